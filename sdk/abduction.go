@@ -1,0 +1,93 @@
+package sdk
+
+import "context"
+
+// An Abducer reasons from labels to targets and back. Each request carries its knowledge, so a
+// backend that caches must key by content. A request without examples only checks the knowledge.
+type Abducer interface {
+	Backend
+	// Deduce returns one conclusion for each case, in order.
+	Deduce(ctx context.Context, req *DeduceRequest) (*DeduceResponse, error)
+	// Abduce returns one result for each example, in order. An example that no labelling
+	// explains is Infeasible, and does not fail the batch.
+	Abduce(ctx context.Context, req *AbduceRequest) (*AbduceResponse, error)
+}
+
+// A Case is an example whose labels are settled.
+type Case struct {
+	Shape  *Shape
+	Labels []int32 // a class index for each label
+}
+
+// A DeduceRequest asks what follows from labels.
+type DeduceRequest struct {
+	Knowledge *Knowledge
+	Cases     []Case
+}
+
+// A DeduceResponse answers a DeduceRequest.
+type DeduceResponse struct {
+	Conclusions []Conclusion
+}
+
+// A Conclusion is what follows in one case.
+type Conclusion struct {
+	Targets  []string // the target atoms that hold, sorted
+	Violated bool     // the labels break a constraint
+}
+
+// An AbduceRequest asks which labels explain what was observed. A labelling explains an example
+// when it meets the constraints and gives exactly the observed atoms of the observed predicates.
+type AbduceRequest struct {
+	Knowledge  *Knowledge
+	Examples   []Example
+	Posteriors bool
+	Best       int // how many of the most probable explanations to list
+}
+
+// An AbduceResponse answers an AbduceRequest.
+type AbduceResponse struct {
+	Results []Abduced
+}
+
+// Abduced is what explains one example.
+type Abduced struct {
+	// Outcome is Optimal for an exact result, Feasible for an approximate one, and Infeasible
+	// when no labelling of positive probability explains the example.
+	Outcome Outcome
+	// LogLikelihood is the log of the explanations' total probability; -Inf when Infeasible.
+	LogLikelihood float64
+	Posteriors    []float32     // laid out as Example.Beliefs; nil when Infeasible
+	Best          []Explanation // most probable first, ties in a fixed order
+}
+
+// An Explanation is a labelling, with its probability under the beliefs.
+type Explanation struct {
+	Labels         []int32
+	LogProbability float64
+}
+
+// A Prover is an Abducer that can show why atoms hold. It declares the capability Proves.
+type Prover interface {
+	Abducer
+	Prove(ctx context.Context, req *ProveRequest) (*ProveResponse, error)
+}
+
+// A ProveRequest asks for a proof of each target atom that holds in a case.
+type ProveRequest struct {
+	Knowledge *Knowledge
+	Case      Case
+}
+
+// A ProveResponse has the proofs in the order of Conclusion.Targets.
+type ProveResponse struct {
+	Proofs []Proof
+}
+
+// A Proof is a well-founded derivation of a ground literal.
+type Proof struct {
+	Literal  string  `json:"literal"`
+	Rule     string  `json:"rule,omitempty"`     // empty for a label, a given fact, a comparison or a negation
+	Position string  `json:"position,omitempty"` // of the rule or fact, as file:line
+	Premises []Proof `json:"premises,omitempty"`
+}

@@ -1,0 +1,62 @@
+package sdk
+
+import (
+	"context"
+	"math"
+	"time"
+)
+
+// An Inducer learns the rules that a program lacks.
+type Inducer interface {
+	Backend
+	// Induce searches the bias. A request without examples only checks it.
+	Induce(ctx context.Context, req *InduceRequest) (*InduceResponse, error)
+}
+
+// An InduceRequest asks which rules, added to the knowledge, best explain the evidence.
+type InduceRequest struct {
+	Knowledge *Knowledge
+	Bias      Source // in ILASP's notation; a concept's name is a type whose constants are its classes
+	Evidence  []Evidence
+	Noise     float64 // the share of targets that are taken to be wrong; above 0
+	// Exclusive says that at most one target atom holds, and that one which a learned rule derives
+	// suppresses those that the knowledge's own rules derive.
+	Exclusive bool
+	// Preserve forbids a hypothesis that changes any answer for labels of given classes alone.
+	Preserve  bool
+	Pinned    []string // rules that every hypothesis contains
+	Forbidden []string // rules that none does, up to the names of variables and the order of literals
+	// Hints are rules of an earlier answer. They may speed the search, and are given no preference.
+	Hints   []string
+	Timeout time.Duration // after which the best so far is returned; 0 for none
+}
+
+// Evidence is an example to learn from.
+type Evidence struct {
+	Example
+	Weight float64
+	// LogChance is the log probability of the observation, were the target wrong.
+	LogChance float64
+}
+
+// LogFit is the log probability of the observation when a share of the targets is wrong and the
+// rest follow the program, which explains it with the given likelihood. Its weighted sum over
+// the evidence, less the hypothesis's cost, is what induction maximises.
+func (e *Evidence) LogFit(logLikelihood, noise float64) float64 {
+	right, wrong := math.Log1p(-noise)+logLikelihood, math.Log(noise)+e.LogChance
+	return max(right, wrong) + math.Log1p(math.Exp(-math.Abs(right-wrong)))
+}
+
+// An InduceResponse has the hypotheses found, best first. The host scores them again itself.
+type InduceResponse struct {
+	Outcome    Outcome
+	Hypotheses []Hypothesis
+	TimedOut   bool
+	Limits     []string // limits that cut the search short, in words for the user
+}
+
+// A Hypothesis is a set of rules, which may be empty.
+type Hypothesis struct {
+	Rules []string // in the dialect of the knowledge, each with its full stop
+	Cost  float64  // description length, in nats
+}
