@@ -20,7 +20,7 @@ type Sample struct {
 // A DetectRequest compares unlabelled items with labelled ones.
 type DetectRequest struct {
 	Reference Sample // labelled items that the network was trained on
-	Holdout   Sample // labelled items that it never saw
+	Holdout   Sample // labelled items that it met only as it met the pool
 	Pool      Sample // unlabelled items
 	Classes   int    // known classes
 	MaxGroups int
@@ -31,8 +31,8 @@ type DetectRequest struct {
 // as a class if the targets bear it out.
 type DetectResponse struct {
 	Scores []float32 // for each item of the pool; higher is more novel
-	Share  float64   // the part of the pool that seems new
-	Marked []int32   // the items of the pool that are taken as new; none if there is no sign of any
+	Share  float64   // the part of the pool that seems new; 0 when there is no sign of any
+	Marked []int32   // the items of the pool that are most surely new, or the best suspects
 	// Groupings[k-1] divides Marked into k groups, numbered from 0, for k up to MaxGroups.
 	// It stops short where too few items are marked.
 	Groupings [][]int32
