@@ -1,0 +1,60 @@
+// Package novelty finds unlabelled items that belong to no known class.
+//
+// Its two detectors differ only in how they score an item. Both estimate the new share by
+// comparing the pool's scores with those of held-out labelled items, and group what they mark.
+package novelty
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/go-hclog"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
+)
+
+// marking holds the options that the detectors share.
+type marking struct {
+	Share float64 `option:"share" help:"the part of the unlabelled items that is new; 0 estimates it"`
+}
+
+func (m marking) check() error {
+	if m.Share < 0 || m.Share >= 1 {
+		return mistake.Errorf("share is %v, but must be at least 0 and below 1", m.Share)
+	}
+	return nil
+}
+
+// propose marks and groups the pool, given its scores and those of the held-out items.
+func (m marking) propose(ctx context.Context, log hclog.Logger, req *sdk.DetectRequest, pool, holdout []float32) (*sdk.DetectResponse, error) {
+	if len(pool) == 0 {
+		return nil, errors.New("there are no unlabelled items to look among")
+	}
+	estimate := estimateShare(pool, holdout)
+	if m.Share > 0 {
+		estimate = shareEstimate{share: m.Share, sure: max(1, int(m.Share*float64(len(pool))))}
+	}
+	log.Debug("scored the pool", "share", estimate.share, "marked", estimate.sure)
+	response := &sdk.DetectResponse{Scores: pool, Share: estimate.share, Marked: highest(pool, estimate.sure)}
+	points := directions(req.Pool.Embeddings, response.Marked)
+	for k := 1; k <= min(req.MaxGroups, len(points)); k++ {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		response.Groupings = append(response.Groupings, cluster(points, k, req.Seed))
+	}
+	return response, nil
+}
+
+// highest returns the places of the n highest scores, best first.
+func highest(scores []float32, n int) []int32 {
+	order := make([]int32, len(scores))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(scores[b], scores[a]) })
+	return order[:n]
+}

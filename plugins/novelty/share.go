@@ -1,0 +1,63 @@
+package novelty
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+const (
+	// newPurity is the least part of the items above a threshold that must be new for it to count.
+	// A known class that is merely commoner in the pool than among the labelled items stays below it.
+	newPurity = 0.7
+	// surePurity is the same for the items to mark, which are going to teach the new classes.
+	surePurity = 0.93
+	// significance is strict because every threshold is tried.
+	significance = 1e-3
+	// suspectShare of the pool is marked even without a sign, for the targets to judge.
+	suspectShare = 0.005
+	leastMarked  = 10
+)
+
+type shareEstimate struct {
+	share float64
+	sure  int // how many of the highest scores to mark
+}
+
+// estimateShare compares the upper tails of the scores. Held-out items are of known classes, so
+// whatever the pool has above a threshold beyond their rate is new. The threshold with the greatest
+// excess gives the share.
+func estimateShare(pool, holdout []float32) shareEstimate {
+	pool, holdout = slices.Sorted(slices.Values(pool)), slices.Sorted(slices.Values(holdout))
+	size, known := float64(len(pool)), float64(len(holdout))
+	var estimate shareEstimate
+	bestExcess := 0.0
+	// Only the thresholds just above a held-out score can be best.
+	for place, threshold := range holdout {
+		if place+1 < len(holdout) && holdout[place+1] == threshold {
+			continue
+		}
+		above, knownAbove := countAbove(pool, threshold), len(holdout)-1-place
+		tail, knownTail := float64(above)/size, float64(knownAbove)/known
+		if tail-knownTail >= surePurity*tail {
+			estimate.sure = max(estimate.sure, above)
+		}
+		chance := distuv.Binomial{N: float64(above + knownAbove), P: known / (known + size)}
+		if excess := tail - knownTail; excess > bestExcess && excess >= newPurity*tail && chance.CDF(float64(knownAbove)) < significance {
+			bestExcess, estimate.share = excess, excess/(1-knownTail)
+		}
+	}
+	floor := max(leastMarked, int(size*max(suspectShare, estimate.share/2)))
+	estimate.sure = min(max(min(estimate.sure, int(size*estimate.share)), floor), len(pool))
+	return estimate
+}
+
+func countAbove(sorted []float32, threshold float32) int {
+	first, _ := slices.BinarySearchFunc(sorted, threshold, func(score, threshold float32) int {
+		if score > threshold {
+			return 1
+		}
+		return -1
+	})
+	return len(sorted) - first
+}
