@@ -1,12 +1,48 @@
 // Package task reads a task folder.
+//
+// ReadSpec reads the settings, and Spec.Load the rules and data. Layout.Read reads new examples for
+// a trained model. Each reports all the mistakes that it finds at once, as Mistakes.
 package task
 
 import (
+	"fmt"
+	"path/filepath"
 	"time"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
 )
+
+// A Task is a task folder, loaded.
+type Task struct {
+	Spec    *Spec
+	Problem *Problem
+	Key     *Key
+	Layout  *Layout
+	// Tables describes the tables of examples: the training table, then the test table if there is one.
+	Tables []Table
+
+	texts []byte // the digest of the settings, rules and tables
+}
+
+// A Table describes a table of examples.
+type Table struct {
+	Origin string   // of the header, as file:line
+	Slots  []string // in the order of the columns
+	Empty  int      // target cells that observe nothing
+}
+
+// A Key is the part of a task that only scoring may see.
+type Key struct {
+	Test []Example // whose items are rows of the Kinds below, not of the problem's
+	// Kinds has the test items of each of Problem.Kinds, in a file of their own, and their true
+	// classes as Labelled, in order of row. A kind without test items has no file.
+	Kinds []Kind
+	// Unlisted has, for each concept, the true classes that the task does not list, as terms.
+	// Their indices follow those of the listed classes.
+	Unlisted  [][]string
+	Reference *sdk.Source // the true program, or nil
+}
 
 // A Problem is all that learning may see of a task. The test set, true labels and reference
 // program are in Key, which learning is never given.
@@ -36,6 +72,21 @@ type Kind struct {
 	Concepts []int     // indices into Knowledge.Concepts, in the order of the network's heads
 	Items    items.Set // an item that is named twice has one row
 	Labelled []Labelled
+	Origins  []Origin // for each row of Items
+}
+
+// An Origin says where an item came from.
+type Origin struct {
+	Path string // of the folder or the array file
+	File string // in the folder
+	Row  int    // in the array file
+}
+
+func (o Origin) String() string {
+	if o.File != "" {
+		return filepath.Join(o.Path, o.File)
+	}
+	return fmt.Sprintf("row %d of %s", o.Row, o.Path)
 }
 
 // Labelled is an item with known classes.

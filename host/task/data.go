@@ -1,0 +1,163 @@
+package task
+
+import (
+	"image"
+	"slices"
+)
+
+// A dataSpec is the section "data".
+type dataSpec struct {
+	train    partSpec
+	test     partSpec
+	labelled []partSpec
+	split    *split
+	ignore   []string
+	sizes    []image.Point // for each kind, the size to scale images to; zero lets the data decide
+}
+
+// A partSpec is one of the sections labelled, train and test.
+type partSpec struct {
+	items []itemsSpec // for each kind
+	table located
+	truth located
+}
+
+// An itemsSpec names a folder of images or an array file. Its path is absent for a kind that a part lacks.
+type itemsSpec struct {
+	path   located
+	header *bool // whether a CSV file of features has one; nil lets the file decide
+}
+
+// A split sets aside a share of the training rows, or one fold of them, as the test set.
+type split struct {
+	position    string
+	share       float64
+	folds, fold int
+}
+
+func (r *specReader) readData(n *node) {
+	data := &r.spec.data
+	r.allow(n, "labelled", "train", "test", "split", "ignore", "size")
+	train, test := r.require(n, "train", "{items: images/, table: train.csv}"), n.get("test")
+	data.train = r.part(train, "items", "table", "truth", "ignore")
+	data.test = r.part(test, "items", "table", "truth", "ignore")
+	for _, labelled := range r.list(n.get("labelled")) {
+		data.labelled = append(data.labelled, r.part(labelled, "items", "table", "ignore"))
+	}
+	data.split = r.split(n.get("split"))
+	switch {
+	case data.split != nil && test != nil:
+		r.Addf(data.split.position, "split takes the place of test, so keep one of them; with a split, truth goes under train")
+	case data.split == nil && data.train.truth.text != "":
+		r.Addf(data.train.truth.position, "truth under train scores a split; add data.split, or move it under test")
+	}
+	for _, kind := range r.spec.kinds {
+		own := r.spec.root.get("kinds").get(kind.Name).get("size")
+		data.sizes = append(data.sizes, r.size(firstPresent(own, n.get("size"))))
+	}
+}
+
+func firstPresent(own, shared *node) *node {
+	if own != nil {
+		return own
+	}
+	return shared
+}
+
+func (r *specReader) part(n *node, keys ...string) partSpec {
+	r.allow(n, keys...)
+	if r.unsupported(n.get("items"), "a file of bags", r.notKinds("group", "features", "target")...) {
+		return partSpec{}
+	}
+	return partSpec{
+		items: r.itemsByKind(r.require(n, "items", "images/")),
+		table: r.path(r.require(n, "table", "examples.csv")),
+		truth: r.path(n.get("truth")),
+	}
+}
+
+// notKinds returns those of the keys that are not also the name of a kind.
+func (r *specReader) notKinds(keys ...string) []string {
+	names := kindNames(r.spec.kinds)
+	return slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(names, key) })
+}
+
+// itemsByKind reads a mapping from kinds to their items, or else the items that all kinds share.
+func (r *specReader) itemsByKind(n *node) []itemsSpec {
+	if n == nil {
+		return nil
+	}
+	names := kindNames(r.spec.kinds)
+	if n.form != mappingForm || (n.get("path") != nil && !slices.Contains(names, "path")) {
+		return slices.Repeat([]itemsSpec{r.items(n)}, len(names))
+	}
+	r.allow(n, append(r.notKinds("path"), names...)...)
+	byKind := make([]itemsSpec, len(names))
+	for kind, name := range names {
+		byKind[kind] = r.items(n.get(name))
+	}
+	return byKind
+}
+
+func (r *specReader) items(n *node) itemsSpec {
+	if n == nil || n.form != mappingForm {
+		return itemsSpec{path: r.path(n)}
+	}
+	if r.unsupported(n, "a file of bags", "group", "features", "target") {
+		return itemsSpec{}
+	}
+	r.allow(n, "path", "header")
+	spec := itemsSpec{path: r.path(r.require(n, "path", "features.csv"))}
+	if header := n.get("header"); header != nil {
+		spec.header = new(r.boolean(header))
+	}
+	return spec
+}
+
+func (r *specReader) split(n *node) *split {
+	if n == nil {
+		return nil
+	}
+	r.allow(n, "test", "folds", "fold")
+	test, folds, fold := n.get("test"), n.get("folds"), n.get("fold")
+	s := &split{position: n.position}
+	switch {
+	case test != nil && folds == nil && fold == nil:
+		s.share = r.number(test, 0, 1, 0)
+	case test == nil && folds != nil:
+		s.folds = r.integer(folds, 2, 1_000_000, 1_000_000)
+		s.fold = r.integer(fold, 0, s.folds-1, 0)
+	default:
+		r.Addf(n.position, "split is either {test: 0.1} or {folds: 10, fold: 0}")
+	}
+	return s
+}
+
+const longestChosenSide = 2048
+
+// size reads a side, or a height and a width.
+func (r *specReader) size(n *node) image.Point {
+	sides := r.list(n)
+	if len(sides) == 0 {
+		return image.Point{}
+	}
+	if len(sides) > 2 {
+		r.Addf(n.position, "size is a side, such as 32, or a height and a width, such as [32, 48]")
+	}
+	return image.Point{
+		Y: r.integer(sides[0], 2, longestChosenSide, 0),
+		X: r.integer(sides[len(sides)-1], 2, longestChosenSide, 0),
+	}
+}
+
+// readIgnored gathers the lists of ignored columns. Wherever one is written, it holds for every table.
+func (r *specReader) readIgnored(root *node) {
+	data := root.get("data")
+	for _, n := range append([]*node{root, data, data.get("train"), data.get("test")}, r.list(data.get("labelled"))...) {
+		for _, column := range r.scalars(n.get("ignore")) {
+			if !slices.Contains(r.spec.data.ignore, column.text) {
+				r.spec.data.ignore = append(r.spec.data.ignore, column.text)
+			}
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package task
+
+import (
+	"slices"
+
+	"example.com/abl/sdk/items"
+)
+
+const layoutFormat = 1
+
+// A Layout is what a run must remember of its task to read new examples. It can be stored as JSON.
+type Layout struct {
+	Format int          `json:"format"`
+	Kinds  []KindLayout `json:"kinds"`
+	Slots  []string     `json:"slots"` // of the training table
+	Ignore []string     `json:"ignore,omitempty"`
+}
+
+// A KindLayout says which slots hold a kind of item, and in what form its network takes them.
+type KindLayout struct {
+	Name     string      `json:"name"`
+	Slots    []string    `json:"slots,omitempty"` // if none, those that no other kind lists
+	Concepts []int       `json:"concepts"`
+	Shape    items.Shape `json:"shape"`
+	Type     items.Type  `json:"type"`
+	// Header is the task's setting for a CSV file of features, and Features the names in that header.
+	Header   *bool    `json:"header,omitempty"`
+	Features []string `json:"features,omitempty"`
+}
+
+func (k KindLayout) takesTheRest() bool { return len(k.Slots) == 0 }
+
+// kindListing returns the kind that lists a slot, or -1.
+func kindListing(kinds []KindLayout, slot string) int {
+	return slices.IndexFunc(kinds, func(kind KindLayout) bool { return slices.Contains(kind.Slots, slot) })
+}
+
+// kindOf returns the kind of a slot's items, or -1.
+func kindOf(kinds []KindLayout, slot string) int {
+	if kind := kindListing(kinds, slot); kind >= 0 {
+		return kind
+	}
+	return slices.IndexFunc(kinds, KindLayout.takesTheRest)
+}
+
+func kindNames(kinds []KindLayout) []string {
+	names := make([]string, len(kinds))
+	for i, kind := range kinds {
+		names[i] = kind.Name
+	}
+	return names
+}

@@ -1,0 +1,136 @@
+package task
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
+)
+
+// A Section chooses the backend of a service, and sets its options.
+type Section struct {
+	Service  sdk.Service
+	Plugin   string // a name, or an absolute path
+	Position string // where the plugin was chosen; empty for the default
+	Options  map[string]Option
+
+	trusted bool
+}
+
+// An Option is a value for one of a plugin's options.
+type Option struct {
+	Value    any // as encoding/json decodes
+	Position string
+	FromFile bool // rather than from the command line
+}
+
+var defaultPlugins = map[sdk.Service]string{
+	sdk.Perception: "nn", sdk.Novelty: "contrast", sdk.Abduction: "compiled", sdk.Induction: "builtin",
+}
+
+// hostKeys lists the keys of a section that are not the plugin's.
+func hostKeys(service sdk.Service) []string {
+	if service == sdk.Induction {
+		return []string{"plugin", "timeout", "change-known", "pin", "forbid"}
+	}
+	return []string{"plugin"}
+}
+
+// Values returns the options as sdk.Config takes them.
+func (s *Section) Values() map[string]any {
+	values := map[string]any{}
+	for name, option := range s.Options {
+		values[name] = option.Value
+	}
+	return values
+}
+
+// Check refuses options that the plugin lacks, and those by which an untrusted task would run code.
+func (s *Section) Check(plugin *sdk.Description) error {
+	var log Log
+	known := hostKeys(s.Service)
+	for _, offered := range plugin.Options {
+		known = append(known, offered.Name)
+		if option := s.Options[offered.Name]; option.FromFile && offered.RunsCode && !s.trusted {
+			log.Addf(option.Position, "%s.%s can run a program; %s", s.Service, offered.Name, trustAdvice)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Options)) {
+		if !slices.Contains(known, name) {
+			log.Addf(s.Options[name].Position, "unknown key %q for the %s plugin %s%s",
+				name, s.Service, plugin.Name, mistake.Suggest(name, known))
+		}
+	}
+	return log.err()
+}
+
+const trustAdvice = "pass --trust if you trust this task"
+
+// section reads a backend's section over an inherited one, whose options hold while the plugin is the same.
+func (r *specReader) section(n *node, inherited Section) Section {
+	section := inherited
+	section.Options = map[string]Option{}
+	if chosen := n.get("plugin"); chosen != nil {
+		section.Plugin, section.Position = r.plugin(chosen), chosen.position
+	}
+	if section.Plugin == inherited.Plugin {
+		maps.Copy(section.Options, inherited.Options)
+	}
+	for _, child := range r.entries(n) {
+		if child.form != nullForm && !slices.Contains(hostKeys(section.Service), child.key) {
+			section.Options[child.key] = Option{child.value(), child.position, child.anyFromFile()}
+		}
+	}
+	return section
+}
+
+// anyFromFile reports whether the task's file gave any part of the value.
+func (n *node) anyFromFile() bool {
+	return n.fromFile || slices.ContainsFunc(n.children, (*node).anyFromFile)
+}
+
+func (r *specReader) service(root *node, service sdk.Service) Section {
+	defaults := Section{Service: service, Plugin: defaultPlugins[service], trusted: r.spec.Trusted}
+	return r.section(root.get(string(service)), defaults)
+}
+
+func (r *specReader) plugin(n *node) string {
+	plugin := r.text(n)
+	if !strings.ContainsAny(plugin, `/\`) {
+		return plugin
+	}
+	if n.fromFile {
+		if !r.spec.Trusted {
+			r.Addf(n.position, "the plugin %s is a path, so the task would run its own code; %s", plugin, trustAdvice)
+		}
+		plugin = r.path(n).text
+	}
+	absolute, err := filepath.Abs(plugin)
+	if err != nil {
+		r.unreadable(n.position, plugin, err)
+	}
+	return absolute
+}
+
+func (r *specReader) loopSettings(n *node) LoopSettings {
+	r.allow(n, "effort", "method", "epochs", "max-new")
+	return LoopSettings{
+		Effort: choose(r, n.get("effort"), sdk.Default, sdk.Fast, sdk.Thorough),
+		Method: choose(r, n.get("method"), Full, CNN, CNNNew, ABL),
+		Epochs: r.number(n.get("epochs"), 0, 100_000, 0),
+		MaxNew: r.integer(n.get("max-new"), 1, mostNewClasses, 5),
+	}
+}
+
+func (r *specReader) ruleSettings(n *node) RuleSettings {
+	return RuleSettings{
+		Timeout:     r.duration(n.get("timeout"), 10*time.Minute),
+		ChangeKnown: r.boolean(n.get("change-known")),
+		Pinned:      r.rules(n.get("pin")),
+		Forbidden:   r.rules(n.get("forbid")),
+	}
+}

@@ -1,0 +1,103 @@
+package task
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var (
+	identifier = regexp.MustCompile(`^_*[a-z][A-Za-z0-9_']*$`)
+	quoter     = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+	unquoter   = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n")
+)
+
+func isIdentifier(text string) bool { return identifier.MatchString(text) && text != "not" }
+
+// isInteger reports whether text is an integer of the logic, as the logic prints it.
+func isInteger(text string) bool {
+	value, err := strconv.ParseInt(text, 10, 32)
+	return err == nil && strconv.FormatInt(value, 10) == text
+}
+
+func isSlot(text string) bool { return isInteger(text) || isIdentifier(text) }
+
+// classTerm returns the term that stands for a class in the logic.
+func classTerm(name string) string {
+	if isInteger(name) || isIdentifier(name) {
+		return name
+	}
+	return `"` + quoter.Replace(name) + `"`
+}
+
+// ClassName returns a class as a table writes it, given its term.
+func ClassName(term string) string {
+	if len(term) < 2 || term[0] != '"' {
+		return term
+	}
+	return unquoter.Replace(term[1 : len(term)-1])
+}
+
+// fold removes the differences that people and programs make when they type one word.
+func fold(word string) string { return strings.ToLower(norm.NFC.String(word)) }
+
+// truthValue reads the ways to write yes and no.
+func truthValue(text string) (value, ok bool) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "1":
+		return true, true
+	case "false", "no", "0":
+		return false, true
+	}
+	return false, false
+}
+
+// A lexicon finds a word however its letters are cased, unless that leaves two to choose from.
+type lexicon struct {
+	words  []string
+	exact  map[string]int
+	folded map[string]int
+}
+
+const ambiguousWord = -1
+
+func newLexicon(words ...string) *lexicon {
+	l := &lexicon{exact: make(map[string]int, len(words))}
+	for _, word := range words {
+		l.add(word)
+	}
+	return l
+}
+
+func (l *lexicon) add(word string) {
+	if _, known := l.exact[word]; !known {
+		l.exact[word] = len(l.words)
+		l.words = append(l.words, word)
+		l.folded = nil
+	}
+}
+
+// find returns the index of a word in words.
+func (l *lexicon) find(word string) (int, bool) {
+	if i, known := l.exact[word]; known {
+		return i, true
+	}
+	if l.folded == nil {
+		l.foldWords()
+	}
+	i, known := l.folded[fold(word)]
+	return i, known && i != ambiguousWord
+}
+
+func (l *lexicon) foldWords() {
+	l.folded = make(map[string]int, len(l.words))
+	for i, word := range l.words {
+		key := fold(word)
+		if _, taken := l.folded[key]; taken {
+			i = ambiguousWord
+		}
+		l.folded[key] = i
+	}
+}
