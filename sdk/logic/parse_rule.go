@@ -34,7 +34,7 @@ func (p *Parser) definition() Definition {
 	p.Next()
 	p.Expect("=")
 	value := p.Term()
-	if !isSingle(value) || slices.ContainsFunc(slices.Collect(Subterms(value)), is[Variable]) {
+	if !isSingle(value) || slices.ContainsFunc(slices.Collect(Subterms(value)), isVariable) {
 		p.Failf(start.Pos, "the value of #const %s must be one term without variables", name)
 	}
 	p.Expect(".")

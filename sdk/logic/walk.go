@@ -138,3 +138,5 @@ func (r Rule) BodyAtoms() (atoms []Atom) {
 	}
 	return atoms
 }
+
+func isVariable(term Term) bool { return is[Variable](term) }
