@@ -50,20 +50,25 @@ type Figure struct {
 
 // State is what has been learned, and all that is needed to carry on. It is stored as JSON.
 type State struct {
-	Stage Stage `json:"stage"`
-	// Knowledge is the refined program, in one source, with the found classes among its concepts.
-	Knowledge   sdk.Knowledge      `json:"knowledge"`
-	Rules       []string           `json:"rules"`
-	Conflicts   []refine.Conflict  `json:"conflicts,omitempty"`
+	Theory
+	Stage       Stage              `json:"stage"`
+	Legs        int                `json:"legs"` // finished in the main cycle
 	NewClasses  []NewClass         `json:"new_classes,omitempty"`
-	Induction   *Induction         `json:"induction,omitempty"`   // the last search
-	Noise       float64            `json:"noise"`                 // estimated share of wrong targets
 	Unexplained []string           `json:"unexplained,omitempty"` // origins of the training examples that the result does not explain
 	Warnings    []string           `json:"warnings,omitempty"`
 	History     []Round            `json:"history"`
 	Seconds     map[string]float64 `json:"seconds"` // by step
-	Epoch       int                `json:"epoch"`   // finished in the main cycle
-	Settled     bool               `json:"settled"` // the rules are final
+}
+
+// A Theory is the logic's side of what has been learned.
+type Theory struct {
+	// Knowledge is the refined program, in one source, with the found classes among its concepts.
+	Knowledge sdk.Knowledge     `json:"knowledge"`
+	Rules     []string          `json:"rules"`
+	Cost      float64           `json:"cost"` // of Rules, in nats
+	Conflicts []refine.Conflict `json:"conflicts,omitempty"`
+	Induction *Induction        `json:"induction,omitempty"` // the last search
+	Noise     float64           `json:"noise"`               // estimated share of wrong targets
 }
 
 // Stage is the last part of the loop that was finished.
@@ -74,6 +79,7 @@ const (
 	Started    Stage = "started"
 	Pretrained Stage = "pretrained"
 	Discovered Stage = "discovered"
+	Trained    Stage = "trained"
 	Finished   Stage = "finished"
 )
 

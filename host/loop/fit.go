@@ -1,0 +1,110 @@
+package loop
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"example.com/abl/sdk"
+)
+
+// The share of wrong targets starts at firstNoise, and is then estimated within these bounds.
+// The upper one keeps a poor network from blaming the targets.
+const (
+	firstNoise = 0.03
+	leastNoise = 0.001
+	mostNoise  = 0.3
+)
+
+// A fit is how well some knowledge explains some evidence.
+type fit struct {
+	evidence []sdk.Evidence
+	results  []sdk.Abduced
+}
+
+func (l *learner) abduce(ctx context.Context, knowledge *sdk.Knowledge, evidence []sdk.Evidence, posteriors bool) (fit, error) {
+	defer l.time("abduce")()
+	request := &sdk.AbduceRequest{Knowledge: knowledge, Examples: make([]sdk.Example, len(evidence)), Posteriors: posteriors}
+	for i := range evidence {
+		request.Examples[i] = evidence[i].Example
+	}
+	response, err := l.Abduction.Abduce(ctx, request)
+	if err != nil {
+		return fit{}, err
+	}
+	return fit{evidence, response.Results}, nil
+}
+
+func (f fit) logFit(i int, noise float64) float64 {
+	return f.evidence[i].LogFit(f.results[i].LogLikelihood, noise)
+}
+
+// trust is the probability that an example's target follows from its labels, rather than being wrong.
+func (f fit) trust(i int, noise float64) float64 {
+	return (1 - noise) * math.Exp(f.results[i].LogLikelihood-f.logFit(i, noise))
+}
+
+func (f fit) explains(i int, noise float64) bool { return f.trust(i, noise) >= 0.5 }
+
+// total is the weighted log probability of the observations.
+func (f fit) total(noise float64) float64 {
+	total := 0.0
+	for i := range f.evidence {
+		total += f.evidence[i].Weight * f.logFit(i, noise)
+	}
+	return total
+}
+
+// distrust is one step of expectation maximisation for the share of wrong targets.
+func (f fit) distrust(noise float64) float64 {
+	var wrong, all float64
+	for i := range f.evidence {
+		if f.evidence[i].Observed != nil {
+			wrong += f.evidence[i].Weight * (1 - f.trust(i, noise))
+			all += f.evidence[i].Weight
+		}
+	}
+	if all == 0 {
+		return noise
+	}
+	return min(max(wrong/all, leastNoise), mostNoise)
+}
+
+// noise is the share of wrong targets that makes the observations most probable.
+func (f fit) noise() float64 {
+	noise := firstNoise
+	for range 20 {
+		noise = f.distrust(noise)
+	}
+	return noise
+}
+
+// agreement is the mean probability that the beliefs give to the observed targets.
+func (f fit) agreement() Figure {
+	sum := 0.0
+	for _, result := range f.results {
+		sum += math.Exp(result.LogLikelihood)
+	}
+	return Figure{"agreement", sum / float64(max(1, len(f.results)))}
+}
+
+// A difference is how much better one fit is than another of the same examples, in nats.
+type difference struct {
+	gain, standardError float64
+}
+
+func (f fit) minus(other fit, noise float64) difference {
+	gains := make([]float64, len(f.evidence))
+	for i := range gains {
+		gains[i] = f.evidence[i].Weight * (f.logFit(i, noise) - other.logFit(i, noise))
+	}
+	if len(gains) < 2 {
+		return difference{standardError: math.Inf(1)}
+	}
+	mean, deviation := stat.MeanStdDev(gains, nil)
+	return difference{gain: mean * float64(len(gains)), standardError: deviation * math.Sqrt(float64(len(gains)))}
+}
+
+// worse reports a loss that chance does not account for.
+func (d difference) worse() bool { return d.gain < -2*d.standardError }

@@ -1,0 +1,47 @@
+package loop
+
+import (
+	"math"
+
+	"example.com/abl/sdk"
+)
+
+// A plan says how much work each step gets.
+type plan struct {
+	pretrain, contrast, seed, trial, main budget
+	trialRounds                           int     // of induction and abduction, for each count of classes tried
+	inductions                            []int   // the legs of the main cycle before which rules are learned again
+	smoothing                             float32 // of the labels that the main cycle trains on
+	sharpness                             float64 // the power to which it raises posteriors
+}
+
+var plans = map[sdk.Effort]plan{
+	sdk.Fast: {
+		pretrain: 30e3, contrast: 25e3, seed: 8e3, trial: 10e3, main: 85e3,
+		trialRounds: 1, inductions: []int{5}, smoothing: 0.1, sharpness: 2,
+	},
+	sdk.Default: {
+		pretrain: 40e3, contrast: 40e3, seed: 12e3, trial: 10e3, main: 250e3,
+		trialRounds: 2, inductions: []int{2, 4, 6}, smoothing: 0, sharpness: 2,
+	},
+	sdk.Thorough: {
+		pretrain: 100e3, contrast: 60e3, seed: 20e3, trial: 20e3, main: 750e3,
+		trialRounds: 3, inductions: []int{1, 2, 4, 6}, smoothing: 0, sharpness: 2,
+	},
+}
+
+func planFor(effort sdk.Effort) plan {
+	if chosen, ok := plans[effort]; ok {
+		return chosen
+	}
+	return plans[sdk.Default]
+}
+
+// A budget is the number of items to train on when there are 20,000 different ones.
+type budget float64
+
+// forSize scales the budget with the root of the data's size: a small set needs many passes to
+// give the optimiser enough steps, and a large one few.
+func (b budget) forSize(items int) int {
+	return int(float64(b) * math.Sqrt(float64(items)/20e3))
+}

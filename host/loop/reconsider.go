@@ -1,0 +1,139 @@
+package loop
+
+import (
+	"context"
+	"slices"
+
+	"example.com/abl/sdk"
+)
+
+// reconsider learns the rules again, and keeps a change unless held-out examples speak against it.
+// The final time, it also asks whether the rules fit at all, and lets the user review them.
+func (l *learner) reconsider(ctx context.Context, final bool) error {
+	evidence, err := l.perceive(ctx, l.data.searched)
+	if err != nil {
+		return err
+	}
+	proposed, fitted, err := l.induce(ctx, l.state.Theory, evidence)
+	if err != nil {
+		return err
+	}
+	l.state.Induction = proposed.Induction
+	if !slices.Equal(proposed.Rules, l.state.Rules) {
+		if err := l.adoptUnlessWorse(ctx, proposed); err != nil {
+			return err
+		}
+	}
+	l.record("induce", fitted.agreement())
+	if final {
+		return l.settle(ctx, evidence)
+	}
+	return nil
+}
+
+func (l *learner) adoptUnlessWorse(ctx context.Context, proposed Theory) error {
+	evidence, err := l.perceive(ctx, l.data.holdout)
+	if err != nil {
+		return err
+	}
+	before, after, err := l.compare(ctx, l.state.Theory, proposed, evidence)
+	if err != nil {
+		return err
+	}
+	if change := after.minus(before, max(proposed.Noise, leastSearchNoise)); change.worse() {
+		l.note("induce", "rolled back a change of rules that cost %.1f nats on %d held-out examples", -change.gain, len(evidence))
+		return nil
+	}
+	l.state.Theory = proposed
+	return nil
+}
+
+func (l *learner) compare(ctx context.Context, old, proposed Theory, evidence []sdk.Evidence) (before, after fit, err error) {
+	if before, err = l.abduce(ctx, &old.Knowledge, evidence, false); err != nil {
+		return fit{}, fit{}, err
+	}
+	after, err = l.abduce(ctx, &proposed.Knowledge, evidence, false)
+	return before, after, err
+}
+
+// settle makes the rules final.
+func (l *learner) settle(ctx context.Context, evidence []sdk.Evidence) error {
+	unchanged, err := l.withRules(ctx, l.state.Theory, sdk.Hypothesis{Rules: l.Problem.Rules.Pinned})
+	if err != nil || slices.Equal(unchanged.Rules, l.state.Rules) {
+		return err
+	}
+	before, after, err := l.compare(ctx, unchanged, l.state.Theory, evidence)
+	if err != nil {
+		return err
+	}
+	effect := effectOf(before, after)
+	if !effect.fits() {
+		l.warn("no rule in the bias fits: the best explain %d more examples, but contradict %d and leave %d unexplained, so the program is unchanged",
+			effect.mended, effect.broken, effect.left)
+		l.state.Theory = unchanged
+		return nil
+	}
+	if l.Review == nil {
+		return nil
+	}
+	return l.review(ctx, unchanged, effect, after.minus(before, l.state.Noise))
+}
+
+func (l *learner) review(ctx context.Context, unchanged Theory, effect effect, change difference) error {
+	defer l.time("review")()
+	kept, err := l.Review(ctx, &Proposal{
+		Before:    unchanged.Knowledge.Sources[0].Text,
+		After:     l.state.Knowledge.Sources[0].Text,
+		Rules:     l.state.Rules,
+		Conflicts: l.state.Conflicts,
+		Evidence: []Figure{
+			{"examples newly explained", float64(effect.mended)},
+			{"examples contradicted", float64(effect.broken)},
+			{"examples still unexplained", float64(effect.left)},
+			{"gain in log likelihood", change.gain},
+		},
+	})
+	if err != nil {
+		return err
+	}
+	l.state.Theory, err = l.withRules(ctx, l.state.Theory, sdk.Hypothesis{Rules: kept})
+	return err
+}
+
+// An effect counts the examples by whether their target was the likelier outcome without some rules, and with them.
+type effect struct {
+	mended, broken, left int
+	// underivable examples had a target that no labelling gave; some are still unexplained.
+	underivable, underivableLeft int
+}
+
+func effectOf(before, after fit) effect {
+	var e effect
+	for i := range before.results {
+		was, is := before.explains(i, mostNoise), after.explains(i, mostNoise)
+		switch {
+		case is && !was:
+			e.mended++
+		case was && !is:
+			e.broken++
+		case !is:
+			e.left++
+		}
+		if before.results[i].Outcome == sdk.Infeasible {
+			e.underivable++
+			if !is {
+				e.underivableLeft++
+			}
+		}
+	}
+	return e
+}
+
+// fits tells a right rule from the best of a bias that lacks it, which also raises the likelihood.
+// A right rule errs only where a target is wrong or an item misread.
+func (e effect) fits() bool {
+	contradicts := float64(e.broken) > mostNoise*float64(e.broken+e.mended)
+	definesTarget := 2*(e.underivable-e.underivableLeft) > e.mended
+	fallsShort := definesTarget && float64(e.underivableLeft) > mostNoise*float64(e.underivable)
+	return !contradicts && !fallsShort
+}

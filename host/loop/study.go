@@ -1,0 +1,108 @@
+package loop
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"example.com/abl/host/task"
+	"example.com/abl/sdk"
+)
+
+// noiseMemory is about how many examples the running estimate of the noise remembers.
+const noiseMemory = 2000
+
+// A manner says how posteriors become targets.
+type manner struct {
+	sharpness float64
+	smoothing float32
+}
+
+// study is abductive learning proper: it perceives a stretch, revises the beliefs until they
+// explain the targets, and trains on the result. It returns the fit before the training.
+func (l *learner) study(ctx context.Context, c *course, s *stretch, how manner) (fit, error) {
+	examples := make([]task.Example, len(s.examples))
+	for i, example := range s.examples {
+		examples[i] = *example
+	}
+	evidence, err := l.perceive(ctx, examples)
+	if err != nil {
+		return fit{}, err
+	}
+	fitted, err := l.abduce(ctx, &l.state.Knowledge, evidence, true)
+	if err != nil {
+		return fit{}, err
+	}
+	lessons := l.revisedLessons(examples, fitted, how.sharpness)
+	pace := float64(len(examples)) / float64(len(examples)+noiseMemory)
+	l.state.Noise += pace * (fitted.distrust(l.state.Noise) - l.state.Noise)
+
+	random := rand.New(rand.NewPCG(s.seed, 0))
+	for k, taught := range lessons {
+		l.weighFound(k, taught, float32(1+c.replay[k]))
+		for _, item := range s.replayed[k] {
+			taught.addLabelled(item)
+		}
+		if len(taught.rows) == 0 {
+			continue
+		}
+		taught.smooth(how.smoothing)
+		taught.shuffle(random)
+		if _, err := l.teach(ctx, k, taught, sdk.Cycle{Done: s.done[k], Total: c.totals[k]}, random.Uint64()); err != nil {
+			return fit{}, err
+		}
+	}
+	return fitted, nil
+}
+
+// revisedLessons gives each item its posterior, as far as its example's target is trusted, and
+// otherwise its belief. Sharpening makes items that no target constrains settle on a class too.
+func (l *learner) revisedLessons(examples []task.Example, fitted fit, sharpness float64) []*lesson {
+	lessons := make([]*lesson, len(l.Problem.Kinds))
+	for k, count := range itemsByKind(examples, len(lessons)) {
+		lessons[k] = newLesson(l.model().Heads(k), 2*count)
+	}
+	for i, example := range examples {
+		beliefs, posteriors := fitted.evidence[i].Beliefs, fitted.results[i].Posteriors
+		trust := float32(fitted.trust(i, l.state.Noise))
+		if posteriors == nil {
+			posteriors = beliefs
+		}
+		for _, item := range example.Items {
+			taught := lessons[item.Kind]
+			row := taught.add(item.Row)
+			for c := range row {
+				row[c] = trust*posteriors[c] + (1-trust)*beliefs[c]
+			}
+			for _, target := range taught.byHead(row) {
+				sharpen(target, sharpness, float32(fitted.evidence[i].Weight))
+			}
+			beliefs, posteriors = beliefs[len(row):], posteriors[len(row):]
+		}
+	}
+	return lessons
+}
+
+// sharpen raises a distribution to a power, and scales it to sum to weight.
+func sharpen(distribution []float32, power float64, weight float32) {
+	for c, p := range distribution {
+		distribution[c] = float32(math.Pow(float64(p), power))
+	}
+	scale := weight / sum(distribution)
+	for c := range distribution {
+		distribution[c] *= scale
+	}
+}
+
+// weighFound makes up for the replayed items, none of which is of a found class.
+// Without it, the network would take found classes to be rarer than they are, and they would shrink.
+func (l *learner) weighFound(kind int, taught *lesson, weight float32) {
+	concepts := l.Problem.Kinds[kind].Concepts
+	for i := range taught.rows {
+		for head, target := range taught.byHead(taught.targets.Row(i)) {
+			for c := len(target) - l.state.Knowledge.Concepts[concepts[head]].Found; c < len(target); c++ {
+				target[c] *= weight
+			}
+		}
+	}
+}

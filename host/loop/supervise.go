@@ -1,0 +1,96 @@
+package loop
+
+import (
+	"context"
+	"slices"
+
+	"example.com/abl/host/task"
+	"example.com/abl/sdk"
+)
+
+// A drill is a number of items to draw from some with settled labels.
+type drill struct {
+	items []task.Labelled
+	count int
+}
+
+// supervisedStretch is the items in one call. It only sets how often progress is shown.
+const supervisedStretch = 4096
+
+// pretrain makes the networks, and trains them on the labelled items, if any.
+func (l *learner) pretrain(ctx context.Context) error {
+	defer l.time("pretrain")()
+	for k, kind := range l.Problem.Kinds {
+		heads := l.model().Heads(k)
+		create := &sdk.CreateRequest{Items: kind.Items, Rows: l.trainingRows(k), Heads: heads, Seed: l.seed("create", k)}
+		if err := l.Perception[k].Create(ctx, create); err != nil {
+			return err
+		}
+		taught, _ := l.withholdSpies(k)
+		if len(taught) == 0 {
+			continue
+		}
+		if err := l.supervise(ctx, "pretrain", k, heads, drill{taught, l.plan.pretrain.forSize(len(taught))}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// trainingRows lists a kind's items that are labelled or occur in a training example.
+func (l *learner) trainingRows(kind int) []int32 {
+	rows := rowsOf(l.Problem.Kinds[kind].Labelled)
+	for _, example := range l.Problem.Train {
+		for _, item := range example.Items {
+			if item.Kind == kind {
+				rows = append(rows, item.Row)
+			}
+		}
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
+}
+
+func rowsOf(items []task.Labelled) []int32 {
+	rows := make([]int32, len(items))
+	for i, item := range items {
+		rows[i] = item.Row
+	}
+	return rows
+}
+
+// supervise trains one kind's network for a whole cycle on a shuffle of the drills.
+func (l *learner) supervise(ctx context.Context, step string, kind int, heads []int, drills ...drill) error {
+	random := l.random(step, kind)
+	var order []*task.Labelled
+	for _, drill := range drills {
+		cards := deck[task.Labelled]{values: drill.items, random: random}
+		for n := 0; n < drill.count && len(drill.items) > 0; n++ {
+			order = append(order, cards.deal())
+		}
+	}
+	cycle := sdk.Cycle{Total: len(order)}
+	for stretch := range slices.Chunk(shuffled(random, order), supervisedStretch) {
+		taught := newLesson(heads, len(stretch))
+		for _, item := range stretch {
+			taught.addLabelled(item)
+		}
+		loss, err := l.teach(ctx, kind, taught, cycle, random.Uint64())
+		if err != nil {
+			return err
+		}
+		cycle.Done += len(stretch)
+		l.report(step, cycle.Done, cycle.Total, Figure{"loss", loss})
+	}
+	return nil
+}
+
+func (l *learner) teach(ctx context.Context, kind int, taught *lesson, cycle sdk.Cycle, seed uint64) (loss float64, err error) {
+	response, err := l.Perception[kind].Train(ctx, &sdk.TrainRequest{
+		Items: l.Problem.Kinds[kind].Items, Rows: taught.rows, Targets: taught.targets, Cycle: cycle, Seed: seed,
+	})
+	if err != nil {
+		return 0, err
+	}
+	return response.Loss, nil
+}

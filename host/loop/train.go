@@ -1,0 +1,80 @@
+package loop
+
+import (
+	"context"
+	"slices"
+
+	"example.com/abl/host/task"
+)
+
+// legs divide the main cycle. A checkpoint follows each.
+const legs = 8
+
+// train runs the main cycle, and learns the rules again as perception improves.
+func (l *learner) train(ctx context.Context) error {
+	if l.Problem.Bias == nil {
+		return l.mainCycle(ctx, nil)
+	}
+	return l.mainCycle(ctx, l.plan.inductions)
+}
+
+func (l *learner) mainCycle(ctx context.Context, inductions []int) error {
+	defer l.time("train")()
+	if len(l.Problem.Train) == 0 {
+		return nil
+	}
+	lastInduction := slices.Max(append([]int{0}, inductions...))
+	c, firsts := l.mainCourse(lastInduction)
+	for leg := l.state.Legs; leg < legs; leg++ {
+		if slices.Contains(inductions, leg) {
+			if err := l.reconsider(ctx, leg == lastInduction); err != nil {
+				return err
+			}
+		}
+		if err := l.runLeg(ctx, c, c.stretches[firsts[leg]:firsts[leg+1]]); err != nil {
+			return err
+		}
+		l.state.Legs++
+		if err := l.Checkpoint(ctx, l.state); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mainCourse deals the main cycle, and gives each leg's first stretch. The held-out examples join
+// from the given leg on, when they have nothing left to decide.
+func (l *learner) mainCourse(joining int) (c *course, firsts []int) {
+	size := countItems(l.Problem.Train)
+	items := max(size, l.plan.main.forSize(size))
+	if epochs := l.Problem.Loop.Epochs; epochs > 0 {
+		items = int(epochs * float64(size))
+	}
+	c = l.newCourse("main")
+	examples := &deck[task.Example]{values: l.data.kept, random: c.random}
+	for leg := range legs {
+		if leg == joining {
+			examples = &deck[task.Example]{values: l.Problem.Train, random: c.random}
+		}
+		firsts = append(firsts, len(c.stretches))
+		c.extend(examples, items*(leg+1)/legs)
+	}
+	return c, append(firsts, len(c.stretches))
+}
+
+func (l *learner) runLeg(ctx context.Context, c *course, stretches []stretch) error {
+	var figures []Figure
+	for i := range stretches {
+		// Sharpening an untrained network's beliefs would only entrench its first guesses.
+		warmth := min(1, float64(stretches[i].start)*legs/float64(c.items))
+		how := manner{sharpness: 1 + warmth*(l.plan.sharpness-1), smoothing: l.plan.smoothing}
+		fitted, err := l.study(ctx, c, &stretches[i], how)
+		if err != nil {
+			return err
+		}
+		figures = []Figure{fitted.agreement(), {"wrong targets", l.state.Noise}}
+		l.report("train", stretches[i].start, c.items, figures...)
+	}
+	l.record("train", figures...)
+	return nil
+}

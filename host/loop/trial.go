@@ -1,0 +1,91 @@
+package loop
+
+import (
+	"context"
+	"slices"
+
+	"example.com/abl/host/model"
+	"example.com/abl/host/task"
+)
+
+// ungrouped is the group of a marked item that is taken to be of a known class after all.
+const ungrouped = -1
+
+// A trial is a short run of the loop with some number of new classes.
+type trial struct {
+	*snapshot
+	count    int
+	fit      fit     // of the searched examples, then the held-out ones
+	groups   []int32 // the new class in which the trial's network puts each marked item
+	retained float64 // the share of the marked items that it puts in any
+}
+
+func (t *trial) classes() int {
+	if t == nil {
+		return 0
+	}
+	return t.count
+}
+
+// try seeds new classes from the groups, then alternates induction with abductive training.
+func (d *discovery) try(ctx context.Context, groups []int32, count int) (*trial, error) {
+	if err := d.restore(ctx, d.start); err != nil {
+		return nil, err
+	}
+	if err := d.seedClasses(ctx, groups, count); err != nil {
+		return nil, err
+	}
+	for round := 0; ; round++ {
+		evidence, err := d.perceive(ctx, slices.Concat(d.data.searched, d.data.holdout))
+		if err != nil {
+			return nil, err
+		}
+		theory, fitted, err := d.induce(ctx, d.state.Theory, evidence[:len(d.data.searched)])
+		if err != nil {
+			return nil, err
+		}
+		d.state.Theory = theory
+		d.record("discover", Figure{"classes", float64(count)}, fitted.agreement(), Figure{"wrong targets", theory.Noise})
+		if round == d.plan.trialRounds {
+			tried := &trial{count: count}
+			if tried.fit, err = d.abduce(ctx, &theory.Knowledge, evidence, false); err != nil {
+				return nil, err
+			}
+			return tried, d.conclude(ctx, tried)
+		}
+		if err := d.practise(ctx, count, round); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// practise is a short cycle of abductive training.
+func (d *discovery) practise(ctx context.Context, count, round int) error {
+	c := d.newCourse("trial", d.concept, round)
+	c.extend(&deck[task.Example]{values: d.data.kept, random: c.random}, d.plan.trial.forSize(countItems(d.data.searched)))
+	for i := range c.stretches {
+		fitted, err := d.study(ctx, c, &c.stretches[i], manner{sharpness: d.plan.sharpness})
+		if err != nil {
+			return err
+		}
+		d.report("discover", round*c.items+c.stretches[i].start, d.plan.trialRounds*c.items, Figure{"classes on trial", float64(count)}, fitted.agreement())
+	}
+	return nil
+}
+
+// conclude keeps the trial's networks, and notes what became of the marked items.
+func (d *discovery) conclude(ctx context.Context, tried *trial) error {
+	seen, err := d.sample(ctx, d.site, d.model().Heads(d.kind), d.marked, false)
+	if err != nil {
+		return err
+	}
+	for i := range d.marked {
+		group := max(ungrouped, model.Likeliest(seen.Probabilities.Row(i))-d.known)
+		tried.groups = append(tried.groups, int32(group))
+		if group != ungrouped {
+			tried.retained += 1 / float64(len(d.marked))
+		}
+	}
+	tried.snapshot, err = d.save(ctx)
+	return err
+}
