@@ -1,6 +1,7 @@
 package novelty
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -10,8 +11,9 @@ const (
 	// newPurity is the least part of the items above a threshold that must be new for it to count.
 	// A known class that is merely commoner in the pool than among the labelled items stays below it.
 	newPurity = 0.7
-	// surePurity is the same for the items to mark, which are going to teach the new classes.
-	surePurity = 0.93
+	// wrongMarkCost is how many marks it takes to make up for one on an item of a known class.
+	// It is high because the marked items are going to teach the new classes.
+	wrongMarkCost = 8
 	// significance is strict because every threshold is tried.
 	significance = 1e-3
 	// suspectShare of the pool is marked even without a sign, for the targets to judge.
@@ -31,7 +33,7 @@ func estimateShare(pool, holdout []float32) shareEstimate {
 	pool, holdout = slices.Sorted(slices.Values(pool)), slices.Sorted(slices.Values(holdout))
 	size, known := float64(len(pool)), float64(len(holdout))
 	var estimate shareEstimate
-	bestExcess := 0.0
+	bestExcess, bestWorth := 0.0, 0.0
 	// Only the thresholds just above a held-out score can be best.
 	for place, threshold := range holdout {
 		if place+1 < len(holdout) && holdout[place+1] == threshold {
@@ -39,12 +41,14 @@ func estimateShare(pool, holdout []float32) shareEstimate {
 		}
 		above, knownAbove := countAbove(pool, threshold), len(holdout)-1-place
 		tail, knownTail := float64(above)/size, float64(knownAbove)/known
-		if tail-knownTail >= surePurity*tail {
-			estimate.sure = max(estimate.sure, above)
+		if worth := tail - wrongMarkCost*knownTail; worth > bestWorth {
+			bestWorth, estimate.sure = worth, above
 		}
 		chance := distuv.Binomial{N: float64(above + knownAbove), P: known / (known + size)}
-		if excess := tail - knownTail; excess > bestExcess && excess >= newPurity*tail && chance.CDF(float64(knownAbove)) < significance {
-			bestExcess, estimate.share = excess, excess/(1-knownTail)
+		// Without an allowance for sampling, the luckiest threshold would win.
+		excess := tail - knownTail - 2*math.Sqrt(float64(knownAbove+1))/known
+		if excess > bestExcess && excess >= newPurity*tail && chance.CDF(float64(knownAbove)) < significance {
+			bestExcess, estimate.share = excess, (tail-knownTail)/(1-knownTail)
 		}
 	}
 	floor := max(leastMarked, int(size*max(suspectShare, estimate.share/2)))
