@@ -1,0 +1,46 @@
+package supervisor
+
+import (
+	"errors"
+	"os/exec"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// A group is a job, whose processes Windows ends when the host's handle closes.
+// Nothing is left to remove the folders of a host that was killed.
+type group struct{ job windows.Handle }
+
+func newGroup([]string) (*group, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	limits := new(windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION)
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(limits)), uint32(unsafe.Sizeof(*limits)))
+	if err != nil {
+		_ = windows.CloseHandle(job)
+		return nil, err
+	}
+	return &group{job: job}, nil
+}
+
+func (g *group) start(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &windows.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	var assignErr error
+	err := cmd.Process.WithHandle(func(handle uintptr) {
+		assignErr = windows.AssignProcessToJobObject(g.job, windows.Handle(handle))
+	})
+	if err = errors.Join(err, assignErr); err != nil {
+		_ = cmd.Process.Kill()
+	}
+	return err
+}
+
+func (g *group) kill() { _ = windows.CloseHandle(g.job) }

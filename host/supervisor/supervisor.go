@@ -1,0 +1,152 @@
+// Package supervisor finds, starts, watches and stops plugins.
+//
+// Each plugin runs in a process group of its own, with a private folder. Neither outlives the
+// host, however the host ends.
+package supervisor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"golang.org/x/sync/errgroup"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
+)
+
+// A Supervisor knows where plugins are. It is safe for concurrent use.
+type Supervisor struct {
+	// Executable serves the Bundled backends, when run with Args and then a backend's name.
+	Executable string
+	Args       []string
+	Bundled    []string
+	// Log receives each plugin's lines under the plugin's name. Nil drops them.
+	Log      hclog.Logger
+	Timeouts Timeouts
+}
+
+// Timeouts bound everything but a plugin's work. Zero stands for the default.
+type Timeouts struct {
+	Start     time.Duration // until it has shaken hands and described itself; 30 s
+	Configure time.Duration // 2 min
+	Silence   time.Duration // for which it may ignore health checks before it counts as frozen; 30 s
+	Stop      time.Duration // after which it is killed; 0.5 s
+}
+
+func (t Timeouts) withDefaults() Timeouts {
+	return Timeouts{
+		Start:     cmp.Or(t.Start, 30*time.Second),
+		Configure: cmp.Or(t.Configure, 2*time.Minute),
+		Silence:   cmp.Or(t.Silence, 30*time.Second),
+		Stop:      cmp.Or(t.Stop, time.Second/2),
+	}
+}
+
+// A Spec asks for a backend.
+type Spec struct {
+	Name    string // or a path, which the caller has decided to trust
+	Service sdk.Service
+	Config  sdk.Config // Scratch is filled in
+}
+
+// Start runs a plugin, checks its service and configures it. The plugin outlives ctx: the
+// caller must Stop it.
+func (s *Supervisor) Start(ctx context.Context, spec Spec) (*Plugin, error) {
+	p, err := s.launch(ctx, spec.Name)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.configure(ctx, spec); err != nil {
+		p.Stop()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Plugin) configure(ctx context.Context, spec Spec) error {
+	if p.Description.Service != spec.Service {
+		return mistake.Errorf("plugin %s does %s, not %s; `abl plugins` lists the choices", p.Name, p.Description.Service, spec.Service)
+	}
+	config := spec.Config
+	config.Effort, config.Threads, config.Scratch = cmp.Or(config.Effort, sdk.Default), max(config.Threads, 1), p.process.scratch
+	defer p.process.killAfter(p.timeouts.Configure, "was not configured").Stop()
+	return p.Backend.Configure(ctx, &config)
+}
+
+// Plugins were started together.
+type Plugins []*Plugin
+
+// StartAll starts plugins at the same time, and returns them in the order of their specs.
+// If any fails, none is left running, and the error is that of the first spec that failed.
+func (s *Supervisor) StartAll(ctx context.Context, specs ...Spec) (Plugins, error) {
+	plugins, errs := make(Plugins, len(specs)), make([]error, len(specs))
+	var starts sync.WaitGroup
+	for i, spec := range specs {
+		starts.Go(func() { plugins[i], errs[i] = s.Start(ctx, spec) })
+	}
+	starts.Wait()
+	if err := cmp.Or(errs...); err != nil {
+		plugins.Stop()
+		return nil, err
+	}
+	return plugins, nil
+}
+
+// Stop stops the plugins at the same time.
+func (plugins Plugins) Stop() {
+	var stops sync.WaitGroup
+	for _, p := range plugins {
+		if p != nil {
+			stops.Go(p.Stop)
+		}
+	}
+	stops.Wait()
+}
+
+// Describe runs a plugin just long enough to ask what it is.
+func (s *Supervisor) Describe(ctx context.Context, name string) (*sdk.Description, error) {
+	p, err := s.launch(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	p.Stop()
+	return p.Description, nil
+}
+
+// A Listing is a plugin that was found, with its description or the reason for having none.
+type Listing struct {
+	Location
+	Description *sdk.Description
+	Err         error
+}
+
+// List describes every plugin that has a name: the bundled ones, then those installed.
+func (s *Supervisor) List(ctx context.Context) []Listing {
+	locations := s.locations()
+	listings := make([]Listing, len(locations))
+	var asks errgroup.Group
+	asks.SetLimit(8)
+	for i, location := range locations {
+		asks.Go(func() error {
+			description, err := s.Describe(ctx, location.Name)
+			listings[i] = Listing{Location: location, Description: description, Err: err}
+			return nil
+		})
+	}
+	_ = asks.Wait()
+	return listings
+}
+
+// TempDir makes a private folder that lasts until remove is called or the host dies.
+func (s *Supervisor) TempDir() (path string, remove func(), err error) {
+	path = privateName(tempRoot())
+	w, err := newWard(path)
+	if err != nil {
+		return "", nil, fmt.Errorf("making a temporary folder: %w", err)
+	}
+	return path, sync.OnceFunc(w.clear), nil
+}

@@ -1,0 +1,48 @@
+package supervisor
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+const (
+	keptBytes   = 256 << 10
+	quotedLines = 20
+	quotedWidth = 300
+)
+
+// goCrash starts the report of a dying Go program, whose stacks come after the cause.
+var goCrash = regexp.MustCompile(`^(panic: |fatal error: |SIG[A-Z]+: )`)
+
+// A tail keeps the end of what is written to it.
+type tail struct {
+	mutex sync.Mutex
+	text  []byte
+}
+
+func (t *tail) Write(more []byte) (int, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.text = append(t.text, more...)
+	t.text = t.text[max(0, len(t.text)-keptBytes):]
+	return len(more), nil
+}
+
+// quote is the end of a message about the plugin: its last lines, or "" if it wrote none.
+func (t *tail) quote() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	lines := strings.FieldsFunc(string(t.text), func(r rune) bool { return r == '\n' || r == '\r' })
+	if len(lines) == 0 {
+		return ""
+	}
+	var quoted strings.Builder
+	quoted.WriteString("; its last output:")
+	for i, line := range lines {
+		if i >= len(lines)-quotedLines || goCrash.MatchString(line) {
+			quoted.WriteString("\n  " + strings.ToValidUTF8(line[:min(len(line), quotedWidth)], ""))
+		}
+	}
+	return quoted.String()
+}
