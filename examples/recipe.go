@@ -1,0 +1,143 @@
+package examples
+
+import (
+	"math/rand/v2"
+	"strconv"
+)
+
+// A recipe is what is particular to one example. Its logic programs are in templates/NAME.
+type recipe struct {
+	name, summary string
+	concept       string
+	classes       []string // by the label that their images have
+	targets       string   // as task.yaml lists them
+	exclusive     bool
+	needsData     bool // its images cannot be drawn from fonts
+
+	// defaults has a value for the settings examples and labelled, and for new if a class can be.
+	// drawnDefaults overrides it for images that are drawn from fonts.
+	defaults, drawnDefaults map[string]string
+
+	// invent makes up an example and its target. Calling pick draws a class.
+	invent func(random *rand.Rand, pick func() int) example
+	// imagesEach is how many images to allow for an example, so that few are used twice.
+	imagesEach int
+	// onBoard says that an example has any number of items, on squares, rather than two.
+	onBoard bool
+	// paperTargets translates the targets of the ABL_nc authors' table, if they published one.
+	paperTargets map[string]string
+}
+
+// An example is a row of a table.
+type example struct {
+	classes []int
+	squares []square // of each item, on a board
+	target  string
+	images  []int // of each item
+}
+
+var digits = []string{"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"}
+
+// pairs invents examples of two independent items.
+func pairs(target func(a, b int) string) func(*rand.Rand, func() int) example {
+	return func(_ *rand.Rand, pick func() int) example {
+		a, b := pick(), pick()
+		return example{classes: []int{a, b}, target: target(a, b)}
+	}
+}
+
+// observe writes the target cell of a predicate without arguments.
+func observe(predicate string, holds bool) string {
+	if holds {
+		return predicate
+	}
+	return "not " + predicate
+}
+
+var addition = &recipe{
+	name:          "addition",
+	summary:       "Learn to read digits from the sums of pairs alone.",
+	concept:       "digit",
+	classes:       digits,
+	targets:       "sum/1",
+	exclusive:     true,
+	defaults:      map[string]string{"examples": "all", "labelled": "0"},
+	drawnDefaults: map[string]string{"examples": "10000"},
+	invent:        pairs(func(a, b int) string { return strconv.Itoa(a + b) }),
+	imagesEach:    2,
+}
+
+var lessThan = &recipe{
+	name:          "less-than",
+	summary:       "Discover a digit that the rules lack, and its place in the order, from comparisons.",
+	concept:       "digit",
+	classes:       digits,
+	targets:       "less/0",
+	defaults:      map[string]string{"new": "8", "examples": "10000", "labelled": "all"},
+	drawnDefaults: map[string]string{"examples": "4000", "labelled": "4000"},
+	invent:        pairs(func(a, b int) string { return observe("less", a < b) }),
+	imagesEach:    2,
+	paperTargets:  map[string]string{"less(_u0,_u1).": "less", "-less(_u0,_u1).": "not less"},
+}
+
+var multiplesOfThree = &recipe{
+	name:          "multiples-of-three",
+	summary:       "Define a target that no rule derives, and resolve its conflicts with even and odd.",
+	concept:       "digit",
+	classes:       digits,
+	targets:       "even/0, odd/0, mystery/0",
+	exclusive:     true,
+	defaults:      map[string]string{"examples": "10000", "labelled": "5%"},
+	drawnDefaults: map[string]string{"examples": "4000", "labelled": "500"},
+	invent:        inventKindredPair,
+	imagesEach:    4, // 3, 6 and 9 are half of the items
+	paperTargets: map[string]string{
+		"even_1(_u0,_u1).": "even", "odd_1(_u0,_u1).": "odd", "new_1(_u0,_u1).": "mystery",
+	},
+}
+
+// inventKindredPair makes each target equally likely, and no pair without one.
+func inventKindredPair(random *rand.Rand, _ func() int) example {
+	wanted := []string{"even", "odd", "mystery"}[random.IntN(3)]
+	for {
+		if a, b := random.IntN(len(digits)), random.IntN(len(digits)); kinship(a, b) == wanted {
+			return example{classes: []int{a, b}, target: wanted}
+		}
+	}
+}
+
+func kinship(a, b int) string {
+	switch {
+	case a > 0 && b > 0 && a%3 == 0 && b%3 == 0:
+		return "mystery"
+	case a%2 == 0 && b%2 == 0:
+		return "even"
+	case a%2 == 1 && b%2 == 1:
+		return "odd"
+	}
+	return "none"
+}
+
+var wardrobe = &recipe{
+	name:    "wardrobe",
+	summary: "Discover a garment of Fashion-MNIST (from --data), and where on the body it is worn.",
+	concept: "garment",
+	classes: []string{
+		"T-shirt/top", "trouser", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "ankle boot",
+	},
+	targets:    "same_part/0",
+	needsData:  true,
+	defaults:   map[string]string{"new": "dress", "examples": "10000", "labelled": "all"},
+	invent:     pairs(func(a, b int) string { return observe("same_part", wornOn[a]&wornOn[b] != 0) }),
+	imagesEach: 2,
+}
+
+const (
+	torso = 1 << iota
+	legs
+	feet
+	shoulder
+)
+
+// wornOn gives the parts of the body for each of wardrobe's classes.
+var wornOn = []int{torso, legs, torso, torso | legs, torso, feet, torso, feet, shoulder, feet}
