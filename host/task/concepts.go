@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
 )
 
 const mostNewClasses = 100
@@ -23,7 +24,7 @@ func (r *specReader) readConcepts(n *node) {
 	}
 	for _, entry := range r.entries(n) {
 		switch {
-		case !isIdentifier(entry.key):
+		case !logic.IsIdentifier(entry.key):
 			r.Addf(entry.position, "the concept %q is a predicate, so its name must be a lower-case identifier", entry.key)
 		case entry.key == "item" || entry.key == "class":
 			r.Addf(entry.position, "the predicate %s is given to every program; choose another name for the concept", entry.key)

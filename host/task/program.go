@@ -1,9 +1,97 @@
 package task
 
+import (
+	"regexp"
+	"strings"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
+)
+
+var positioned = regexp.MustCompile(`(?s)^((?:[^\n]*?:)?\d+(?::\d+)?): (.*)$`)
+
+// FindingOf splits an error that starts with a position, as those of package logic do.
+func FindingOf(err error) Finding {
+	if parts := positioned.FindStringSubmatch(err.Error()); parts != nil {
+		return Finding{parts[1], parts[2]}
+	}
+	return Finding{Message: err.Error()}
+}
+
+// ReadSource reads a program, and checks its syntax.
+func ReadSource(path string) (sdk.Source, error) {
+	var log Log
+	source := readProgram(&log, located{text: path})
+	return source, log.err()
+}
+
+func readProgram(log *Log, path located) sdk.Source {
+	text, _ := readText(log, path)
+	if _, err := logic.Parse(path.text, text); err != nil {
+		finding := FindingOf(err)
+		log.Addf(finding.Position, "%s", finding.Message)
+	}
+	return sdk.Source{Name: path.text, Text: text}
+}
+
+// withFullStop adds the one that is easily left off a lone statement.
+func withFullStop(text string) string {
+	if text = strings.TrimSpace(text); strings.HasSuffix(text, ".") {
+		return text
+	}
+	return text + "."
+}
+
+// rules reads a list of rules, and prints each in the usual way.
 func (r *specReader) rules(n *node) []string {
 	var rules []string
 	for _, entry := range r.scalars(n) {
-		rules = append(rules, entry.text)
+		rule, err := logic.ParseRule(withFullStop(entry.text))
+		if err != nil {
+			r.Addf(entry.position, "%q is not one rule: %s; in [...], quote a rule that holds a comma", entry.text, FindingOf(err).Message)
+			continue
+		}
+		rules = append(rules, rule.String())
 	}
 	return rules
+}
+
+// A vocabulary has the constants and strings of a task, to tell what a bare word in a table stands for.
+type vocabulary struct {
+	names *lexicon
+	terms []logic.Term // for each of the names
+}
+
+func newVocabulary(concepts []sdk.Concept, sources []sdk.Source) *vocabulary {
+	v := &vocabulary{names: newLexicon()}
+	for _, concept := range concepts {
+		for _, class := range concept.Classes {
+			v.add(class)
+		}
+	}
+	for _, source := range sources {
+		for words := logic.NewParser(source.Name, source.Text); !words.Done(); {
+			if word := words.Next(); word.Kind == logic.IdentifierToken || word.Kind == logic.StringToken {
+				v.add(word.Text)
+			}
+		}
+	}
+	return v
+}
+
+func (v *vocabulary) add(text string) {
+	term, err := logic.ParseTerm(text)
+	if err != nil {
+		return
+	}
+	if v.names.add(logic.NameOfTerm(term)); len(v.terms) < len(v.names.words) {
+		v.terms = append(v.terms, term)
+	}
+}
+
+func (v *vocabulary) find(word string) (logic.Term, bool) {
+	if i, known := v.names.find(word); known {
+		return v.terms[i], true
+	}
+	return nil, false
 }

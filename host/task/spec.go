@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
 )
 
 // FileName is the name of the settings file in a task folder.
@@ -141,5 +142,5 @@ func (r *specReader) readTargets(n *node) {
 func ParsePredicate(text string) (sdk.Predicate, bool) {
 	name, digits, _ := strings.Cut(strings.ReplaceAll(text, " ", ""), "/")
 	arity, err := strconv.ParseUint(digits, 10, 8)
-	return sdk.Predicate{Name: name, Arity: int(arity)}, err == nil && isIdentifier(strings.TrimPrefix(name, "-"))
+	return sdk.Predicate{Name: name, Arity: int(arity)}, err == nil && logic.IsIdentifier(strings.TrimPrefix(name, "-"))
 }

@@ -1,43 +1,27 @@
 package task
 
 import (
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"example.com/abl/sdk/logic"
 )
 
-var (
-	identifier = regexp.MustCompile(`^_*[a-z][A-Za-z0-9_']*$`)
-	quoter     = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
-	unquoter   = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n")
-)
-
-func isIdentifier(text string) bool { return identifier.MatchString(text) && text != "not" }
-
-// isInteger reports whether text is an integer of the logic, as the logic prints it.
-func isInteger(text string) bool {
-	value, err := strconv.ParseInt(text, 10, 32)
-	return err == nil && strconv.FormatInt(value, 10) == text
-}
-
-func isSlot(text string) bool { return isInteger(text) || isIdentifier(text) }
+// isSlot reports whether text is an integer or a constant, as the logic prints them.
+func isSlot(text string) bool { return classTerm(text) == text }
 
 // classTerm returns the term that stands for a class in the logic.
-func classTerm(name string) string {
-	if isInteger(name) || isIdentifier(name) {
-		return name
-	}
-	return `"` + quoter.Replace(name) + `"`
-}
+func classTerm(name string) string { return logic.TermOfName(name).String() }
 
 // ClassName returns a class as a table writes it, given its term.
 func ClassName(term string) string {
-	if len(term) < 2 || term[0] != '"' {
+	parsed, err := logic.ParseTerm(term)
+	if err != nil {
 		return term
 	}
-	return unquoter.Replace(term[1 : len(term)-1])
+	return logic.NameOfTerm(parsed)
 }
 
 // fold removes the differences that people and programs make when they type one word.
@@ -100,4 +84,9 @@ func (l *lexicon) foldWords() {
 		}
 		l.folded[key] = i
 	}
+}
+
+// isMissing reports whether a cell is what some program writes for a value that it lacks.
+func isMissing(cell string) bool {
+	return slices.Contains([]string{"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-"}, strings.ToLower(cell))
 }

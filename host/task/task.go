@@ -22,7 +22,7 @@ type Task struct {
 	// Tables describes the tables of examples: the training table, then the test table if there is one.
 	Tables []Table
 
-	texts []byte // the digest of the settings, rules and tables
+	tables []byte // their digest
 }
 
 // A Table describes a table of examples.

@@ -14,8 +14,6 @@ import (
 
 const mostTextBytes = 64 << 20
 
-var errEncoding = errors.New("the text is not UTF-8; save it as UTF-8")
-
 // decodeText reads UTF-8, or UTF-16 with a byte-order mark.
 func decodeText(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator))
@@ -32,7 +30,7 @@ func readText(log *Log, path located) (string, bool) {
 	text, err := io.ReadAll(io.LimitReader(decodeText(file), mostTextBytes+1))
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		log.Addf(linePosition(path.text, bytes.Count(text, []byte("\n"))+1), "%v", errEncoding)
+		logTextError(log, linePosition(path.text, bytes.Count(text, []byte("\n"))+1), err)
 	case err != nil:
 		log.unreadable(path.position, path.text, err)
 	case len(text) > mostTextBytes:

@@ -1,0 +1,121 @@
+package task
+
+import (
+	"cmp"
+	"os"
+	"slices"
+)
+
+// A catalogue numbers the items that tables name, so that each source can be read once, afterwards.
+type catalogue struct {
+	log     *Log
+	ignored []string // columns that are not features
+	sources []*source
+	entries []entry
+	ids     map[address]int32
+}
+
+// A source is a folder of images or an array file. It is neither if it cannot be read.
+type source struct {
+	itemsSpec
+	order  int
+	info   os.FileInfo
+	folder *folder
+	array  *array
+}
+
+// An address is the place of an item in its source.
+type address struct {
+	source *source
+	file   string
+	row    int
+}
+
+func (a address) compare(b address) int {
+	return cmp.Or(cmp.Compare(a.source.order, b.source.order), cmp.Compare(a.row, b.row), cmp.Compare(a.file, b.file))
+}
+
+func (a address) origin() Origin { return Origin{Path: a.source.path.text, File: a.file, Row: a.row} }
+
+type entry struct {
+	address
+	mention string // the first row that names the item, as file:line
+}
+
+func newCatalogue(log *Log, ignored []string) *catalogue {
+	return &catalogue{log: log, ignored: ignored, ids: map[address]int32{}}
+}
+
+// open returns the source of each kind, or nil for a kind that has none.
+func (c *catalogue) open(byKind []itemsSpec) []*source {
+	sources := make([]*source, len(byKind))
+	for kind, spec := range byKind {
+		if spec.path.text != "" {
+			sources[kind] = c.source(spec)
+		}
+	}
+	return sources
+}
+
+func (c *catalogue) source(spec itemsSpec) *source {
+	info, err := os.Stat(spec.path.text)
+	if err != nil {
+		c.log.unreadable(spec.path.position, spec.path.text, err)
+		return &source{itemsSpec: spec}
+	}
+	if i := slices.IndexFunc(c.sources, func(s *source) bool { return os.SameFile(s.info, info) }); i >= 0 {
+		if opened := c.sources[i]; spec.header != nil && (opened.header == nil || *opened.header != *spec.header) {
+			c.log.Addf(spec.path.position, "%s is also named at %s; give it the same header setting there", spec.path.text, opened.path.position)
+		}
+		return c.sources[i]
+	}
+	s := &source{itemsSpec: spec, order: len(c.sources), info: info}
+	if info.IsDir() {
+		s.folder = newFolder(spec.path.text)
+	} else {
+		s.array = openArray(c.log, spec, c.ignored)
+	}
+	c.sources = append(c.sources, s)
+	return s
+}
+
+// id returns the number of the item that a cell of a table names.
+func (c *catalogue) id(s *source, t *table, cell, position string) (int32, bool) {
+	place, ok := c.locate(s, t, cell, position)
+	if !ok {
+		return 0, false
+	}
+	id, known := c.ids[place]
+	if !known {
+		id = int32(len(c.entries))
+		c.ids[place] = id
+		c.entries = append(c.entries, entry{place, position})
+	}
+	return id, true
+}
+
+func (c *catalogue) locate(s *source, t *table, cell, position string) (address, bool) {
+	switch {
+	case s.folder != nil:
+		file, nearest, ok := s.folder.find(cell)
+		if !ok {
+			c.log.Addf(position, "there is no image %q in %s%s", cell, s.path.text, nearest)
+		}
+		return address{source: s, file: file}, ok
+	case s.array != nil:
+		row, ok := t.integer(cell, position)
+		if ok = ok && row >= 0; !ok {
+			c.log.Addf(position, "%q is not a row number of %s; they count from 0", cell, s.path.text)
+		}
+		return address{source: s, row: row}, ok
+	}
+	return address{}, false
+}
+
+func (c *catalogue) close() {
+	for _, s := range c.sources {
+		if s.array != nil {
+			_ = s.array.file.Close()
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package task
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
+)
+
+// An InputRequest names new examples for a trained model.
+type InputRequest struct {
+	Knowledge *sdk.Knowledge
+	Items     []string // one path for all kinds, or KIND=PATH for each
+	Table     string   // whose target columns, if any, are skipped
+	Scratch   string   // as for Spec.Load
+}
+
+// An Input is new examples, with their items in the form that the model was trained on.
+type Input struct {
+	Kinds    []Kind     // a kind without items has no file
+	Slots    []sdk.Slot // in the order of the table's columns
+	Examples []Example
+}
+
+// Read reads new examples.
+func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, error) {
+	if err := layout.validate(req.Knowledge); err != nil {
+		return nil, err
+	}
+	l := newLoader(layout)
+	defer l.close()
+	l.knowledge, l.vocabulary = req.Knowledge, newVocabulary(req.Knowledge.Concepts, req.Knowledge.Sources)
+	table := l.readExamples(located{filepath.Clean(req.Table), "--table"}, l.catalogue.open(l.itemsByKind(req.Items)))
+	all := newCollections(layout.Kinds)
+	all.add(table.examples, nil)
+	if err := l.catalogue.store(ctx, req.Scratch, all); err != nil {
+		return nil, err
+	}
+	if err := l.err(); err != nil {
+		return nil, err
+	}
+	return &Input{Kinds: all.kinds(nil), Slots: table.slots, Examples: table.examples}, nil
+}
+
+// validate guards against a stored layout that is damaged or of another version.
+func (layout *Layout) validate(knowledge *sdk.Knowledge) error {
+	if layout.Format != layoutFormat {
+		return mistake.Errorf("the run's layout has format %d, but this version of abl reads %d", layout.Format, layoutFormat)
+	}
+	for _, kind := range layout.Kinds {
+		_, err := tensorHeader{extents: []int{1, kind.Shape.Channels, kind.Shape.Height, kind.Shape.Width}}.itemValues()
+		if err != nil || slices.ContainsFunc(kind.Concepts, func(i int) bool { return i < 0 || i >= len(knowledge.Concepts) }) {
+			return mistake.Errorf("the run's layout of the kind %s is damaged", kind.Name)
+		}
+	}
+	return nil
+}
+
+func (l *loader) itemsByKind(arguments []string) []itemsSpec {
+	const position = "--items"
+	names := kindNames(l.layout.Kinds)
+	byKind := make([]itemsSpec, len(names))
+	for _, argument := range arguments {
+		name, path, _ := strings.Cut(argument, "=")
+		named := slices.Index(names, name)
+		if named < 0 || path == "" {
+			named, path = -1, argument
+		}
+		if named < 0 && len(arguments) > 1 {
+			l.Addf(position, "%q names no kind; give one path, or KIND=PATH for each of %s", argument, strings.Join(names, ", "))
+			continue
+		}
+		for kind := range byKind {
+			if named < 0 || named == kind {
+				byKind[kind] = itemsSpec{located{filepath.Clean(path), position}, l.layout.Kinds[kind].Header}
+			}
+		}
+	}
+	return byKind
+}

@@ -1,0 +1,182 @@
+package task
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+
+	"example.com/abl/sdk"
+)
+
+// Load reads the rules and the data. It writes the items into scratch, an existing folder that
+// must last as long as they are used. The seed draws the split, if the task has one.
+func (s *Spec) Load(ctx context.Context, scratch string, seed uint64) (*Task, error) {
+	t := &Task{
+		Spec:    s,
+		Problem: &Problem{New: s.new, Exclusive: s.exclusive, Loop: s.Loop, Rules: s.Rules},
+		Key:     &Key{},
+		Layout:  &Layout{Format: layoutFormat, Kinds: slices.Clone(s.kinds), Ignore: s.data.ignore},
+	}
+	l := newLoader(t.Layout)
+	defer l.close()
+	l.needsTargets = true
+	l.readPrograms(t)
+	if err := l.readData(ctx, t, scratch, seed); err != nil {
+		return nil, err
+	}
+	if err := l.err(); err != nil {
+		return nil, err
+	}
+	t.tables = l.digest.Sum(nil)
+	return t, nil
+}
+
+func (l *loader) readPrograms(t *Task) {
+	s := t.Spec
+	l.knowledge = &t.Problem.Knowledge
+	*l.knowledge = sdk.Knowledge{Dialect: sdk.ASP, Concepts: slices.Clone(s.concepts), Targets: s.targets}
+	for _, path := range s.knowledge {
+		l.knowledge.Sources = append(l.knowledge.Sources, readProgram(&l.Log, path))
+	}
+	if s.bias.text != "" {
+		text, _ := readText(&l.Log, s.bias)
+		t.Problem.Bias = &sdk.Source{Name: s.bias.text, Text: text}
+	}
+	l.vocabulary = newVocabulary(s.concepts, t.Problem.sources())
+	if s.reference.text != "" {
+		t.Key.Reference = new(readProgram(&l.Log, s.reference))
+	}
+}
+
+// sources lists the rules and the bias.
+func (p *Problem) sources() []sdk.Source {
+	if p.Bias == nil {
+		return p.Knowledge.Sources
+	}
+	return slices.Concat(p.Knowledge.Sources, []sdk.Source{*p.Bias})
+}
+
+func (l *loader) readData(ctx context.Context, t *Task, scratch string, seed uint64) error {
+	data := &t.Spec.data
+	l.readExampleTables(t, seed)
+	given := l.newLabeller()
+	for _, part := range data.labelled {
+		given.read(part.table, l.catalogue.open(part.items))
+	}
+	truth := l.newLabeller()
+	truth.unlisted = make([][]string, len(l.knowledge.Concepts))
+	for _, part := range []partSpec{data.train, data.test} {
+		truth.read(part.truth, l.catalogue.open(part.items))
+	}
+	learning, testing := newCollections(l.layout.Kinds), newCollections(l.layout.Kinds)
+	learning.add(t.Problem.Train, given.labelled)
+	testing.add(t.Key.Test, nil)
+	for kind, c := range learning {
+		c.size = data.sizes[kind]
+		truth.labelled[kind] = withoutTraining(truth.labelled[kind], c, testing[kind])
+		if len(c.uses) == 0 && len(l.findings) == 0 {
+			l.Addf(t.Spec.Position("kinds", c.kind.Name), "no training row has an item of the kind %s", c.kind.Name)
+		}
+	}
+	testing.add(nil, truth.labelled)
+	if err := l.catalogue.store(ctx, scratch, slices.Concat(learning, testing)); err != nil {
+		return err
+	}
+	t.Problem.Kinds, t.Key.Kinds, t.Key.Unlisted = learning.kinds(given.labelled), testing.kinds(truth.labelled), truth.unlisted
+	return nil
+}
+
+func (l *loader) readExampleTables(t *Task, seed uint64) {
+	data := &t.Spec.data
+	train := l.readExamples(data.train.table, l.catalogue.open(data.train.items))
+	t.Problem.Train, t.Tables, l.layout.Slots = train.examples, []Table{train.Table}, train.Slots
+	for kind, items := range data.train.items {
+		l.layout.Kinds[kind].Header = items.header
+	}
+	if data.test.table.text != "" {
+		test := l.readExamples(data.test.table, l.catalogue.open(data.test.items))
+		t.Key.Test, t.Tables = test.examples, append(t.Tables, test.Table)
+	}
+	if len(train.examples) == 0 {
+		return
+	}
+	if data.split != nil {
+		t.Problem.Train, t.Key.Test = data.split.draw(train.examples, seed)
+		if len(t.Problem.Train) == 0 || len(t.Key.Test) == 0 {
+			l.Addf(data.split.position, "the split leaves %d rows to train on and %d to test, but each needs at least one",
+				len(t.Problem.Train), len(t.Key.Test))
+		}
+	}
+	if !slices.ContainsFunc(train.examples, func(example Example) bool { return example.Weight != 0 }) {
+		l.Addf(train.Origin, "no row has a weight above 0")
+	}
+}
+
+// draw divides the examples at random, and keeps their order within each part.
+func (s *split) draw(examples []Example, seed uint64) (train, test []Example) {
+	const stream = 0x73706c6974 // keeps the draw apart from others that use the seed
+	held := int(math.Round(s.share * float64(len(examples))))
+	for i, rank := range rand.New(rand.NewPCG(seed, stream)).Perm(len(examples)) {
+		if rank < held || (s.folds > 0 && rank%s.folds == s.fold) {
+			test = append(test, examples[i])
+		} else {
+			train = append(train, examples[i])
+		}
+	}
+	return train, test
+}
+
+// withoutTraining drops the true labels of items that only training has, as those would flatter the score.
+func withoutTraining(truth []Labelled, learning, testing *collection) []Labelled {
+	if len(truth) == 0 {
+		return nil
+	}
+	trainedOnly := make(map[int32]bool, len(learning.uses))
+	for _, id := range learning.uses {
+		trainedOnly[*id] = true
+	}
+	for _, id := range testing.uses {
+		delete(trainedOnly, *id)
+	}
+	return slices.DeleteFunc(truth, func(label Labelled) bool { return trainedOnly[label.Row] })
+}
+
+// Digest identifies the content of the task: its settings, rules, bias, tables and the items that they name.
+// It stays the same when the folder moves.
+func (t *Task) Digest() (string, error) {
+	texts := []any{t.Spec.Settings(), t.tables}
+	for _, source := range t.Problem.sources() {
+		texts = append(texts, source.Text)
+	}
+	if t.Key.Reference != nil {
+		texts = append(texts, t.Key.Reference.Text)
+	}
+	digest := sha256.New()
+	if err := json.NewEncoder(digest).Encode(append(texts, t.Layout)); err != nil {
+		return "", err
+	}
+	for _, kind := range slices.Concat(t.Problem.Kinds, t.Key.Kinds) {
+		if kind.Items.Count > 0 {
+			if err := copyFile(digest, kind.Items.Path); err != nil {
+				return "", err
+			}
+		}
+	}
+	return hex.EncodeToString(digest.Sum(nil)), nil
+}
+
+func copyFile(to io.Writer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	_, err = io.Copy(to, file)
+	return err
+}

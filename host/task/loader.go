@@ -1,0 +1,62 @@
+package task
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"io"
+	"os"
+
+	"example.com/abl/sdk"
+)
+
+// A loader reads the tables and items of one task, or of one request to predict.
+type loader struct {
+	Log
+	knowledge    *sdk.Knowledge
+	layout       *Layout
+	needsTargets bool // otherwise the target columns are skipped
+	vocabulary   *vocabulary
+	catalogue    *catalogue
+	tables       []*os.File
+	digest       hash.Hash // of the tables
+
+	shapes       map[string]*sdk.Shape
+	observations map[string]*sdk.Observation
+	contexts     map[string]string // by the text of the cell
+	key          []byte            // reused to build the keys of maps
+}
+
+func newLoader(layout *Layout) *loader {
+	l := &loader{
+		layout:       layout,
+		digest:       sha256.New(),
+		shapes:       map[string]*sdk.Shape{},
+		observations: map[string]*sdk.Observation{},
+		contexts:     map[string]string{},
+	}
+	l.catalogue = newCatalogue(&l.Log, layout.Ignore)
+	return l
+}
+
+// openTable returns nil for a table that is absent or cannot be read.
+func (l *loader) openTable(path located, find headerFinder) *table {
+	if path.text == "" {
+		return nil
+	}
+	file, err := os.Open(path.text)
+	if err != nil {
+		l.unreadable(path.position, path.text, err)
+		return nil
+	}
+	l.tables = append(l.tables, file)
+	_, _ = fmt.Fprintf(l.digest, "\x00%d", len(l.tables))
+	return openTable(&l.Log, path.text, io.TeeReader(file, l.digest), find)
+}
+
+func (l *loader) close() {
+	l.catalogue.close()
+	for _, file := range l.tables {
+		_ = file.Close()
+	}
+}

@@ -1,0 +1,90 @@
+package task
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// grouped matches a number whose mark could be a decimal mark or a thousands separator.
+var grouped = regexp.MustCompile(`^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$`)
+
+// numerals reads the numbers of one table, with a decimal point or a decimal comma. One such as
+// 1,234 is taken as a decimal, and is a mistake unless another cell bears that out.
+type numerals struct {
+	log       *Log
+	separator rune
+	point     markEvidence
+	comma     markEvidence
+}
+
+type markEvidence struct {
+	decimal bool    // some cell can only be read with this as its decimal mark
+	doubted located // the first cell that can be read both ways
+}
+
+func (m *markEvidence) observe(cell, position string) {
+	switch {
+	case m.decimal:
+	case !grouped.MatchString(cell):
+		m.decimal = true
+	case m.doubted.text == "":
+		m.doubted = located{cell, position}
+	}
+}
+
+// float reads a finite number.
+func (n *numerals) float(cell, position string) (float64, bool) {
+	value, ok := parseNumber(cell)
+	switch {
+	case !ok:
+	case strings.Contains(cell, ","):
+		n.comma.observe(cell, position)
+	case n.separator == ';' && strings.Contains(cell, "."):
+		n.point.observe(cell, position)
+	}
+	return value, ok
+}
+
+// integer reads a whole number, in any spelling, such as 7.0.
+func (n *numerals) integer(cell, position string) (int, bool) {
+	if value, err := strconv.ParseInt(cell, 10, 32); err == nil {
+		return int(value), true
+	}
+	value, ok := n.float(cell, position)
+	if !ok || value != math.Trunc(value) || math.Abs(value) > math.MaxInt32 {
+		return 0, false
+	}
+	return int(value), true
+}
+
+// plain returns a whole number as the logic prints it, and any other cell as it is.
+func (n *numerals) plain(cell, position string) string {
+	if value, ok := n.integer(cell, position); ok {
+		return strconv.Itoa(value)
+	}
+	return cell
+}
+
+func (n *numerals) reportDoubts() {
+	for _, mark := range []markEvidence{n.point, n.comma} {
+		if !mark.decimal && mark.doubted.text != "" {
+			n.log.Addf(mark.doubted.position, "%s could be a decimal or have a thousands separator; "+
+				"write it without the mark, or with one more decimal place", mark.doubted.text)
+		}
+	}
+}
+
+func parseNumber(cell string) (float64, bool) {
+	if rest, negative := strings.CutPrefix(cell, "\u2212"); negative {
+		cell = "-" + rest
+	}
+	value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+}
+
+func isNumber(cell string) bool {
+	_, ok := parseNumber(cell)
+	return ok
+}

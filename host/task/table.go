@@ -1,0 +1,242 @@
+package task
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/encoding"
+)
+
+// Bounds on the start of a table, in which its separator and first row are looked for.
+const (
+	openingBytes = 1 << 20
+	openingRows  = 30
+)
+
+// A table reads delimited text as spreadsheets, data frames and people save it. Every table goes through it.
+type table struct {
+	numerals
+	path    string
+	header  row // the first row below any title
+	titled  bool
+	records *csv.Reader
+	line    int  // of the last row read
+	damaged bool // reading stopped before the end
+}
+
+// A row has its cells trimmed. They are valid until the next row is read.
+type row struct {
+	position string
+	cells    []string
+}
+
+// cell returns "" for a column that the table or the row lacks.
+func (r row) cell(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+func filled(cells []string) (count int) {
+	for _, cell := range cells {
+		if cell != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// A headerFinder returns the index of the header among the opening rows of a table, or -1.
+type headerFinder func(rows [][]string) int
+
+// headerWith finds the first row that has a certain column.
+func headerWith(isColumn func(name string) bool) headerFinder {
+	return func(rows [][]string) int {
+		return slices.IndexFunc(rows, func(cells []string) bool { return slices.ContainsFunc(cells, isColumn) })
+	}
+}
+
+// openTable reads as far as the header. If none is found it takes the first row, for the caller to
+// say what that lacks. It returns nil after a mistake.
+func openTable(log *Log, path string, content io.Reader, find headerFinder) *table {
+	text := bufio.NewReaderSize(decodeText(content), openingBytes)
+	opening, err := text.Peek(openingBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		logTextError(log, linePosition(path, bytes.Count(opening, []byte("\n"))+1), err)
+		return nil
+	}
+	if bytes.IndexByte(opening, 0) >= 0 {
+		log.Addf(path, "is not a text table; save it as CSV in UTF-8")
+		return nil
+	}
+	if bytes.IndexByte(opening, '\n') < 0 && bytes.Count(opening, []byte("\r")) > 1 {
+		log.Addf(path, "ends its lines with a carriage return alone; save it as plain CSV, not Macintosh CSV")
+		return nil
+	}
+	separator, above := findSeparator(opening, find)
+	t := &table{numerals: numerals{log: log, separator: separator}, path: path, records: newRecords(text, separator)}
+	t.records.ReuseRecord = true
+	if !t.readHeader(above) {
+		return nil
+	}
+	return t
+}
+
+func logTextError(log *Log, position string, err error) {
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		log.Addf(position, "the text is not UTF-8; save the file as UTF-8")
+	} else {
+		log.Addf(position, "cannot be read: %v", err)
+	}
+}
+
+func newRecords(text io.Reader, separator rune) *csv.Reader {
+	records := csv.NewReader(text)
+	records.Comma, records.FieldsPerRecord = separator, -1
+	records.LazyQuotes = true // for terms such as name("Ann")
+	records.TrimLeadingSpace = separator != '\t'
+	return records
+}
+
+// findSeparator returns the separator that gives a header, and the number of filled rows above it.
+// Commas come last, since they also occur within terms and numbers.
+func findSeparator(opening []byte, find headerFinder) (separator rune, above int) {
+	separator, widest := ',', 1
+	for _, candidate := range "\t;|," {
+		rows := sampleRows(opening, candidate)
+		header := find(rows)
+		if header >= 0 && (len(rows[header]) > 1 || candidate == ',') {
+			return candidate, header
+		}
+		if len(rows) > 0 && len(rows[0]) > widest {
+			separator, widest = candidate, len(rows[0])
+		}
+	}
+	return separator, 0
+}
+
+func sampleRows(opening []byte, separator rune) (rows [][]string) {
+	if end := bytes.LastIndexByte(opening, '\n'); len(opening) == openingBytes && end > 0 {
+		opening = opening[:end]
+	}
+	records := newRecords(bytes.NewReader(opening), separator)
+	for len(rows) < openingRows {
+		cells, err := records.Read()
+		if err != nil {
+			break
+		}
+		if trimCells(cells); filled(cells) > 0 {
+			rows = append(rows, cells)
+		}
+	}
+	return rows
+}
+
+func trimCells(cells []string) {
+	for i, cell := range cells {
+		cells[i] = strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' })
+	}
+}
+
+func (t *table) readHeader(above int) bool {
+	var fullest row // of the rows above the header
+	for {
+		next, ok := t.next()
+		if !ok {
+			if !t.damaged {
+				t.log.Addf(t.path, "is empty")
+			}
+			return false
+		}
+		next.cells = slices.Clone(next.cells)
+		if filled(next.cells) == 0 {
+			continue
+		}
+		if above == 0 {
+			t.header, t.titled = next, fullest.cells != nil
+			break
+		}
+		if above--; filled(next.cells) > filled(fullest.cells) {
+			fullest = next
+		}
+	}
+	if filled(fullest.cells) >= max(3, filled(t.header.cells)) {
+		t.log.Addf(fullest.position, "this row is above the header (%s), but too full for a title; move or remove it", t.header.position)
+	}
+	return true
+}
+
+func (t *table) next() (row, bool) {
+	cells, err := t.records.Read()
+	if err != nil {
+		if t.damaged = !errors.Is(err, io.EOF); t.damaged {
+			logTextError(t.log, linePosition(t.path, t.line+1), err)
+		}
+		return row{}, false
+	}
+	t.line, _ = t.records.FieldPos(0)
+	trimCells(cells)
+	return row{linePosition(t.path, t.line), cells}, true
+}
+
+// rows yields the filled rows below the header, but for those that do not fit it.
+func (t *table) rows() iter.Seq[row] {
+	return func(yield func(row) bool) {
+		for next, ok := t.next(); ok; next, ok = t.next() {
+			if filled(next.cells) > 0 && t.fits(next) && !yield(next) {
+				return
+			}
+		}
+		t.reportDoubts()
+	}
+}
+
+func (t *table) fits(r row) bool {
+	width := len(t.header.cells)
+	for column, cell := range r.cells {
+		if _, rest, broken := strings.Cut(cell, "\n"); broken && fold(t.header.cell(column)) != contextColumn &&
+			strings.Count(rest, string(t.separator)) >= width-1 {
+			t.log.Addf(r.position, "a quoted cell runs on into the next rows; close the quote right before the next %q", t.separator)
+			return false
+		}
+	}
+	if len(r.cells) > width && filled(r.cells[width:]) > 0 {
+		t.log.Addf(r.position, "the row has %d cells, but the header has %d; put a cell that holds %q in double quotes",
+			len(r.cells), width, t.separator)
+		return false
+	}
+	return true
+}
+
+// columns yields the index and name of each column that has a name and is not ignored.
+func (t *table) columns(ignored []string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for column, name := range t.header.cells {
+			isIgnored := slices.ContainsFunc(ignored, func(other string) bool { return fold(other) == fold(name) })
+			if !isUnnamed(name) && !isIgnored && !yield(column, name) {
+				return
+			}
+		}
+	}
+}
+
+// isUnnamed also knows the name that pandas gives to an unnamed column when it reads one.
+func isUnnamed(column string) bool {
+	return column == "" || strings.HasPrefix(fold(column), "unnamed: ")
+}
+
+// claim stores the index of a column in its role, which only one column may have.
+func (t *table) claim(role *int, column int) {
+	if *role >= 0 {
+		t.log.Addf(t.header.position, "the column %q occurs twice", t.header.cells[column])
+	}
+	*role = column
+}
