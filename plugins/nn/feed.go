@@ -1,0 +1,110 @@
+package nn
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"example.com/abl/plugins/nn/internal/engine"
+	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/sdk/items"
+)
+
+// A feeder standardises items for the engine, and distorts images for training.
+type feeder struct {
+	set         kernel.Set
+	shape       items.Shape
+	mean, scale []float32
+	xs, ys      []float32 // of each pixel
+	canvases    []canvas  // one for each worker
+}
+
+// A canvas holds one channel of an image, before and after distortion.
+type canvas struct{ plain, warped []float32 }
+
+func newFeeder(set kernel.Set, e *engine.Engine, threads int) *feeder {
+	f := &feeder{set: set, shape: e.Input, canvases: make([]canvas, threads)}
+	f.mean, f.scale = e.Scaling()
+	for i := range kernel.Round(f.area()) {
+		f.xs, f.ys = append(f.xs, float32(i%f.shape.Width)), append(f.ys, float32(i/f.shape.Width))
+	}
+	return f
+}
+
+func (f *feeder) area() int { return f.shape.Height * f.shape.Width }
+
+// feed writes an item, through the map if there is one.
+func (f *feeder) feed(worker int, file *items.File, row int, m *kernel.Affine, into engine.Input) {
+	if f.shape.IsVector() {
+		if file.Type == items.Float32 {
+			feedVector(f, into.Values, file.Floats(row))
+		} else {
+			feedVector(f, into.Values, file.Bytes(row))
+		}
+		return
+	}
+	c := &f.canvases[worker]
+	if c.plain == nil {
+		*c = canvas{kernel.Floats(f.area() + f.shape.Width + 1), kernel.Floats(len(f.xs))}
+	}
+	for channel := range f.shape.Channels {
+		image := c.plain
+		f.read(image[:f.area()], file, row, channel)
+		if m != nil {
+			image = c.warped
+			f.set.Warp(image, c.plain, f.xs, f.ys, m)
+		}
+		f.place(into, image, channel)
+	}
+}
+
+func feedVector[T byte | float32](f *feeder, into []float32, features []T) {
+	for i, value := range features {
+		into[i] = (float32(value) - f.mean[i]) * f.scale[i]
+	}
+}
+
+func (f *feeder) read(into []float32, file *items.File, row, channel int) {
+	mean, scale := f.mean[channel], f.scale[channel]
+	if file.Type == items.Uint8 {
+		f.set.Widen(into, file.Bytes(row)[channel*len(into):][:len(into)], scale, -mean*scale)
+		return
+	}
+	for i, value := range file.Floats(row)[channel*len(into):][:len(into)] {
+		into[i] = (value - mean) * scale
+	}
+}
+
+func (f *feeder) place(into engine.Input, image []float32, channel int) {
+	for y := range f.shape.Height {
+		dst, src := into.Values[y*into.Row+channel:], image[y*f.shape.Width:][:f.shape.Width]
+		if into.Pixel == 1 {
+			copy(dst, src)
+			continue
+		}
+		for x, value := range src {
+			dst[x*into.Pixel] = value
+		}
+	}
+}
+
+// augments reports whether training distorts items of this shape.
+func (o *options) augments(shape items.Shape) bool {
+	return !shape.IsVector() && (o.Shift > 0 || o.Distort > 0 || o.Flip)
+}
+
+// distortion draws a map about the centre of an image. Strength scales all of it but the flip.
+func (o *options) distortion(shape items.Shape, strength float64, random *rand.PCG) kernel.Affine {
+	draw := func(most float64) float64 { return strength * most * float64(int64(random.Uint64())) / math.MaxInt64 }
+	turn, zoom, stretch, shear := draw(o.Distort), 1+draw(o.Distort), draw(o.Distort/2), draw(o.Distort/2)
+	xx, xy, yx, yy := zoom+stretch, shear-turn, shear+turn, zoom-stretch
+	if o.Flip && random.Uint64()%2 == 0 {
+		xx, yx = -xx, -yx
+	}
+	right, bottom := float64(shape.Width-1), float64(shape.Height-1)
+	x := (right-xx*right-xy*bottom)/2 + draw(o.Shift*float64(shape.Width))
+	y := (bottom-yx*right-yy*bottom)/2 + draw(o.Shift*float64(shape.Height))
+	return kernel.Affine{
+		XX: float32(xx), XY: float32(xy), X: float32(x), YX: float32(yx), YY: float32(yy), Y: float32(y),
+		MaxX: float32(right), MaxY: float32(bottom),
+	}
+}

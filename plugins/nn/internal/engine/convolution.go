@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/sdk/network"
+)
+
+// convolution is a convolution with its pooling and ReLU.
+//
+// Forward it is a matrix product that reads patches in place. Backward it is sparse: only the
+// winner of each pooling window has a gradient, and only if it is positive. That leaves about an
+// eighth of the arithmetic behind 2x2 pooling.
+type convolution struct {
+	parameters
+	set     kernel.Set
+	in, out *buffer
+	cells   int // in a pooling window
+	patch   *kernel.Patch
+
+	// Tables of offsets. A group of items is treated as one tall image.
+	depth   []int32 // each row of weights, in a patch of the input
+	taps    []int32 // each row of weights, in a filter
+	patches []int32 // each cell of each window, in the input
+	places  []int32 // each window, in the output
+
+	winners  []int32   // like the output: the patch that each value came from
+	filters  []float32 // the weights with a row for each output channel, padded like a patch
+	partials []float32 // each group's gradient: of the filters, then of the biases
+}
+
+func newConvolution(set kernel.Set, stage network.Stage, in, out *buffer) *convolution {
+	side, channels := stage.Kernel, stage.In.Channels
+	run := kernel.Round(side * in.pixel)
+	c := &convolution{
+		set: set, in: in, out: out, cells: stage.PoolHeight * stage.PoolWidth,
+		patch: kernel.NewPatch(side, run, in.row),
+	}
+	order := make([]int32, stage.FanIn())
+	for row := range order {
+		y, x, channel := row/channels/side, row/channels%side, row%channels
+		order[(channel*side+y)*side+x] = int32(row)
+		c.depth = append(c.depth, int32(y*in.row+x*in.pixel+channel))
+		c.taps = append(c.taps, int32(y*run+x*in.pixel+channel))
+	}
+	c.parameters = newParameters(stage, len(order), order)
+	c.filters = kernel.Floats(c.columns * c.patch.Size())
+	for item := range group {
+		for window := range c.windows() {
+			c.addWindow(item, window/stage.Out.Width, window%stage.Out.Width)
+		}
+	}
+	return c
+}
+
+func (c *convolution) addWindow(item, y, x int) {
+	height, width := c.stage.PoolHeight, c.stage.PoolWidth
+	c.places = append(c.places, int32(item*c.out.size+c.out.place(y, x)))
+	for cell := range c.cells {
+		top, left := y*height+cell/width, x*width+cell%width
+		c.patches = append(c.patches, int32(item*c.in.size+top*c.in.row+left*c.in.pixel))
+	}
+}
+
+// windows is the number of pooling windows in an item.
+func (c *convolution) windows() int { return c.stage.Out.Height * c.stage.Out.Width }
+
+func (c *convolution) partialSize() int { return len(c.filters) + c.columns }
+
+func (c *convolution) reserve(capacity int) {
+	c.winners = make([]int32, capacity*c.out.size)
+	c.partials = kernel.Floats(capacity / group * c.partialSize())
+}
+
+func (c *convolution) prepare(room *scratch) {
+	if c.in.isInput {
+		return
+	}
+	padded := room.borrow(len(c.filters))
+	clear(padded)
+	for row, tap := range c.taps {
+		copy(padded[int(tap)*c.columns:], c.weights[row*c.columns:][:c.columns])
+	}
+	c.set.Transpose(c.filters, padded, c.patch.Size(), c.columns)
+}
+
+// forward pools a few windows at a time, while their products are in the cache.
+func (c *convolution) forward(s span, room *scratch) {
+	const cached, tile = 3 << 10, 24
+	chunk := max(max(cached/c.columns/tile, 1)*tile/c.cells, 1)
+	products := room.borrow(chunk * c.cells * c.columns)
+	for g := range s.split(group) {
+		for windows := range (span{0, g.count() * c.windows()}).split(chunk) {
+			patches := c.patches[windows.from*c.cells : windows.to*c.cells]
+			c.set.Multiply(kernel.Product{
+				Dst: products, Bias: c.bias(), B: c.weights, Columns: c.columns,
+				A: g.of(c.in.values, c.in.size), Rows: patches, Depth: c.depth,
+			})
+			c.set.Pool(kernel.Pooling{
+				Src: products, Labels: patches, Cells: c.cells, Columns: c.columns, Places: c.places[windows.from:windows.to],
+				Dst: g.of(c.out.values, c.out.size), Winners: c.winners[g.from*c.out.size:],
+			})
+		}
+	}
+}
+
+func (c *convolution) backward(s span, room *scratch) {
+	for g := range s.split(group) {
+		gradients := g.of(c.out.gradients, c.out.size)
+		c.set.Gate(gradients, g.of(c.out.values, c.out.size))
+		partial := c.partials[g.from/group*c.partialSize():][:c.partialSize()]
+		clear(partial)
+		kernel.AddRows(c.set, partial[len(c.filters):], gradients)
+		if !c.in.isInput {
+			clear(g.of(c.in.gradients, c.in.size))
+		}
+		for windows := range (span{0, g.count() * c.windows()}).split(c.listLength()) {
+			room.lists.Collect(gradients, c.winners[g.from*c.out.size:], c.places[windows.from:windows.to], c.stage.Out.Channels)
+			c.set.Gather(partial, g.of(c.in.values, c.in.size), &room.lists, c.patch)
+			if !c.in.isInput {
+				c.set.Scatter(c.filters, g.of(c.in.gradients, c.in.size), &room.lists, c.patch)
+			}
+		}
+	}
+}
+
+// listLength is how many windows to take at once: few enough for their patches to stay in
+// the cache, and enough to pay for starting a list.
+func (c *convolution) listLength() int {
+	return min(max(Tune[0]/(c.cells*c.in.pixel), Tune[1]), Tune[2])
+}
+
+var Tune = [...]int{4096, 64, 128}
+
+func (c *convolution) blocks() int { return 1 }
+
+func (c *convolution) update(_, count int, step kernel.AdamStep, room *scratch) {
+	size, groups := c.partialSize(), (count+group-1)/group
+	total := c.partials[:size]
+	for g := 1; g < groups; g++ {
+		kernel.AddRows(c.set, total, c.partials[g*size:][:size])
+	}
+	gradients := room.borrow(len(c.filters))
+	c.set.Transpose(gradients, total, c.columns, c.patch.Size())
+	for row, tap := range c.taps {
+		copy(gradients[row*c.columns:], gradients[int(tap)*c.columns:][:c.columns])
+	}
+	c.adam(c.set, 0, gradients[:c.rows*c.columns], step)
+	c.adam(c.set, c.rows, total[len(c.filters):], step)
+	c.prepare(room)
+}

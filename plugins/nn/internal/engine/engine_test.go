@@ -1,0 +1,240 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/sdk/items"
+	"example.com/abl/sdk/network"
+)
+
+func shape(channels, height, width int) items.Shape {
+	return items.Shape{Channels: channels, Height: height, Width: width}
+}
+
+var networks = map[string]network.Description{
+	"linear":         {Input: shape(5, 1, 1)},
+	"vector":         {Input: shape(13, 1, 1), Layers: []network.Layer{{Dense: 19}, {Dense: 7}}},
+	"dense on image": {Input: shape(2, 3, 5), Layers: []network.Layer{{Dense: 9}}},
+	"lenet":          {Input: shape(1, 16, 16), Layers: []network.Layer{{Conv: 6, Kernel: 5, Pool: 2}, {Conv: 16, Kernel: 5, Pool: 2}, {Dense: 12}}},
+	"odd colour":     {Input: shape(3, 11, 7), Layers: []network.Layer{{Conv: 5, Pad: true, Pool: 2}, {Conv: 9, Pad: true}, {Conv: 3, Kernel: 2}}},
+	"many channels":  {Input: shape(1, 13, 10), Layers: []network.Layer{{Conv: 16, Pad: true}, {Conv: 20, Pad: true, Pool: 2}, {Conv: 16, Pool: 2}, {Dense: 5}}},
+	"global pooling": {Input: shape(2, 9, 12), Layers: []network.Layer{{Conv: 4, Kernel: 1, Pool: 3}, {Conv: 10, Pad: true, Pool: 99}}},
+	"one row":        {Input: shape(1, 1, 17), Layers: []network.Layer{{Conv: 4, Kernel: 5, Pad: true, Pool: 2}, {Conv: 3, Pad: true}, {Dense: 6}}},
+}
+
+// A trial is a model with some items. An item's loss is a weighted sum of its logits.
+type trial struct {
+	model           *network.Model
+	inputs, factors [][]float64
+}
+
+func newTrial(t *testing.T, description network.Description, count int) *trial {
+	t.Helper()
+	description.Heads = []int{3, 2}
+	model, err := network.New(description, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(2, 3))
+	draw := func(n int) (values []float64) {
+		for range n {
+			values = append(values, float64(float32(random.NormFloat64())))
+		}
+		return values
+	}
+	stages, _ := description.Stages()
+	for _, stage := range stages {
+		for i, value := range draw(stage.Out.Channels) {
+			model.Weights[stage.BiasName()][i] = float32(0.1 + value/10)
+		}
+	}
+	tr := &trial{model: model}
+	for range count {
+		tr.inputs, tr.factors = append(tr.inputs, draw(description.Input.Size())), append(tr.factors, draw(5))
+	}
+	return tr
+}
+
+func (tr *trial) feed(_, i int, into Input) {
+	in := tr.model.Input
+	for j, value := range tr.inputs[i] {
+		into.Values[j/in.Width%in.Height*into.Row+j%in.Width*into.Pixel+j/in.Width/in.Height] = float32(value)
+	}
+}
+
+func (tr *trial) train(t *testing.T, set kernel.Set, threads, batch int, rate float64) *Engine {
+	t.Helper()
+	e, err := New(tr.model, set, threads)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e.work = workerWork // so that even these small networks use every worker
+	_, err = e.Train(t.Context(), &Lesson{
+		Count: len(tr.inputs), Batch: batch, Feed: tr.feed, Rate: func(int, int) float64 { return rate },
+		Judge: func(i int, _, gradients []float32) float64 {
+			for j, factor := range tr.factors[i] {
+				gradients[j] = float32(factor)
+			}
+			return 0
+		},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+// textbook runs the model in float64, straight from its definition, with one weight nudged.
+func (tr *trial) textbook(values []float64, nudged *float32, by float64) (embedding, logits []float64) {
+	read := func(name string, i int) float64 {
+		weight := &tr.model.Weights[name][i]
+		if weight == nudged {
+			return float64(*weight) + by
+		}
+		return float64(*weight)
+	}
+	stages, _ := tr.model.Stages()
+	for _, s := range stages {
+		out := make([]float64, s.Out.Size())
+		for i := range out {
+			channel, y, x := i/s.Out.Width/s.Out.Height, i/s.Out.Width%s.Out.Height, i%s.Out.Width
+			weights := make([]float64, s.FanIn())
+			for j := range weights {
+				weights[j] = read(s.WeightName(), channel*len(weights)+j)
+			}
+			out[i] = read(s.BiasName(), channel) + respond(s, weights, values, y, x)
+			if s.Kind != network.Output {
+				out[i] = max(out[i], 0)
+			}
+		}
+		embedding, values = values, out
+	}
+	return embedding, values
+}
+
+func respond(s network.Stage, weights, values []float64, y, x int) (best float64) {
+	if s.Kind != network.Convolution {
+		for j, weight := range weights {
+			best += weight * values[j]
+		}
+		return best
+	}
+	best = math.Inf(-1)
+	for cell := range s.PoolHeight * s.PoolWidth {
+		sum := 0.0
+		for j, weight := range weights {
+			row := y*s.PoolHeight + cell/s.PoolWidth + j/s.Kernel%s.Kernel - s.Padding
+			column := x*s.PoolWidth + cell%s.PoolWidth + j%s.Kernel - s.Padding
+			if row >= 0 && row < s.In.Height && column >= 0 && column < s.In.Width {
+				sum += weight * values[(j/s.Kernel/s.Kernel*s.In.Height+row)*s.In.Width+column]
+			}
+		}
+		best = max(best, sum)
+	}
+	return best
+}
+
+func (tr *trial) slope(weight *float32) (slope float64) {
+	const nudge = 1e-7
+	for i, input := range tr.inputs {
+		_, above := tr.textbook(input, weight, nudge)
+		_, below := tr.textbook(input, weight, -nudge)
+		for j, factor := range tr.factors[i] {
+			slope += factor * (above[j] - below[j]) / (2 * nudge)
+		}
+	}
+	return slope / float64(len(tr.inputs))
+}
+
+// checkGradients reads the gradients from Adam's first moment, which after one step is a tenth of them.
+func (tr *trial) checkGradients(t *testing.T) {
+	t.Helper()
+	slopes := map[*float32]float64{}
+	for _, set := range kernel.Available() {
+		for name, means := range tr.train(t, set, 1, len(tr.inputs), 0).Model().Mean {
+			for i := 0; i < len(means); i += len(means)/5 + 1 {
+				weight := &tr.model.Weights[name][i]
+				if _, known := slopes[weight]; !known {
+					slopes[weight] = tr.slope(weight)
+				}
+				if got, want := 10*float64(means[i]), slopes[weight]; !near(got, want) {
+					t.Errorf("%s: %s[%d] has the gradient %v, want %v", set.Name(), name, i, got, want)
+				}
+			}
+		}
+	}
+}
+
+func near(got, want float64) bool { return math.Abs(got-want) <= 2e-6+1e-4*math.Abs(want) }
+
+func TestGradientsMatchFiniteDifferences(t *testing.T) {
+	for name, description := range networks {
+		t.Run(name, func(t *testing.T) { newTrial(t, description, 5).checkGradients(t) })
+	}
+}
+
+// On a flat image every cell of a window ties, and stays tied when a weight moves.
+func TestTiedWindowsCountOnce(t *testing.T) {
+	tr := newTrial(t, networks["lenet"], 3)
+	for _, input := range tr.inputs {
+		for i := range input {
+			input[i] = input[0]
+		}
+	}
+	tr.checkGradients(t)
+}
+
+func TestPredictMatchesDefinition(t *testing.T) {
+	for name, description := range networks {
+		for _, set := range kernel.Available() {
+			t.Run(name+"/"+set.Name(), func(t *testing.T) {
+				tr := newTrial(t, description, 37)
+				e := tr.train(t, set, 3, 16, 0.01)
+				tr.model = e.Model()
+				size := e.EmbeddingSize()
+				logits, embeddings := make([][]float32, 37), make([]float32, 37*size)
+				err := e.Predict(t.Context(), &Prediction{
+					Count: 37, Feed: tr.feed, Embeddings: embeddings,
+					Read: func(i int, values []float32) { logits[i] = append(logits[i], values...) },
+				})
+				if err != nil {
+					t.Fatal(err)
+				}
+				for i, input := range tr.inputs {
+					wantEmbedding, wantLogits := tr.textbook(input, nil, 0)
+					checkNear(t, fmt.Sprint("logits of item ", i), logits[i], wantLogits)
+					checkNear(t, fmt.Sprint("embedding of item ", i), embeddings[i*size:][:size], wantEmbedding)
+				}
+			})
+		}
+	}
+}
+
+func checkNear(t *testing.T, what string, got []float32, want []float64) {
+	t.Helper()
+	for i := range want {
+		if !near(float64(got[i]), want[i]) {
+			t.Fatalf("%s: got %v, want %v", what, got, want)
+		}
+	}
+}
+
+func TestThreadsChangeNothing(t *testing.T) {
+	for name, description := range networks {
+		for _, set := range kernel.Available() {
+			tr := newTrial(t, description, 130)
+			want := tr.train(t, set, 1, 50, 0.01).Model()
+			for _, threads := range []int{2, 3, 16} {
+				if !cmp.Equal(want, tr.train(t, set, threads, 50, 0.01).Model()) {
+					t.Errorf("%s on %s: %d threads differ from one", name, set.Name(), threads)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package kernel
+
+// assembly cuts each job into pieces that the generated functions can take. Only the kernels
+// bound by arithmetic have an AVX-512 form; the others are bound by memory, and stay with AVX2.
+type assembly struct {
+	name         string
+	tiles        []tiling // widest first
+	narrow, wide *sparseKernels
+}
+
+// A tiling has the functions for a strip of a product's columns.
+type tiling struct {
+	columns int
+	tiles   []tile // tallest first, down to one row
+}
+
+type tile struct {
+	rows     int
+	multiply func(dst, start, a, b *float32, rows, depth *int32, tiles, steps, stride, startStride int)
+}
+
+// sparseKernels has a function for each number of vectors that fits in the registers, from one up.
+type sparseKernels struct {
+	lanes           int
+	gather, scatter []sparseKernel
+}
+
+type sparseKernel = func(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+
+func (s *assembly) Name() string { return s.name }
+
+// Multiply takes B a block of rows at a time, so that each is read from the cache by every tile.
+func (s *assembly) Multiply(p Product) {
+	const cached, fewest = 6 << 10, 64
+	blocks := max(len(p.Depth)/max(cached/p.Columns, fewest), 1)
+	depth, b := p.Depth, p.B
+	for block := range blocks {
+		from, to := block*len(depth)/blocks, (block+1)*len(depth)/blocks
+		p.Depth, p.B = depth[from:to], b[from*p.Columns:]
+		column := 0
+		for _, strip := range s.tiles {
+			for ; column+strip.columns <= p.Columns; column += strip.columns {
+				multiplyStrip(&p, strip.tiles, column)
+			}
+		}
+		p.Bias = nil
+	}
+}
+
+func multiplyStrip(p *Product, tiles []tile, column int) {
+	row := 0
+	for _, t := range tiles {
+		left := len(p.Rows) - row
+		if left < t.rows {
+			continue
+		}
+		dst := &p.Dst[row*p.Columns+column]
+		start, startStride := dst, p.Columns
+		if p.Bias != nil {
+			start, startStride = &p.Bias[column], 0
+		}
+		count := left / t.rows
+		t.multiply(dst, start, &p.A[0], &p.B[column], &p.Rows[row], &p.Depth[0], count, len(p.Depth), 4*p.Columns, 4*startStride)
+		row += count * t.rows
+	}
+}
+
+func (s *assembly) Gather(filters, image []float32, lists *Lists, patch *Patch) {
+	kernels, vectors := s.sparse(patch)
+	sweep(kernels.gather, kernels.lanes, vectors, filters, image, lists)
+}
+
+func (s *assembly) Scatter(filters, image []float32, lists *Lists, patch *Patch) {
+	kernels, vectors := s.sparse(patch)
+	sweep(kernels.scatter, kernels.lanes, vectors, filters, image, lists)
+}
+
+func (s *assembly) sparse(patch *Patch) (*sparseKernels, []int32) {
+	if s.wide != nil && patch.doubles != nil {
+		return s.wide, patch.doubles
+	}
+	return s.narrow, patch.vectors
+}
+
+// sweep goes through the lists once for each piece of a patch that fits in the registers.
+func sweep(kernels []sparseKernel, lanes int, vectors []int32, filters, image []float32, lists *Lists) {
+	pieces := (len(vectors) + len(kernels) - 1) / len(kernels)
+	for piece := range pieces {
+		from, to := piece*len(vectors)/pieces, (piece+1)*len(vectors)/pieces
+		kernels[to-from-1](&filters[from*lanes], &image[0], &vectors[from],
+			&lists.entries[0], &lists.ends[0], len(lists.ends), 4*lanes*len(vectors))
+	}
+}
+
+func (*assembly) Pool(p Pooling) {
+	pool(&p.Dst[0], &p.Src[0], &p.Winners[0], &p.Labels[0], &p.Places[0], len(p.Places), p.Cells, 4*p.Columns)
+}
+
+func (*assembly) Gate(values, gates []float32) {
+	gate(&values[0], &gates[0], len(values))
+}
+
+func (*assembly) Transpose(dst, src []float32, rows, columns int) {
+	for row := 0; row < rows; row += Lanes {
+		transpose(&dst[row], &src[row*columns], columns/Lanes, 4*rows, 4*columns)
+	}
+}
+
+func (*assembly) Adam(weights, mean, square, gradients []float32, step *AdamStep) {
+	floor := float32(tiny)
+	adam(&weights[0], &mean[0], &square[0], &gradients[0], &floor, step, len(gradients))
+}
+
+func (*assembly) Widen(dst []float32, src []byte, scale, offset float32) {
+	whole := len(src) / Lanes * Lanes
+	if whole > 0 {
+		widen(&dst[0], &scale, &offset, &src[0], whole)
+	}
+	Plain{}.Widen(dst[whole:], src[whole:], scale, offset)
+}
+
+func (*assembly) Warp(dst, src, xs, ys []float32, m *Affine) {
+	warp(&dst[0], &src[0], &xs[0], &ys[0], m, int(m.MaxX)+1, len(dst))
+}

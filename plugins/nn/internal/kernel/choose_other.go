@@ -1,0 +1,6 @@
+//go:build !amd64
+
+package kernel
+
+// Available lists the sets that this processor can run, fastest first.
+func Available() []Set { return []Set{Plain{}} }

@@ -1,0 +1,101 @@
+// Package kernel holds the inner loops of training: in plain Go, which defines them, and in
+// assembly. The assembly checks no bounds, so callers are also tested on the plain version.
+//
+// Every kernel works lane by lane and adds in a fixed order. A result therefore depends neither
+// on how the work is split nor on the width of the vectors.
+package kernel
+
+import "unsafe"
+
+//go:generate go run ./gen
+
+// Lanes divides the length of every row that a kernel works on.
+const Lanes = 8
+
+// Round rounds n up to whole vectors.
+func Round(n int) int { return (n + Lanes - 1) / Lanes * Lanes }
+
+// Floats returns n zeros that start on a cache line.
+func Floats(n int) []float32 {
+	const line = 16
+	room := make([]float32, n+line)
+	skip := int(-uintptr(unsafe.Pointer(&room[0])) / 4 % line)
+	return room[skip : skip+n : skip+n]
+}
+
+// A Set is the kernels for one kind of processor.
+type Set interface {
+	Name() string
+	Multiply(p Product)
+	Pool(p Pooling)
+	// Gather adds to each filter the patches of the image that its list names, times their values.
+	Gather(filters, image []float32, lists *Lists, patch *Patch)
+	// Scatter adds each filter to the patches of the image that its list names, times their values.
+	Scatter(filters, image []float32, lists *Lists, patch *Patch)
+	// Gate zeroes the values whose gate is zero or less.
+	Gate(values, gates []float32)
+	// Transpose turns a matrix whose sides are both whole vectors.
+	Transpose(dst, src []float32, rows, columns int)
+	// Adam updates as many weights, and their two moments, as there are gradients.
+	Adam(weights, mean, square, gradients []float32, step *AdamStep)
+	// Widen sets dst to src*scale + offset. It takes any length.
+	Widen(dst []float32, src []byte, scale, offset float32)
+	// Warp samples src bilinearly where the map sends each point (xs[i], ys[i]).
+	// src needs a spare row and one more value after the image.
+	Warp(dst, src, xs, ys []float32, m *Affine)
+}
+
+// A Product is a matrix product whose left side is read through two tables of offsets, so that
+// it can be a matrix, its transpose, or the patches of an image:
+//
+//	Dst[i][j] = Bias[j] + Σₖ A[Rows[i]+Depth[k]] · B[k][j]
+//
+// Without a Bias, the product is added to Dst.
+type Product struct {
+	Dst, Bias, A, B []float32
+	Rows, Depth     []int32
+	Columns         int // of Dst, Bias and B
+}
+
+// A Pooling takes the maximum, and at least zero, of each window of Cells consecutive rows.
+type Pooling struct {
+	Src     []float32
+	Labels  []int32 // one for each row of Src
+	Dst     []float32
+	Winners []int32 // like Dst: the label of the first row to reach a positive maximum, or 0
+	Places  []int32 // where each window's row starts in Dst
+	Cells   int
+	Columns int
+}
+
+// An AdamStep holds the constants of one update, bias corrections included:
+//
+//	mean   = Beta1·mean + Gain1·gradient
+//	square = Beta2·square + Gain2·gradient²
+//	weight = Keep·weight - Rate·mean/(√square + Epsilon)
+type AdamStep struct {
+	Beta1, Gain1, Beta2, Gain2, Keep, Rate, Epsilon float32
+}
+
+// tiny is where Adam's moments stop decaying, short of the denormals that slow many processors.
+const tiny = 1e-25
+
+// An Affine maps (x, y) to (XX·x + XY·y + X, YX·x + YY·y + Y), clamped to an image.
+type Affine struct {
+	XX, XY, X, YX, YY, Y float32
+	MaxX, MaxY           float32 // the image's width and height, less one
+}
+
+var (
+	one     = []float32{1}
+	nowhere [256]int32
+)
+
+// AddRows adds every row of src to dst, which is as long as a row.
+func AddRows(set Set, dst, src []float32) {
+	for len(src) > 0 {
+		rows := min(len(src)/len(dst), len(nowhere))
+		set.Multiply(Product{Dst: dst, A: one, B: src, Rows: nowhere[:1], Depth: nowhere[:rows], Columns: len(dst)})
+		src = src[rows*len(dst):]
+	}
+}

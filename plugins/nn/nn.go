@@ -1,0 +1,116 @@
+// Package nn is the default perception backend: convolutional and dense networks, trained on
+// the processor with Adam and a one-cycle learning rate.
+package nn
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/go-hclog"
+
+	"example.com/abl/plugins/nn/internal/engine"
+	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/network"
+)
+
+const modelFile = "model.safetensors"
+
+var errNoModel = errors.New("nn has no model yet: call Create or Load first")
+
+type perceiver struct {
+	log     hclog.Logger
+	options options
+	preset  network.Preset
+	set     kernel.Set
+	threads int
+	engine  *engine.Engine
+	feeder  *feeder
+}
+
+// New returns the backend.
+func New(log hclog.Logger) sdk.Perceiver { return &perceiver{log: log} }
+
+func (*perceiver) Describe(context.Context) (*sdk.Description, error) {
+	return &sdk.Description{
+		Name: "nn", Version: sdk.Version, Service: sdk.Perception,
+		Summary:      "Convolutional and dense networks, trained on the processor",
+		Options:      sdk.OptionsOf(defaults),
+		Capabilities: []sdk.Capability{sdk.Embeds, sdk.Grows},
+	}, nil
+}
+
+func (p *perceiver) Configure(_ context.Context, config *sdk.Config) error {
+	options, err := readOptions(config)
+	if err != nil {
+		return err
+	}
+	preset, err := options.preset(config.Effort)
+	if err != nil {
+		return err
+	}
+	p.options, p.preset, p.set, p.threads = options, preset, kernel.Available()[0], max(config.Threads, 1)
+	return nil
+}
+
+func (p *perceiver) Create(_ context.Context, req *sdk.CreateRequest) error {
+	if p.preset == nil {
+		return errNotConfigured
+	}
+	shape := req.Items.Shape
+	model, err := network.New(network.Description{Input: shape, Layers: p.preset(shape), Heads: slices.Clone(req.Heads)}, req.Seed)
+	if err != nil {
+		return mistake.Errorf("network: %w", err)
+	}
+	file, err := open(req.Items, req.Rows, shape)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	standardise(model, file, req.Rows)
+	return p.adopt(model)
+}
+
+var errNotConfigured = errors.New("nn is not configured yet")
+
+func (p *perceiver) adopt(model *network.Model) error {
+	e, err := engine.New(model, p.set, p.threads)
+	if err != nil {
+		return err
+	}
+	p.engine, p.feeder = e, newFeeder(p.set, e, p.threads)
+	p.log.Debug("network ready", "layers", hclog.Fmt("%+v", model.Layers), "heads", model.Heads, "kernels", p.set.Name())
+	return nil
+}
+
+func (p *perceiver) Grow(_ context.Context, req *sdk.GrowRequest) error {
+	if p.engine == nil {
+		return errNoModel
+	}
+	model, err := p.engine.Model().Grow(req)
+	if err != nil {
+		return err
+	}
+	return p.adopt(model)
+}
+
+func (p *perceiver) Save(_ context.Context, folder string) error {
+	if p.engine == nil {
+		return errNoModel
+	}
+	return p.engine.Model().Save(filepath.Join(folder, modelFile))
+}
+
+func (p *perceiver) Load(_ context.Context, folder string) error {
+	if p.preset == nil {
+		return errNotConfigured
+	}
+	model, err := network.Load(filepath.Join(folder, modelFile))
+	if err != nil {
+		return err
+	}
+	return p.adopt(model)
+}

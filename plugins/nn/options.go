@@ -1,0 +1,77 @@
+package nn
+
+import (
+	"errors"
+	"math"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/items"
+	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/network"
+)
+
+type options struct {
+	Network any     `option:"network" help:"auto, a preset (small, medium, large, lenet, wide, dense, linear), or a list of layers"`
+	Rate    float64 `option:"rate" help:"the learning rate at the top of a cycle"`
+	Batch   int     `option:"batch" help:"items in a step; 0 chooses by the length of the cycle"`
+	Decay   float64 `option:"decay" help:"weight decay, as in AdamW"`
+	Shift   float64 `option:"shift" help:"the most that a training image is moved, as a share of its side"`
+	Distort float64 `option:"distort" help:"the most that a training image is turned (in radians), scaled and sheared"`
+	Flip    bool    `option:"flip" help:"mirror half of the training images from left to right"`
+}
+
+var defaults = options{Network: network.Auto, Rate: 0.005, Decay: 0.05, Shift: 0.05, Distort: 0.1}
+
+func readOptions(config *sdk.Config) (options, error) {
+	o := defaults
+	o.Network = nil // or the decoder would insist on a string
+	if err := config.Decode(&o); err != nil {
+		return o, err
+	}
+	return o, errors.Join(
+		within("rate", o.Rate, 1e-9, 1), within("batch", float64(o.Batch), 0, 4096), within("decay", o.Decay, 0, 1),
+		within("shift", o.Shift, 0, 0.5), within("distort", o.Distort, 0, 0.5),
+	)
+}
+
+func within(name string, value, least, most float64) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return mistake.Errorf("%s is %v, but must be from %v to %v", name, value, least, most)
+}
+
+func (o *options) preset(effort sdk.Effort) (network.Preset, error) {
+	switch choice := o.Network.(type) {
+	case nil:
+		return network.FindPreset(network.Auto, effort)
+	case string:
+		return network.FindPreset(choice, effort)
+	default:
+		layers, err := network.ParseLayers(choice)
+		if err != nil {
+			return nil, mistake.Errorf("network: %w", err)
+		}
+		return func(items.Shape) []network.Layer { return layers }, nil
+	}
+}
+
+// batch gives a short cycle small steps, so that it has enough of them.
+func (o *options) batch(cycle sdk.Cycle) int {
+	if o.Batch > 0 {
+		return o.Batch
+	}
+	size := 8
+	for size < 64 && cycle.Total >= 1000*size {
+		size *= 2
+	}
+	return size
+}
+
+// rate rises for the first part of a cycle and falls for the rest (Smith and Topin, 2019), in straight lines.
+func (o *options) rate(progress float64) float64 {
+	rise := Rise
+	return o.Rate * math.Min(progress/rise, (1-progress)/(1-rise))
+}
+
+var Rise, Fade = 0.2, 0.0

@@ -1,0 +1,150 @@
+package nn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/abl/plugins/nn/internal/engine"
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/items"
+	"example.com/abl/sdk/mistake"
+)
+
+func (p *perceiver) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.TrainResponse, error) {
+	if p.engine == nil {
+		return nil, errNoModel
+	}
+	if err := checkLesson(req, p.engine.Classes()); err != nil {
+		return nil, err
+	}
+	file, err := open(req.Items, req.Rows, p.engine.Input)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	if req.Cycle.Done == 0 {
+		p.engine.Restart()
+	}
+	loss, err := p.engine.Train(ctx, p.lesson(req, file))
+	if errors.Is(err, engine.ErrDiverged) {
+		return nil, fmt.Errorf("%w; lower perception.rate (now %v), or look for extreme values in the items", err, p.options.Rate)
+	} else if err != nil {
+		return nil, err
+	}
+	return &sdk.TrainResponse{Loss: loss / float64(max(len(req.Rows), 1))}, nil
+}
+
+func checkLesson(req *sdk.TrainRequest, classes int) error {
+	rows, targets, cycle := len(req.Rows), req.Targets, req.Cycle
+	switch {
+	case len(targets.Values) != rows*classes || rows > 0 && targets.Columns != classes:
+		return fmt.Errorf("expected targets for %d rows of %d classes, but got %d rows of %d", rows, classes, targets.Rows(), targets.Columns)
+	case slices.ContainsFunc(targets.Values, func(target float32) bool { return target < 0 || notFinite(target) }):
+		return errors.New("a target is negative or not finite")
+	case cycle.Done < 0 || cycle.Total < cycle.Done:
+		return fmt.Errorf("cannot be %d items into a cycle of %d", cycle.Done, cycle.Total)
+	}
+	return nil
+}
+
+func (p *perceiver) lesson(req *sdk.TrainRequest, file *items.File) *engine.Lesson {
+	total := float64(max(req.Cycle.Total, req.Cycle.Done+len(req.Rows)))
+	progress := func(i int) float64 { return float64(req.Cycle.Done+i) / total }
+	return &engine.Lesson{
+		Count: len(req.Rows), Batch: p.options.batch(req.Cycle), Decay: p.options.Decay,
+		Rate: func(first, end int) float64 { return p.options.rate((progress(first) + progress(end)) / 2) },
+		Feed: func(worker, i int, into engine.Input) {
+			if !p.options.augments(file.Shape) {
+				p.feeder.feed(worker, file, int(req.Rows[i]), nil, into)
+				return
+			}
+			// Each item has its own generator, so it does not matter which worker draws.
+			m := p.options.distortion(file.Shape, min((1-progress(i))/(Fade+1e-9), 1), rand.NewPCG(req.Seed, uint64(req.Cycle.Done+i)))
+			p.feeder.feed(worker, file, int(req.Rows[i]), &m, into)
+		},
+		Judge: func(i int, logits, gradients []float32) (loss float64) {
+			for from, to := range p.heads {
+				loss += crossEntropy(gradients[from:to], logits[from:to], req.Targets.Row(i)[from:to])
+			}
+			return loss
+		},
+	}
+}
+
+// heads yields where each head starts and ends in a row.
+func (p *perceiver) heads(yield func(from, to int) bool) {
+	from := 0
+	for _, classes := range p.engine.Heads {
+		if !yield(from, from+classes) {
+			return
+		}
+		from += classes
+	}
+}
+
+func (p *perceiver) Predict(ctx context.Context, req *sdk.PredictRequest) (*sdk.PredictResponse, error) {
+	if p.engine == nil {
+		return nil, errNoModel
+	}
+	file, err := open(req.Items, req.Rows, p.engine.Input)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	res := &sdk.PredictResponse{Probabilities: sdk.NewMatrix(len(req.Rows), p.engine.Classes())}
+	if req.Embed {
+		res.Embeddings = sdk.NewMatrix(len(req.Rows), p.engine.EmbeddingSize())
+	}
+	err = p.engine.Predict(ctx, &engine.Prediction{
+		Count: len(req.Rows), Embeddings: res.Embeddings.Values,
+		Feed: func(worker, i int, into engine.Input) { p.feeder.feed(worker, file, int(req.Rows[i]), nil, into) },
+		Read: func(i int, logits []float32) {
+			for from, to := range p.heads {
+				softmax(res.Probabilities.Row(i)[from:to], logits[from:to])
+			}
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(res.Probabilities.Values, notFinite); i >= 0 {
+		return nil, mistake.Errorf("the network overflows on item %d; look for extreme values in it", req.Rows[i/res.Probabilities.Columns])
+	}
+	return res, nil
+}
+
+// open maps a set of items, and checks the rows that will be read.
+func open(set items.Set, rows []int32, shape items.Shape) (*items.File, error) {
+	if set.Shape != shape {
+		return nil, mistake.Errorf("the items have the shape %+v, but the model takes %+v", set.Shape, shape)
+	}
+	if set.Type != items.Uint8 && set.Type != items.Float32 {
+		return nil, fmt.Errorf("cannot read items of type %q", set.Type)
+	}
+	file, err := items.Open(set)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkRows(file, rows); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+func checkRows(file *items.File, rows []int32) error {
+	for _, row := range rows {
+		if row < 0 || int(row) >= file.Count {
+			return fmt.Errorf("there is no item %d in a set of %d", row, file.Count)
+		}
+		if file.Type == items.Float32 && slices.ContainsFunc(file.Floats(int(row)), notFinite) {
+			return mistake.Errorf("item %d holds a value that is not finite; fill it in or remove the item", row)
+		}
+	}
+	return nil
+}
+
+func notFinite(value float32) bool { return !(math.Abs(float64(value)) <= math.MaxFloat32) }
