@@ -65,7 +65,8 @@ func (p *Program) Constants() (Constants, error) {
 	return resolved, nil
 }
 
-// Unpool returns rules without pools that together mean the same.
+// Unpool returns rules without pools that together mean the same. Pools in the consequent of a
+// conditional literal remain, since no set of rules can stand for them.
 func (r Rule) Unpool() ([]Rule, error) {
 	var u unpooler
 	heads := []*Atom{nil}
@@ -173,10 +174,6 @@ func (u *unpooler) literal(literal Literal) []Literal {
 	case Comparison:
 		return convert(u.terms(f.Left, f.Right), func(sides []Term) Literal {
 			return with(Comparison{sides[0], f.Op, sides[1]})
-		})
-	case Conditional:
-		return convert(u.literal(f.Consequent), func(consequent Literal) Literal {
-			return with(Conditional{consequent, f.Condition})
 		})
 	case Aggregate:
 		elements := slices.Concat(convert(f.Elements, u.element)...)
