@@ -2,7 +2,6 @@
 package check
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -39,11 +38,7 @@ type TargetCount struct {
 
 // Failed returns the report of a task that could not be read.
 func Failed(err error) *Report {
-	mistakes, ok := errors.AsType[task.Mistakes](err)
-	if !ok {
-		mistakes = task.Mistakes{task.FindingOf(err)}
-	}
-	return &Report{Errors: mistakes, Warnings: []task.Finding{}}
+	return &Report{Errors: task.FindingsOf(err), Warnings: []task.Finding{}}
 }
 
 // Err returns the errors as one mistake, or nil if there are none.

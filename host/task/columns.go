@@ -133,11 +133,3 @@ func (l *loader) addTarget(c *exampleColumns, column int) {
 	}
 	c.targets = append(c.targets, reader)
 }
-
-func (c *exampleColumns) slotNames() []string {
-	names := make([]string, len(c.slots))
-	for i, slot := range c.slots {
-		names[i] = slot.Name
-	}
-	return names
-}

@@ -28,14 +28,14 @@ func ConceptPredicate(concept sdk.Concept) sdk.Predicate {
 func parseContext(cell string, knowledge *sdk.Knowledge) (string, error) {
 	program, err := logic.Parse("", withFullStop(cell))
 	if err != nil {
-		return "", errors.New(FindingOf(err).Message)
+		return "", errors.New(reason(err))
 	}
 	if len(program.Definitions)+len(program.Directives) > 0 {
 		return "", errors.New("a directive is not a fact; move it to the rules")
 	}
 	rules, err := program.Expand()
 	if err != nil {
-		return "", errors.New(FindingOf(err).Message)
+		return "", errors.New(reason(err))
 	}
 	facts := make([]string, len(rules))
 	for i, rule := range rules {

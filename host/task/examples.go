@@ -11,7 +11,6 @@ import (
 // An exampleTable is a table of examples, read. Their items hold numbers of the catalogue.
 type exampleTable struct {
 	Table
-	slots    []sdk.Slot
 	examples []Example
 }
 
@@ -24,9 +23,9 @@ func (l *loader) readExamples(path located, sources []*source) (read exampleTabl
 	if !ok {
 		return read
 	}
-	read.Origin, read.Slots = t.header.position, columns.slotNames()
+	read.Origin = t.header.position
 	for _, slot := range columns.slots {
-		read.slots = append(read.slots, slot.Slot)
+		read.Slots = append(read.Slots, slot.Slot)
 	}
 	for row := range t.rows() {
 		read.examples = append(read.examples, l.readExample(columns, row))

@@ -42,7 +42,7 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 	if err := l.err(); err != nil {
 		return nil, err
 	}
-	return &Input{Kinds: all.kinds(nil), Slots: table.slots, Examples: table.examples}, nil
+	return &Input{Kinds: all.kinds(nil), Slots: table.Slots, Examples: table.examples}, nil
 }
 
 // validate guards against a stored layout that is damaged or of another version.

@@ -95,7 +95,10 @@ func (l *loader) readData(ctx context.Context, t *Task, scratch string, seed uin
 func (l *loader) readExampleTables(t *Task, seed uint64) {
 	data := &t.Spec.data
 	train := l.readExamples(data.train.table, l.catalogue.open(data.train.items))
-	t.Problem.Train, t.Tables, l.layout.Slots = train.examples, []Table{train.Table}, train.Slots
+	t.Problem.Train, t.Tables = train.examples, []Table{train.Table}
+	for _, slot := range train.Slots {
+		l.layout.Slots = append(l.layout.Slots, slot.Name)
+	}
 	for kind, items := range data.train.items {
 		l.layout.Kinds[kind].Header = items.header
 	}

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 
@@ -8,15 +9,28 @@ import (
 	"example.com/abl/sdk/logic"
 )
 
-var positioned = regexp.MustCompile(`(?s)^((?:[^\n]*?:)?\d+(?::\d+)?): (.*)$`)
+var positioned = regexp.MustCompile(`^((?:.*?:)?\d+(?::\d+)?): (.*)$`)
 
-// FindingOf splits an error that starts with a position, as those of package logic do.
-func FindingOf(err error) Finding {
-	if parts := positioned.FindStringSubmatch(err.Error()); parts != nil {
-		return Finding{parts[1], parts[2]}
+// FindingsOf splits an error into its mistakes, each of which starts a line with its position.
+func FindingsOf(err error) (findings []Finding) {
+	if mistakes, ok := errors.AsType[Mistakes](err); ok {
+		return mistakes
 	}
-	return Finding{Message: err.Error()}
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		switch parts := positioned.FindStringSubmatch(line); {
+		case parts != nil:
+			findings = append(findings, Finding{parts[1], parts[2]})
+		case findings == nil:
+			findings = []Finding{{Message: line}}
+		default:
+			findings[len(findings)-1].Message += "\n" + line
+		}
+	}
+	return findings
 }
+
+// reason returns the message of a syntax error, without its position.
+func reason(err error) string { return FindingsOf(err)[0].Message }
 
 // ReadSource reads a program, and checks its syntax.
 func ReadSource(path string) (sdk.Source, error) {
@@ -28,7 +42,7 @@ func ReadSource(path string) (sdk.Source, error) {
 func readProgram(log *Log, path located) sdk.Source {
 	text, _ := readText(log, path)
 	if _, err := logic.Parse(path.text, text); err != nil {
-		finding := FindingOf(err)
+		finding := FindingsOf(err)[0]
 		log.Addf(finding.Position, "%s", finding.Message)
 	}
 	return sdk.Source{Name: path.text, Text: text}
@@ -48,7 +62,7 @@ func (r *specReader) rules(n *node) []string {
 	for _, entry := range r.scalars(n) {
 		rule, err := logic.ParseRule(withFullStop(entry.text))
 		if err != nil {
-			r.Addf(entry.position, "%q is not one rule: %s; in [...], quote a rule that holds a comma", entry.text, FindingOf(err).Message)
+			r.Addf(entry.position, "%q is not one rule: %s; in [...], quote a rule that holds a comma", entry.text, reason(err))
 			continue
 		}
 		rules = append(rules, rule.String())

@@ -65,6 +65,9 @@ func (s *Spec) Settings() map[string]any {
 	return settings
 }
 
+// Says reports whether a top-level setting was given.
+func (s *Spec) Says(key string) bool { return s.root.get(key) != nil }
+
 // Position says where a setting was given, or else the nearest one that would enclose it.
 func (s *Spec) Position(keys ...string) string {
 	position, n := s.File, s.root

@@ -55,7 +55,7 @@ func (c *targetColumn) wholeAtoms(cell string) ([]logic.Atom, error) {
 		if fraction.MatchString(cell) {
 			return nil, fmt.Errorf("%s; %s", c.expectation(), fractionAdvice)
 		}
-		return nil, fmt.Errorf("%s (%s)", c.expectation(), FindingOf(err).Message)
+		return nil, fmt.Errorf("%s (%s)", c.expectation(), reason(err))
 	}
 	var atoms []logic.Atom
 	for _, literal := range literals {

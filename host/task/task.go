@@ -27,9 +27,9 @@ type Task struct {
 
 // A Table describes a table of examples.
 type Table struct {
-	Origin string   // of the header, as file:line
-	Slots  []string // in the order of the columns
-	Empty  int      // target cells that observe nothing
+	Origin string     // of the header, as file:line
+	Slots  []sdk.Slot // in the order of the columns
+	Empty  int        // target cells that observe nothing
 }
 
 // A Key is the part of a task that only scoring may see.
