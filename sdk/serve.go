@@ -29,15 +29,15 @@ func Serve(newBackend func(log hclog.Logger) Backend) {
 	logger := func(level hclog.Level) hclog.Logger {
 		return hclog.New(&hclog.LoggerOptions{Level: level, Output: os.Stderr, JSONFormat: true})
 	}
-	gate := &gate{stderr: os.Stderr}
+	// go-plugin sends both streams through gRPC, which loses a dying process's last words.
+	stderr := os.Stderr
+	gate := &gate{before: sync.OnceFunc(func() { os.Stdout, os.Stderr = stderr, stderr })}
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: Handshake,
 		Plugins:         plugin.PluginSet{"backend": services{backend: newBackend(logger(hclog.Trace))}},
 		Logger:          logger(hclog.Warn),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(options,
-				grpc.UnaryInterceptor(gate.admit), grpc.MaxRecvMsgSize(math.MaxInt32),
-				grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window))...)
+			return grpc.NewServer(append(options, gate.serverOptions()...)...)
 		},
 	})
 }
@@ -68,19 +68,24 @@ func (s services) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
 
 // A gate stands before every call to a backend.
 type gate struct {
-	stderr    *os.File
-	redirect  sync.Once
-	oneAtOnce sync.Mutex // a call that the host gave up on may still be running when the next comes
+	before func()
+	turn   sync.Mutex // a call that the host gave up on may still be running when the next comes
+}
+
+func (g *gate) serverOptions() []grpc.ServerOption {
+	return []grpc.ServerOption{
+		grpc.UnaryInterceptor(g.admit), grpc.MaxRecvMsgSize(math.MaxInt32),
+		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
+	}
 }
 
 func (g *gate) admit(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (resp any, err error) {
 	if !strings.HasPrefix(info.FullMethod, "/abl.") {
 		return handle(ctx, req)
 	}
-	// go-plugin sends both streams through gRPC, which loses a dying process's last words.
-	g.redirect.Do(func() { os.Stdout, os.Stderr = g.stderr, g.stderr })
-	g.oneAtOnce.Lock()
-	defer g.oneAtOnce.Unlock()
+	g.before()
+	g.turn.Lock()
+	defer g.turn.Unlock()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n\n%s", cause, debug.Stack())

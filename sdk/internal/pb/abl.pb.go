@@ -1071,7 +1071,7 @@ func (x *Sample) GetLabels() []int32 {
 type DetectRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Reference     *Sample                `protobuf:"bytes,1,opt,name=reference,proto3" json:"reference,omitempty"` // labelled items that the network was trained on
-	Holdout       *Sample                `protobuf:"bytes,2,opt,name=holdout,proto3" json:"holdout,omitempty"`     // labelled items that it never saw
+	Holdout       *Sample                `protobuf:"bytes,2,opt,name=holdout,proto3" json:"holdout,omitempty"`     // labelled items that it met only as it met the pool
 	Pool          *Sample                `protobuf:"bytes,3,opt,name=pool,proto3" json:"pool,omitempty"`           // unlabelled items
 	Classes       int64                  `protobuf:"varint,4,opt,name=classes,proto3" json:"classes,omitempty"`    // known classes
 	MaxGroups     int64                  `protobuf:"varint,5,opt,name=max_groups,json=maxGroups,proto3" json:"max_groups,omitempty"`
@@ -1155,8 +1155,8 @@ func (x *DetectRequest) GetSeed() uint64 {
 type DetectResponse struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Scores []float32              `protobuf:"fixed32,1,rep,packed,name=scores,proto3" json:"scores,omitempty"` // for each item of the pool; higher is more novel
-	Share  float64                `protobuf:"fixed64,2,opt,name=share,proto3" json:"share,omitempty"`          // the part of the pool that seems new
-	Marked []int32                `protobuf:"varint,3,rep,packed,name=marked,proto3" json:"marked,omitempty"`  // the items of the pool that are taken as new
+	Share  float64                `protobuf:"fixed64,2,opt,name=share,proto3" json:"share,omitempty"`          // the part of the pool that seems new; 0 when there is no sign of any
+	Marked []int32                `protobuf:"varint,3,rep,packed,name=marked,proto3" json:"marked,omitempty"`  // the items of the pool that are most surely new, or the best suspects
 	// Row k-1 divides marked into k groups, numbered from 0, for k up to max_groups. It stops short
 	// where too few items are marked.
 	Groupings     *IntRows `protobuf:"bytes,4,opt,name=groupings,proto3" json:"groupings,omitempty"`

@@ -1,0 +1,62 @@
+# build, demo, test, bench and cross need only Go. lint also needs Python, and generate protoc.
+
+export CGO_ENABLED := 0
+
+GOLANGCI_LINT_VERSION      := 2.12.2
+PROTOC_GEN_GO_GRPC_VERSION := 1.5.1
+RUFF_VERSION               := 0.17.8
+MYPY_VERSION               := 2.5.0
+
+# A tool's folder is named after its version, so that a new pin installs it again.
+TOOLS    := bin/tools
+GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
+VENV     := $(TOOLS)/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
+MODULE    = $(shell go list -m)
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+BENCH     ?= .
+
+.PHONY: build demo test lint bench cross generate
+
+build:
+	go build -o bin/ ./host/cmd/abl
+
+demo: build
+	rm -rf demo/less-than demo/less-than-run
+	bin/abl init less-than demo/less-than
+	bin/abl run demo/less-than --out demo/less-than-run
+
+test:
+	go test ./...
+
+lint: $(GOLANGCI)/bin/golangci-lint $(VENV)/bin/mypy
+	go vet ./...
+	$(GOLANGCI)/bin/golangci-lint run --allow-parallel-runners ./...
+	$(VENV)/bin/ruff check --no-cache bench
+	$(VENV)/bin/mypy --cache-dir $(VENV)/cache --disallow-untyped-defs --ignore-missing-imports bench
+
+# One package at a time, so that benchmarks do not compete for cores.
+bench:
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 0 ./...
+
+cross:
+	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} go build ./... || exit; done
+
+generate:
+	GOBIN="$(CURDIR)/$(TOOLS)" go install google.golang.org/protobuf/cmd/protoc-gen-go
+	GOBIN="$(CURDIR)/$(TOOLS)" go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v$(PROTOC_GEN_GO_GRPC_VERSION)
+	PATH="$(CURDIR)/$(TOOLS):$$PATH" protoc -I sdk/proto abl.proto \
+		--go_out=. --go_opt=module=$(MODULE) --go-grpc_out=. --go-grpc_opt=module=$(MODULE)
+	go generate ./...
+
+# conda-forge's build arrives in seconds; compiling takes minutes.
+$(GOLANGCI)/bin/golangci-lint:
+ifneq ($(shell command -v micromamba),)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(GOLANGCI)" --channel conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION)
+else
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
+endif
+
+$(VENV)/bin/mypy:
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION)
