@@ -1,9 +1,6 @@
 package nn
 
 import (
-	"math"
-	"math/rand/v2"
-
 	"example.com/abl/plugins/nn/internal/engine"
 	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk/items"
@@ -84,27 +81,5 @@ func (f *feeder) place(into engine.Input, image []float32, channel int) {
 		for x, value := range src {
 			dst[x*into.Pixel] = value
 		}
-	}
-}
-
-// augments reports whether training distorts items of this shape.
-func (o *options) augments(shape items.Shape) bool {
-	return !shape.IsVector() && (o.Shift > 0 || o.Distort > 0 || o.Flip)
-}
-
-// distortion draws a map about the centre of an image. Strength scales all of it but the flip.
-func (o *options) distortion(shape items.Shape, strength float64, random *rand.PCG) kernel.Affine {
-	draw := func(most float64) float64 { return strength * most * float64(int64(random.Uint64())) / math.MaxInt64 }
-	turn, zoom, stretch, shear := draw(o.Distort), 1+draw(o.Distort), draw(o.Distort/2), draw(o.Distort/2)
-	xx, xy, yx, yy := zoom+stretch, shear-turn, shear+turn, zoom-stretch
-	if o.Flip && random.Uint64()%2 == 0 {
-		xx, yx = -xx, -yx
-	}
-	right, bottom := float64(shape.Width-1), float64(shape.Height-1)
-	x := (right-xx*right-xy*bottom)/2 + draw(o.Shift*float64(shape.Width))
-	y := (bottom-yx*right-yy*bottom)/2 + draw(o.Shift*float64(shape.Height))
-	return kernel.Affine{
-		XX: float32(xx), XY: float32(xy), X: float32(x), YX: float32(yx), YY: float32(yy), Y: float32(y),
-		MaxX: float32(right), MaxY: float32(bottom),
 	}
 }

@@ -29,6 +29,7 @@ type perceiver struct {
 	threads int
 	engine  *engine.Engine
 	feeder  *feeder
+	mapped  *mapping
 }
 
 // New returns the backend.
@@ -65,11 +66,10 @@ func (p *perceiver) Create(_ context.Context, req *sdk.CreateRequest) error {
 	if err != nil {
 		return mistake.Errorf("network: %w", err)
 	}
-	file, err := open(req.Items, req.Rows, shape)
+	file, err := p.open(req.Items, req.Rows, shape)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = file.Close() }()
 	standardise(model, file, req.Rows)
 	return p.adopt(model)
 }

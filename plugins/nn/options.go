@@ -2,7 +2,6 @@ package nn
 
 import (
 	"errors"
-	"math"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
@@ -20,7 +19,7 @@ type options struct {
 	Flip    bool    `option:"flip" help:"mirror half of the training images from left to right"`
 }
 
-var defaults = options{Network: network.Auto, Rate: 0.005, Decay: 0.05, Shift: 0.05, Distort: 0.1}
+var defaults = options{Network: network.Auto, Rate: 0.01, Decay: 0.05, Shift: 0.05, Distort: 0.1}
 
 func readOptions(config *sdk.Config) (options, error) {
 	o := defaults
@@ -56,13 +55,13 @@ func (o *options) preset(effort sdk.Effort) (network.Preset, error) {
 	}
 }
 
-// batch gives a short cycle small steps, so that it has enough of them.
+// batch grows with the square root of a cycle's length, so that a short one has enough steps.
 func (o *options) batch(cycle sdk.Cycle) int {
 	if o.Batch > 0 {
 		return o.Batch
 	}
 	size := 8
-	for size < 64 && cycle.Total >= 1000*size {
+	for size < 128 && cycle.Total >= 96*size*size {
 		size *= 2
 	}
 	return size
@@ -70,8 +69,6 @@ func (o *options) batch(cycle sdk.Cycle) int {
 
 // rate rises for the first part of a cycle and falls for the rest (Smith and Topin, 2019), in straight lines.
 func (o *options) rate(progress float64) float64 {
-	rise := Rise
-	return o.Rate * math.Min(progress/rise, (1-progress)/(1-rise))
+	const rise = 0.15
+	return o.Rate * min(progress/rise, (1-progress)/(1-rise))
 }
-
-var Rise, Fade = 0.2, 0.0

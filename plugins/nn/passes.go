@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -21,11 +20,10 @@ func (p *perceiver) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.Trai
 	if err := checkLesson(req, p.engine.Classes()); err != nil {
 		return nil, err
 	}
-	file, err := open(req.Items, req.Rows, p.engine.Input)
+	file, err := p.open(req.Items, req.Rows, p.engine.Input)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
 	if req.Cycle.Done == 0 {
 		p.engine.Restart()
 	}
@@ -58,13 +56,9 @@ func (p *perceiver) lesson(req *sdk.TrainRequest, file *items.File) *engine.Less
 		Count: len(req.Rows), Batch: p.options.batch(req.Cycle), Decay: p.options.Decay,
 		Rate: func(first, end int) float64 { return p.options.rate((progress(first) + progress(end)) / 2) },
 		Feed: func(worker, i int, into engine.Input) {
-			if !p.options.augments(file.Shape) {
-				p.feeder.feed(worker, file, int(req.Rows[i]), nil, into)
-				return
-			}
 			// Each item has its own generator, so it does not matter which worker draws.
-			m := p.options.distortion(file.Shape, min((1-progress(i))/(Fade+1e-9), 1), rand.NewPCG(req.Seed, uint64(req.Cycle.Done+i)))
-			p.feeder.feed(worker, file, int(req.Rows[i]), &m, into)
+			random := rand.NewPCG(req.Seed, uint64(req.Cycle.Done+i))
+			p.feeder.feed(worker, file, int(req.Rows[i]), p.options.augment(file.Shape, progress(i), random), into)
 		},
 		Judge: func(i int, logits, gradients []float32) (loss float64) {
 			for from, to := range p.heads {
@@ -90,11 +84,10 @@ func (p *perceiver) Predict(ctx context.Context, req *sdk.PredictRequest) (*sdk.
 	if p.engine == nil {
 		return nil, errNoModel
 	}
-	file, err := open(req.Items, req.Rows, p.engine.Input)
+	file, err := p.open(req.Items, req.Rows, p.engine.Input)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
 	res := &sdk.PredictResponse{Probabilities: sdk.NewMatrix(len(req.Rows), p.engine.Classes())}
 	if req.Embed {
 		res.Embeddings = sdk.NewMatrix(len(req.Rows), p.engine.EmbeddingSize())
@@ -116,35 +109,3 @@ func (p *perceiver) Predict(ctx context.Context, req *sdk.PredictRequest) (*sdk.
 	}
 	return res, nil
 }
-
-// open maps a set of items, and checks the rows that will be read.
-func open(set items.Set, rows []int32, shape items.Shape) (*items.File, error) {
-	if set.Shape != shape {
-		return nil, mistake.Errorf("the items have the shape %+v, but the model takes %+v", set.Shape, shape)
-	}
-	if set.Type != items.Uint8 && set.Type != items.Float32 {
-		return nil, fmt.Errorf("cannot read items of type %q", set.Type)
-	}
-	file, err := items.Open(set)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkRows(file, rows); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
-}
-
-func checkRows(file *items.File, rows []int32) error {
-	for _, row := range rows {
-		if row < 0 || int(row) >= file.Count {
-			return fmt.Errorf("there is no item %d in a set of %d", row, file.Count)
-		}
-		if file.Type == items.Float32 && slices.ContainsFunc(file.Floats(int(row)), notFinite) {
-			return mistake.Errorf("item %d holds a value that is not finite; fill it in or remove the item", row)
-		}
-	}
-	return nil
-}
-
-func notFinite(value float32) bool { return !(math.Abs(float64(value)) <= math.MaxFloat32) }

@@ -16,9 +16,9 @@ type Preset func(input items.Shape) []Layer
 const Auto = "auto"
 
 var presets = map[string]Preset{
-	"small":  family{channels: 8, hidden: 128, convs: 1}.layers,
-	"medium": family{channels: 16, hidden: 128, convs: 1}.layers,
-	"large":  family{channels: 32, hidden: 256, convs: 2}.layers,
+	"small":  family{channels: []int{8, 16, 32, 64}, hidden: 128}.layers,
+	"medium": family{channels: []int{16, 48, 64, 96}, hidden: 128}.layers,
+	"large":  family{channels: []int{32, 48, 96, 128}, hidden: 256, doubled: true}.layers,
 	"lenet":  lenet,
 	"wide": func(items.Shape) []Layer {
 		return []Layer{{Conv: 32, Pad: true, Pool: 2}, {Conv: 64, Pad: true, Pool: 2}, {Dense: 128}}
@@ -58,24 +58,37 @@ func lenet(input items.Shape) []Layer {
 
 // A family has a network for every shape of input.
 type family struct {
-	channels int // of the first convolution
-	convs    int // before each later pooling
+	channels []int // at each scale; the last serves all further scales
+	doubled  bool  // two convolutions at each scale but the first
 	hidden   int
 }
 
-// layers halves an image and widens its channels until little is left of it.
+// layers pools an image and widens its channels until little is left of it.
 func (f family) layers(input items.Shape) []Layer {
 	if input.IsVector() {
 		return []Layer{{Dense: f.hidden}, {Dense: f.hidden}}
 	}
-	layers := []Layer{{Conv: f.channels, Kernel: 5, Pad: true, Pool: 2}}
-	channels := f.channels
-	for side := max(input.Height, input.Width) / 2; side > 7; side /= 2 {
-		channels = min(2*channels, 8*f.channels)
-		for range f.convs - 1 {
-			layers = append(layers, Layer{Conv: channels, Pad: true})
+	const largest, smallest = 56, 7 // sides after the first pooling and after the last
+	var layers []Layer
+	height, width := input.Height, input.Width
+	for scale := 0; scale < 2 || max(height, width) > smallest; scale++ {
+		layer := Layer{Conv: f.channels[min(scale, len(f.channels)-1)], Kernel: 3, Pool: 2}
+		switch side := max(height, width); {
+		case scale > 0 && f.doubled:
+			layers = append(layers, Layer{Conv: layer.Conv, Kernel: 3, Pad: true})
+		case scale == 0 && side >= 3*largest:
+			layer.Pool = side / largest
+		case scale == 0 && side > 2*smallest:
+			layer.Kernel = 5
 		}
-		layers = append(layers, Layer{Conv: channels, Pad: true, Pool: 2})
+		// Padding costs time, and is only needed on small maps and where pooling would drop the edge.
+		lost := layer.Kernel - 1
+		layer.Pad = min(height, width) < 10+lost || (height-lost)%layer.Pool != 0 || (width-lost)%layer.Pool != 0
+		if !layer.Pad {
+			height, width = height-lost, width-lost
+		}
+		height, width = max(height/layer.Pool, 1), max(width/layer.Pool, 1)
+		layers = append(layers, layer)
 	}
 	return append(layers, Layer{Dense: f.hidden})
 }

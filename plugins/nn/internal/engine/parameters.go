@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"math"
+
 	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk/network"
 )
@@ -30,6 +32,9 @@ func (p *parameters) adam(set kernel.Set, row int, gradients []float32, step ker
 	if row == p.rows {
 		step.Keep = 1
 	}
+	// Adam moves every weight about as far, so a unit with many inputs would overshoot and die.
+	const manyInputs = 100
+	step.Rate *= float32(min(1, math.Sqrt(manyInputs/float64(len(p.order)))))
 	from := row * p.columns
 	set.Adam(p.weights[from:], p.mean[from:], p.square[from:], gradients, &step)
 }

@@ -1,0 +1,114 @@
+"""Trains the same networks with plugins/nn and with PyTorch, and prints their speeds.
+
+Both get one thread and take turns. PyTorch has channels_last, fused Adam, its better batch
+size, and images that are already tensors; nn also reads, scales and distorts its images.
+
+    python bench/perception.py [--seconds S] [--rounds N] [NETWORK ...]
+"""
+
+import argparse
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from torch import nn
+
+ROOT = Path(__file__).resolve().parent.parent
+BATCHES = (64, 256)
+CLASSES = 10
+
+
+def conv(inputs: int, outputs: int, kernel: int, padding: int) -> nn.Module:
+    convolution = nn.Conv2d(inputs, outputs, kernel, padding=padding)
+    return nn.Sequential(convolution, nn.MaxPool2d(2), nn.ReLU())
+
+
+def dense(inputs: int, *widths: int) -> nn.Module:
+    layers: list[nn.Module] = [nn.Flatten()]
+    for width in widths:
+        layers += [nn.Linear(inputs, width), nn.ReLU()]
+        inputs = width
+    return nn.Sequential(*layers, nn.Linear(inputs, CLASSES))
+
+
+NETWORKS: dict[str, Callable[[], nn.Module]] = {
+    "lenet": lambda: nn.Sequential(
+        conv(1, 6, 5, 0), conv(6, 16, 5, 0), dense(256, 120, 84)
+    ),
+    "wide": lambda: nn.Sequential(
+        conv(1, 32, 3, 1), conv(32, 64, 3, 1), dense(3136, 128)
+    ),
+}
+
+
+def torch_speed(network: str, batch: int, seconds: float) -> float:
+    """Returns images per CPU second."""
+    torch.manual_seed(0)
+    model = NETWORKS[network]()
+    model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    # As in the Go benchmark, a tiny rate keeps the network from learning its images.
+    optimiser = torch.optim.Adam(model.parameters(), lr=1e-7, fused=True)
+    images = torch.randn(batch, 1, 28, 28).to(memory_format=torch.channels_last)
+    labels = torch.randint(CLASSES, (batch,))
+
+    def step() -> None:
+        optimiser.zero_grad()
+        nn.functional.cross_entropy(model(images), labels).backward()
+        optimiser.step()
+
+    for _ in range(3):
+        step()
+    steps, start = 0, time.process_time()
+    while time.process_time() - start < seconds:
+        step()
+        steps += 1
+    return steps * batch / (time.process_time() - start)
+
+
+def go_speed(binary: Path, network: str, seconds: float) -> float:
+    """Returns images per CPU second."""
+    flags = [f"-test.bench=Train/^{network}_1x28$", f"-test.benchtime={seconds}s"]
+    command = [str(binary), "-test.run=^$", "-test.cpu=1", *flags]
+    output = subprocess.check_output(command, text=True)
+    (speed,) = re.findall(r"([\d.]+) images/cpu-s", output)
+    return float(speed)
+
+
+def compare(binary: Path, network: str, seconds: float, rounds: int) -> str:
+    ours: list[float] = []
+    theirs: dict[int, list[float]] = {batch: [] for batch in BATCHES}
+    for _ in range(rounds):
+        ours.append(go_speed(binary, network, seconds))
+        for batch, speeds in theirs.items():
+            speeds.append(torch_speed(network, batch, seconds))
+    speed = statistics.median(ours)
+    peer, batch = max((statistics.median(s), b) for b, s in theirs.items())
+    return f"{network:8}{speed:10.0f}{peer:10.0f}{batch:7}{speed / peer:7.2f}x"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("networks", nargs="*", help=" or ".join(NETWORKS))
+    parser.add_argument("--seconds", type=float, default=1.5, help="for each timing")
+    parser.add_argument("--rounds", type=int, default=3, help="to take the median of")
+    args = parser.parse_args()
+    if unknown := set(args.networks) - set(NETWORKS):
+        parser.error(f"unknown network {min(unknown)}")
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory() as folder:
+        binary = Path(folder, "nn.test")
+        build = ["go", "test", "-c", "-o", str(binary), "./plugins/nn"]
+        subprocess.run(build, cwd=ROOT, check=True)
+        print(f"Training, in images per CPU second; PyTorch {torch.__version__}")
+        print(f"{'network':8}{'nn':>10}{'PyTorch':>10}{'batch':>7}{'ratio':>8}")
+        for network in args.networks or NETWORKS:
+            print(compare(binary, network, args.seconds, args.rounds), flush=True)
+
+
+if __name__ == "__main__":
+    main()
