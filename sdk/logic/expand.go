@@ -11,22 +11,26 @@ func (p *Program) Expand() ([]Rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rules []Rule
-	for _, rule := range p.Rules {
-		if len(constants) > 0 {
-			rule = rule.MapTerms(constants.Replace)
+	return constants.Expand(p.Rules)
+}
+
+// Constants maps the names that #const defines to their values.
+type Constants map[string]Term
+
+// Expand is Program.Expand for rules from elsewhere.
+func (c Constants) Expand(rules []Rule) (expanded []Rule, err error) {
+	for _, rule := range rules {
+		if len(c) > 0 {
+			rule = rule.MapTerms(c.Replace)
 		}
 		unpooled, err := rule.Unpool()
 		if err != nil {
 			return nil, err
 		}
-		rules = append(rules, unpooled...)
+		expanded = append(expanded, unpooled...)
 	}
-	return rules, nil
+	return expanded, nil
 }
-
-// Constants maps the names that #const defines to their values.
-type Constants map[string]Term
 
 // Replace returns the value of a defined constant, and any other term as it is.
 func (c Constants) Replace(term Term) Term {

@@ -72,6 +72,9 @@ func (c *Counter) Load(widths []int, beliefs []float32) error {
 	return nil
 }
 
+// Values is the number of values of all the labels together.
+func (c *Counter) Values() int { return len(c.weights) }
+
 // of returns a label's part of a slice that is laid out as the weights.
 func (c *Counter) of(values []float64, label int) []float64 {
 	return values[c.starts[label]:c.starts[label+1]]

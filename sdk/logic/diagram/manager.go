@@ -25,8 +25,11 @@ const (
 	True
 )
 
-// DefaultBudget allows a manager about 250 MB. A node of up to ten branches counts as one.
-const DefaultBudget = 3_000_000
+// Budgets are in nodes of ten branches, a million of which take about 100 MB.
+const (
+	DefaultBudget = 3_000_000
+	MaxBudget     = 100_000_000 // beyond which positions would not fit 32 bits
+)
 
 const (
 	wordsPerNode = 16

@@ -1,0 +1,124 @@
+package abduce
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"math"
+	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"example.com/abl/sdk"
+)
+
+// A digest stands for content. No content has the zero digest.
+type digest [sha256.Size]byte
+
+// A key names a program by its knowledge, a grounding by that and its shape, and a diagram by all three.
+type key struct{ knowledge, shape, observation digest }
+
+func digestOfKnowledge(knowledge *sdk.Knowledge) digest {
+	// JSON would replace bytes that are not UTF-8, so the texts are added as they are.
+	encoded, _ := json.Marshal(sdk.Knowledge{Dialect: knowledge.Dialect, Targets: knowledge.Targets})
+	for _, concept := range knowledge.Concepts {
+		encoded = appendTexts(append(encoded, 'c'), append([]string{concept.Name}, concept.Classes...)...)
+	}
+	for _, source := range knowledge.Sources {
+		encoded = appendTexts(append(encoded, 's'), source.Name, source.Text)
+	}
+	return sha256.Sum256(encoded)
+}
+
+func digestOfShape(shape *sdk.Shape) digest {
+	encoded := appendTexts(make([]byte, 0, 512), shape.Context)
+	for _, slot := range shape.Slots {
+		encoded = appendNumbers(appendTexts(encoded, slot.Name), slot.Concepts...)
+	}
+	return sha256.Sum256(encoded)
+}
+
+func digestOfObservation(observation *sdk.Observation) digest {
+	encoded := make([]byte, 0, 512)
+	if observation != nil {
+		encoded = appendTexts(encoded, observation.True...)
+		for _, predicate := range observation.Predicates {
+			encoded = appendNumbers(appendTexts(encoded, predicate.Name), predicate.Arity)
+		}
+	}
+	return sha256.Sum256(encoded)
+}
+
+func appendTexts(encoded []byte, texts ...string) []byte {
+	encoded = binary.AppendUvarint(encoded, uint64(len(texts)))
+	for _, text := range texts {
+		encoded = append(binary.AppendUvarint(encoded, uint64(len(text))), text...)
+	}
+	return encoded
+}
+
+func appendNumbers[T int | int32](encoded []byte, numbers ...T) []byte {
+	encoded = binary.AppendUvarint(encoded, uint64(len(numbers)))
+	for _, number := range numbers {
+		encoded = binary.AppendVarint(encoded, int64(number))
+	}
+	return encoded
+}
+
+// A cache keeps what was used last, up to a size. It serves any number of goroutines.
+type cache struct {
+	mutex          sync.Mutex
+	entries        *simplelru.LRU[key, *entry]
+	words, maximum int
+}
+
+type entry struct {
+	once  sync.Once
+	value any
+	err   error
+	words int
+}
+
+// entryWords is the cost of an entry itself, with its key.
+const entryWords = 128
+
+func newCache(megabytes int) *cache {
+	c := &cache{maximum: min(megabytes, math.MaxInt>>18) << 18}
+	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ key, e *entry) { c.words -= e.words }) // fails only for a size below 1
+	return c
+}
+
+// cached returns the value with the key, which one of the goroutines that want it computes.
+// Errors are not kept.
+func cached[T interface{ Words() int }](c *cache, k key, compute func() (T, error)) (T, error) {
+	e := c.entry(k)
+	e.once.Do(func() {
+		value, err := compute()
+		e.value, e.err = value, err
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		if c.entries.Remove(k); err == nil {
+			c.keep(k, e, entryWords+value.Words())
+		}
+	})
+	return e.value.(T), e.err
+}
+
+func (c *cache) entry(k key) *entry {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	e, ok := c.entries.Get(k)
+	if !ok {
+		e = new(entry)
+		c.entries.Add(k, e)
+	}
+	return e
+}
+
+func (c *cache) keep(k key, e *entry, words int) {
+	e.words, c.words = words, c.words+words
+	c.entries.Add(k, e)
+	for c.words > c.maximum && c.entries.Len() > 1 {
+		c.entries.RemoveOldest()
+	}
+}

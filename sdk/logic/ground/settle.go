@@ -1,0 +1,205 @@
+package ground
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/analysis"
+	"example.com/abl/sdk/logic/circuit"
+	"example.com/abl/sdk/logic/internal/intern"
+	"example.com/abl/sdk/logic/internal/scc"
+)
+
+// A stratum is the rules of predicates that depend on each other.
+type stratum struct {
+	predicates []int
+	rules      []*rule
+}
+
+type atom struct{ predicate, row int32 }
+
+// A premise is a body atom of the stratum that is being derived. Under negation it may not have
+// been found yet, so until the stratum is complete its row indexes joiner.postponed.
+type premise struct {
+	atom
+	sign logic.Sign
+}
+
+// A derivation is a ground rule that its head's gate does not include yet.
+type derivation struct {
+	head     atom
+	gate     circuit.Gate // the part of the body that is settled
+	premises []premise
+	reason
+}
+
+// evaluate finds the stratum's possible atoms, semi-naively, and then when each of them holds.
+func (j *joiner) evaluate(s *stratum) {
+	for recursive := false; ; recursive = true {
+		for _, r := range s.rules {
+			if r.recursive == recursive {
+				j.apply(r)
+			}
+		}
+		if !j.advance(s) || j.err != nil {
+			break
+		}
+	}
+	j.settle()
+	j.pending, j.postponed = j.pending[:0], intern.Table{}
+}
+
+// advance starts a round, and reports whether the last one found anything.
+func (j *joiner) advance(s *stratum) (grew bool) {
+	for _, predicate := range s.predicates {
+		r := j.relations[predicate]
+		r.old, r.known = r.known, r.rows.Len()
+		grew = grew || r.old < r.known
+	}
+	return grew
+}
+
+// derive records that an atom holds when the gate and j.premises do.
+func (j *joiner) derive(predicate int, args []Term, gate circuit.Gate) {
+	r := j.relations[predicate]
+	row := r.rowOf(args)
+	if r.gates[row] == circuit.True {
+		return
+	}
+	j.size++
+	d := derivation{head: atom{int32(predicate), row}, gate: gate, reason: j.reason()}
+	if len(j.premises) == 0 && (gate == circuit.True || r.gates[row] == circuit.False) {
+		r.gates[row] = gate
+		j.justify(&d, gate)
+		return
+	}
+	d.premises = append(d.premises, j.premises...)
+	j.pending = append(j.pending, d)
+}
+
+func (g *Grounding) gate(a atom) *circuit.Gate { return &g.relations[a.predicate].gates[a.row] }
+
+// A definition is the pending derivations of one atom.
+type definition struct {
+	head        atom
+	settled     circuit.Gate // what was known without them
+	derivations []derivation
+}
+
+// settle gives each atom its final gate, after those of the atoms that it rests on.
+func (j *joiner) settle() {
+	definitions := j.definitions()
+	if !slices.ContainsFunc(j.pending, func(d derivation) bool { return len(d.premises) > 0 }) {
+		for i := range definitions {
+			j.update(&definitions[i])
+		}
+		return
+	}
+	numbers := make(map[atom]int32, len(definitions))
+	for i, d := range definitions {
+		numbers[d.head] = int32(i)
+	}
+	successors := func(vertex int32, list []int32) []int32 {
+		for _, d := range definitions[vertex].derivations {
+			for _, p := range d.premises {
+				if number, ok := numbers[p.atom]; ok {
+					list = append(list, number)
+				}
+			}
+		}
+		return list
+	}
+	var cycle []*definition
+	scc.Each(len(definitions), successors, func(members []int32) {
+		cycle = cycle[:0]
+		for _, member := range members {
+			cycle = append(cycle, &definitions[member])
+		}
+		j.iterate(cycle)
+	})
+}
+
+// definitions groups the derivations that still matter, and finds their negated premises.
+func (j *joiner) definitions() (definitions []definition) {
+	if j.err != nil {
+		j.pending = nil
+	}
+	j.pending = slices.DeleteFunc(j.pending, func(d derivation) bool { return *j.gate(d.head) == circuit.True })
+	for _, d := range j.pending {
+		for i, p := range d.premises {
+			if p.sign != logic.Positive {
+				d.premises[i].row = j.relations[p.predicate].rows.Find(j.postponed.At(p.row))
+			}
+		}
+	}
+	slices.SortFunc(j.pending, func(a, b derivation) int {
+		return cmp.Or(cmp.Compare(a.head.predicate, b.head.predicate), cmp.Compare(a.head.row, b.head.row))
+	})
+	for rest := j.pending; len(rest) > 0; {
+		head, run := rest[0].head, 1
+		for run < len(rest) && rest[run].head == head {
+			run++
+		}
+		definitions, rest = append(definitions, definition{head, *j.gate(head), rest[:run]}), rest[run:]
+	}
+	return definitions
+}
+
+// iterate finds the least fixed point of atoms that depend on each other. Whatever the labels,
+// a pass changes something only if the last made an atom true after it was read, so one pass
+// more than there are such atoms is enough.
+func (j *joiner) iterate(cycle []*definition) {
+	places := map[atom]int{}
+	for place, d := range cycle {
+		places[d.head] = place
+	}
+	readEarly := map[atom]bool{}
+	for place, definition := range cycle {
+		for _, d := range definition.derivations {
+			for _, p := range d.premises {
+				if other, inCycle := places[p.atom]; inCycle && p.sign != logic.Positive && j.err == nil {
+					j.err = analysis.Unstratified(d.rule.clause.Rule.Pos, j.atomOf(p.atom).String())
+				} else if other > place {
+					readEarly[p.atom] = true
+				}
+			}
+		}
+	}
+	for pass, changed := 0, true; pass <= len(readEarly) && changed && j.err == nil; pass++ {
+		changed = false
+		for _, definition := range cycle {
+			changed = j.update(definition) || changed
+		}
+	}
+}
+
+// update computes an atom's gate from the present ones of its premises, and reports a change.
+func (j *joiner) update(definition *definition) bool {
+	ways := append(j.stack[:0], definition.settled)
+	for i := 0; i < len(definition.derivations) && j.err == nil; i++ {
+		d := &definition.derivations[i]
+		j.rule = d.rule
+		j.spend()
+		ways = append(ways, j.body(d))
+		j.justify(d, ways[len(ways)-1])
+	}
+	j.stack = ways[:0]
+	gate := j.gate(definition.head)
+	before := *gate
+	*gate = j.Circuit.Or(ways...)
+	return *gate != before
+}
+
+func (j *joiner) body(d *derivation) circuit.Gate {
+	parts := append(j.conjuncts[:0], d.gate)
+	for _, p := range d.premises {
+		gate := circuit.False
+		if p.row >= 0 && p.atom != d.head { // nothing supports itself
+			gate = *j.gate(p.atom)
+		}
+		parts = append(parts, j.signed(p.sign, gate))
+	}
+	j.conjuncts = parts[:0]
+	return j.Circuit.And(parts...)
+}

@@ -1,0 +1,196 @@
+package ground
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/circuit"
+)
+
+// Ground grounds a shape with its labels open.
+func (p *Program) Ground(ctx context.Context, shape *sdk.Shape) (*Grounding, error) {
+	widths, err := p.Widths(shape)
+	if err != nil {
+		return nil, err
+	}
+	return p.ground(ctx, shape, widths, (*circuit.Circuit).Is)
+}
+
+// Settle grounds a shape whose labels are known. Without switches, every gate is then True or False.
+func (p *Program) Settle(ctx context.Context, shape *sdk.Shape, labels []int32) (*Grounding, error) {
+	widths, err := p.Widths(shape)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.EqualFunc(labels, widths, func(value int32, width int) bool { return 0 <= value && int(value) < width }) {
+		return nil, fmt.Errorf("the labels %v do not fit a shape whose labels have %v values", labels, widths)
+	}
+	return p.ground(ctx, shape, nil, func(_ *circuit.Circuit, label, value int) circuit.Gate {
+		if int(labels[label]) == value {
+			return circuit.True
+		}
+		return circuit.False
+	})
+}
+
+// Widths returns the number of values of each label of a shape.
+func (p *Program) Widths(shape *sdk.Shape) ([]int, error) {
+	widths := make([]int, 0, len(shape.Slots))
+	for _, slot := range shape.Slots {
+		for _, c := range slot.Concepts {
+			if c < 0 || c >= len(p.concepts) {
+				return nil, fmt.Errorf("slot %s has concept %d, but the knowledge has %d", slot.Name, c, len(p.concepts))
+			}
+			widths = append(widths, p.knowledge.Concepts[c].Width())
+		}
+	}
+	return widths, nil
+}
+
+// A labeller returns the gate that holds when a label has a value.
+type labeller func(c *circuit.Circuit, label, value int) circuit.Gate
+
+func (p *Program) ground(ctx context.Context, shape *sdk.Shape, widths []int, is labeller) (*Grounding, error) {
+	facts, err := p.context(shape)
+	if err != nil {
+		return nil, err
+	}
+	if p, err = p.variantFor(ctx, facts); err != nil {
+		return nil, err
+	}
+	j := &joiner{Grounding: p.static.extend(widths), ctx: ctx, err: ctx.Err()}
+	if err := j.addLabels(shape, is); err != nil {
+		return nil, err
+	}
+	for _, fact := range facts {
+		j.addFact(fact)
+	}
+	for _, s := range p.strata {
+		j.evaluate(s)
+	}
+	if j.err != nil {
+		return nil, j.err
+	}
+	return j.Grounding, nil
+}
+
+// context reads a shape's facts.
+func (s *source) context(shape *sdk.Shape) ([]logic.Rule, error) {
+	if shape.Context == "" {
+		return nil, nil
+	}
+	program := logic.Program{Rules: make([]logic.Rule, 0, strings.Count(shape.Context, "."))}
+	parser := logic.NewParser("context", shape.Context)
+	for !parser.Done() {
+		start := parser.Peek()
+		if start.Kind == logic.DirectiveToken {
+			parser.Failf(start.Pos, "a context holds only facts, but this is %s", start.Text)
+		}
+		program.Rules = append(program.Rules, parser.Rule())
+	}
+	if err := parser.Err(); err != nil {
+		return nil, err
+	}
+	facts := program.Rules
+	if len(s.constants) > 0 || slices.ContainsFunc(facts, func(fact logic.Rule) bool { return !isPlainFact(fact) }) {
+		var err error
+		if facts, err = s.constants.Expand(facts); err != nil {
+			return nil, err
+		}
+	}
+	for _, fact := range facts {
+		if err := s.checkFact(fact); err != nil {
+			return nil, err
+		}
+	}
+	return facts, nil
+}
+
+func (s *source) checkFact(fact logic.Rule) error {
+	if fact.Head == nil || len(fact.Body) > 0 {
+		return fact.Pos.Errorf("a context holds only facts; move this rule to the knowledge: %s", fact)
+	}
+	predicate := fact.Head.Predicate()
+	if slices.Contains(s.knowledge.Targets, predicate) {
+		return fact.Pos.Errorf("the context asserts %s, but %s is a target, which only rules may derive", fact.Head, predicate)
+	}
+	if slices.ContainsFunc(s.knowledge.Concepts, func(c sdk.Concept) bool { return predicateOf(c) == predicate }) {
+		return fact.Pos.Errorf("the context asserts %s, but %s is a concept, which perception decides", fact.Head, predicate)
+	}
+	return nil
+}
+
+// maxVariants bounds the static parts that a program keeps beside its own.
+const maxVariants = 16
+
+// variantFor returns a program that leaves open every predicate of the facts that matters.
+func (p *Program) variantFor(ctx context.Context, facts []logic.Rule) (*Program, error) {
+	unforeseen := func(fact logic.Rule) bool {
+		n, known := p.numbers[fact.Head.Predicate()]
+		return known && !p.dynamic[n] || !known && fact.Head.Negative // which needs its constraint
+	}
+	if !slices.ContainsFunc(facts, unforeseen) {
+		return p, nil
+	}
+	asserted := addHeads(nil, facts)
+	slices.SortFunc(asserted, func(a, b sdk.Predicate) int { return strings.Compare(a.String(), b.String()) })
+	key := fmt.Sprint(asserted)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.variants[key] == nil {
+		variant, err := p.build(ctx, asserted)
+		if err != nil {
+			return nil, err
+		}
+		if len(p.variants) == maxVariants {
+			clear(p.variants)
+		}
+		p.variants[key] = variant
+	}
+	return p.variants[key], nil
+}
+
+func (g *Grounding) addLabels(shape *sdk.Shape, is labeller) error {
+	p, label := g.program, 0
+	for _, slot := range shape.Slots {
+		value, err := p.value(slot.Name)
+		if err != nil {
+			return fmt.Errorf("the name of a slot: %w", err)
+		}
+		name := g.terms.encode(value)
+		g.assert(p.numbers[itemPredicate], circuit.True, name)
+		for _, c := range slot.Concepts {
+			concept := p.concepts[c]
+			if len(concept.classes) == 0 {
+				g.assert(concept.predicate, is(g.Circuit, label, 1), name)
+			}
+			for i, class := range concept.classes {
+				g.assert(concept.predicate, is(g.Circuit, label, i), name, class)
+			}
+			label++
+		}
+	}
+	return nil
+}
+
+// addFact adds a fact of the context. One with an interval or arithmetic runs as a rule.
+func (j *joiner) addFact(fact logic.Rule) {
+	predicate, known := j.program.numbers[fact.Head.Predicate()]
+	if isPlainFact(fact) {
+		if known {
+			j.assert(predicate, circuit.True, j.terms.encodeAll(j.stack[:0], fact.Head.Args)...)
+		}
+		return
+	}
+	clause, err := j.program.clause(fact)
+	if j.err == nil {
+		j.err = err
+	}
+	if j.err == nil && known {
+		j.apply(j.plan(clause, nil))
+	}
+}
