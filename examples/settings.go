@@ -116,7 +116,6 @@ func (s *settings) parse(r *recipe, name, text string) (err error) {
 
 // checkTogether refuses settings that contradict each other, or that would have no effect.
 func (s *settings) checkTogether(r *recipe, req Request) error {
-	given := func(name string) bool { return req.Settings[name] != "" }
 	switch {
 	case r.needsData && (req.Data == "" || wantsDownload(req.Data)):
 		return fmt.Errorf("%s needs --data with a folder of Fashion-MNIST's IDX files", r.name)
@@ -124,7 +123,7 @@ func (s *settings) checkTogether(r *recipe, req Request) error {
 		return errors.New("the table refers to MNIST's images: give --data as well")
 	case req.Data == "" && (!s.examples.isCount() || !s.labelled.isCount()):
 		return errors.New("without --data, images are drawn as needed: give examples and labelled as numbers")
-	case s.table != "" && (given("examples") || s.share > 0):
+	case s.table != "" && (req.Settings["examples"] != "" || s.share > 0):
 		return errors.New("the table decides the examples: leave out the settings examples and share")
 	case s.examples.all && s.labelled.all:
 		return errors.New("examples=all leaves no image to label: give labelled a number")
@@ -134,7 +133,7 @@ func (s *settings) checkTogether(r *recipe, req Request) error {
 		return errors.New("share is about new classes, and new=none")
 	case s.share*float64(len(s.newClasses)) >= 1:
 		return errors.New("the new classes' shares leave nothing for the known ones: lower share")
-	case s.drift == nil && given("drifted"):
+	case s.drift == nil && s.drifted != 1:
 		return errors.New("drifted needs drift=blur or drift=shift")
 	}
 	return nil
