@@ -36,6 +36,7 @@ func Serve(newBackend func(log hclog.Logger) Backend) {
 		HandshakeConfig: Handshake,
 		Plugins:         plugin.PluginSet{"backend": services{backend: newBackend(logger(hclog.Trace))}},
 		Logger:          logger(hclog.Warn),
+		TLSProvider:     pluginTLS,
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
 			return grpc.NewServer(append(options, gate.serverOptions()...)...)
 		},

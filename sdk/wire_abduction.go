@@ -33,7 +33,7 @@ func (c abductionClient) Abduce(ctx context.Context, req *AbduceRequest) (*Abduc
 			}
 			return results, err
 		})
-		all.Results = append(all.Results, results...)
+		all.Results = appendPiece(all.Results, results)
 		return err
 	})
 	if err != nil {

@@ -22,8 +22,17 @@ func widen(values []int32) []int  { return each(values, func(v int32) int { retu
 
 // joinRows lays one row of each element end to end.
 func joinRows[E, T any](elements []E, row func(E) []T) (lengths []int32, values []T) {
-	rows := each(elements, row)
-	return each(rows, func(row []T) int32 { return int32(len(row)) }), slices.Concat(rows...)
+	lengths = make([]int32, len(elements))
+	total := 0
+	for i, element := range elements {
+		lengths[i] = int32(len(row(element)))
+		total += int(lengths[i])
+	}
+	values = make([]T, 0, total)
+	for _, element := range elements {
+		values = append(values, row(element)...)
+	}
+	return lengths, values
 }
 
 func floatRows[E any](elements []E, row func(E) []float32) *pb.FloatRows {
@@ -97,6 +106,14 @@ func inPieces[E any](elements []E, size func(E) int, do func([]E) error) error {
 		total += size(element)
 	}
 	return do(elements[start:])
+}
+
+// appendPiece takes over the first piece, which is usually the only one, rather than copy it.
+func appendPiece[T any](all, piece []T) []T {
+	if all == nil {
+		return piece
+	}
+	return append(all, piece...)
 }
 
 func encodeMatrix(m Matrix) *pb.Matrix {

@@ -16,7 +16,7 @@ func (c abductionClient) Deduce(ctx context.Context, req *DeduceRequest) (*Deduc
 	err := inPieces(req.Cases, func(c Case) int { return exampleOverhead + len(c.Labels) }, func(cases []Case) error {
 		conclusions, err := call(ctx, c.backendClient, c.rpc.Deduce, &pb.DeduceRequest{Knowledge: knowledge, Cases: encodeCases(cases)},
 			func(reply *pb.DeduceResponse) ([]Conclusion, error) { return decodeConclusions(reply, len(cases)) })
-		all.Conclusions = append(all.Conclusions, conclusions...)
+		all.Conclusions = appendPiece(all.Conclusions, conclusions)
 		return err
 	})
 	if err != nil {

@@ -116,16 +116,13 @@ func (p *PredictResponse) extend(reply *pb.PredictResponse, rows int, embed bool
 // extend adds so many rows. They set the width of a matrix that has none yet.
 func (m *Matrix) extend(what string, more Matrix, rows int) error {
 	m.Columns = cmp.Or(m.Columns, max(more.Columns, 0))
-	switch {
-	case rows == 0:
+	if rows == 0 {
 		return checkCount(what, len(more.Values), 0)
-	case more.Rows() != rows || len(more.Values) != rows*more.Columns:
-		return fmt.Errorf("%d %s in %d columns, expected %d rows", len(more.Values), what, more.Columns, rows)
-	case m.Values == nil:
-		m.Values = more.Values
-	default:
-		m.Values = append(m.Values, more.Values...)
 	}
+	if more.Rows() != rows || len(more.Values) != rows*more.Columns {
+		return fmt.Errorf("%d %s in %d columns, expected %d rows", len(more.Values), what, more.Columns, rows)
+	}
+	m.Values = appendPiece(m.Values, more.Values)
 	return checkCount("columns of "+what, more.Columns, m.Columns)
 }
 

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
@@ -24,12 +26,22 @@ func TestMain(m *testing.M) {
 	switch {
 	case len(os.Args) == 3 && os.Args[1] == "serve":
 		sdk.Serve(func(log hclog.Logger) sdk.Backend { return &actor{log: log} })
+	case len(os.Args) == 2 && os.Args[1] == "stock":
+		plugin.Serve(&plugin.ServeConfig{HandshakeConfig: sdk.Handshake, GRPCServer: plugin.DefaultGRPCServer,
+			Plugins: plugin.PluginSet{"none": noServices{}}})
 	case len(os.Args) == 3 && os.Args[1] == "host":
 		playHost(os.Args[2])
 	default:
 		m.Run()
 	}
 }
+
+type noServices struct {
+	plugin.Plugin
+	plugin.GRPCPlugin
+}
+
+func (noServices) GRPCServer(*plugin.GRPCBroker, *grpc.Server) error { return nil }
 
 func newSupervisor() *Supervisor {
 	self, _ := os.Executable()
@@ -171,13 +183,13 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 // family waits for the ids of a plugin and its child.
-func family(t *testing.T) (plugin, child int) {
+func family(t *testing.T) (parent, child int) {
 	eventually(t, "the plugin's child", func() bool {
 		text, _ := os.ReadFile(os.Getenv("PIDS"))
-		_, err := fmt.Sscanf(string(text), "%d %d\n", &plugin, &child)
+		_, err := fmt.Sscanf(string(text), "%d %d\n", &parent, &child)
 		return err == nil
 	})
-	return plugin, child
+	return parent, child
 }
 
 // wantGone takes a zombie as gone: in a container, nothing may be there to reap orphans.

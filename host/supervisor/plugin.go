@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -48,11 +49,17 @@ func (s *Supervisor) launch(ctx context.Context, name string) (*Plugin, error) {
 	if location.Kind == Bundled {
 		args = append(slices.Clone(s.Args), name)
 	}
+	identity, announcement, err := sdk.HostTLS()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(location.Path, args...)
+	cmd.Env = []string{announcement}
 	p := &Plugin{Location: location, timeouts: s.Timeouts.withDefaults()}
-	if p.process, err = newProcess(exec.Command(location.Path, args...)); err != nil {
+	if p.process, err = newProcess(cmd); err != nil {
 		return nil, fmt.Errorf("plugin %s: %w", name, err)
 	}
-	p.client = plugin.NewClient(p.clientConfig(s.Log))
+	p.client = plugin.NewClient(p.clientConfig(s.Log, identity))
 	if err := p.connect(ctx); err != nil {
 		p.process.kill(err)
 		p.Stop()
@@ -64,7 +71,7 @@ func (s *Supervisor) launch(ctx context.Context, name string) (*Plugin, error) {
 	return p, nil
 }
 
-func (p *Plugin) clientConfig(log hclog.Logger) *plugin.ClientConfig {
+func (p *Plugin) clientConfig(log hclog.Logger, identity *tls.Config) *plugin.ClientConfig {
 	if log == nil {
 		log = hclog.NewNullLogger()
 	}
@@ -72,13 +79,13 @@ func (p *Plugin) clientConfig(log hclog.Logger) *plugin.ClientConfig {
 		HandshakeConfig:  sdk.Handshake,
 		Plugins:          plugin.PluginSet{},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
-		AutoMTLS:         true,
+		TLSConfig:        identity,
 		GRPCDialOptions:  sdk.DialOptions(),
 		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: p.process.sockets},
 		StartTimeout:     2 * p.timeouts.Start, // ours comes first, and says more
 		Logger:           relay{Logger: hclog.NewNullLogger(), plugin: log.Named(filepath.Base(p.Name))},
 		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, _ string) (runner.Runner, error) {
-			p.process.cmd.Env = append(template.Env, "TMPDIR="+p.process.scratch)
+			p.process.cmd.Env = slices.Concat(template.Env, p.process.cmd.Env)
 			return p.process, nil
 		},
 	}

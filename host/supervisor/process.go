@@ -40,6 +40,7 @@ func newProcess(cmd *exec.Cmd) (*process, error) {
 	if p.ward, err = newWard(p.scratch, p.sockets); err != nil {
 		return nil, err
 	}
+	cmd.Env = append(cmd.Env, "TMPDIR="+p.scratch)
 	p.clear = sync.OnceFunc(p.ward.clear)
 	p.killed, p.cancel = context.WithCancel(context.Background())
 	return p, nil

@@ -51,6 +51,8 @@ type Spec struct {
 	Name    string // or a path, which the caller has decided to trust
 	Service sdk.Service
 	Config  sdk.Config // Scratch is filled in
+	// Accept, if set, may refuse the backend before it sees its options.
+	Accept func(*sdk.Description) error
 }
 
 // Start runs a plugin, checks its service and configures it. The plugin outlives ctx: the
@@ -70,6 +72,11 @@ func (s *Supervisor) Start(ctx context.Context, spec Spec) (*Plugin, error) {
 func (p *Plugin) configure(ctx context.Context, spec Spec) error {
 	if p.Description.Service != spec.Service {
 		return mistake.Errorf("plugin %s does %s, not %s; `abl plugins` lists the choices", p.Name, p.Description.Service, spec.Service)
+	}
+	if spec.Accept != nil {
+		if err := spec.Accept(p.Description); err != nil {
+			return err
+		}
 	}
 	config := spec.Config
 	config.Effort, config.Threads, config.Scratch = cmp.Or(config.Effort, sdk.Default), max(config.Threads, 1), p.process.scratch

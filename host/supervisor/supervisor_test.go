@@ -156,12 +156,15 @@ func TestFailedConfigurationStopsAll(t *testing.T) {
 	acting := func(act string) Spec {
 		return Spec{Name: "actor", Service: sdk.Abduction, Config: sdk.Config{Options: map[string]any{"act": act}}}
 	}
+	unwanted := acting("exit")
+	unwanted.Accept = func(*sdk.Description) error { return errors.New("not this one") }
 	for _, c := range []struct {
 		spec    Spec
 		want    string
 		mistake bool
 	}{
 		{Spec{Name: "actor", Service: sdk.Novelty}, "plugin actor does abduction, not novelty", true},
+		{unwanted, "not this one", false},
 		{acting("refuse"), "a.lp:3: no", true},
 		{acting("hang"), "plugin actor was not configured within 1s", false},
 	} {
