@@ -34,7 +34,7 @@ type live struct {
 
 func (l *live) Show(event loop.Event) {
 	if event.Note != "" {
-		_, _ = fmt.Fprintln(l, event.Note)
+		fmt.Fprintln(l, event.Note)
 		return
 	}
 	event.Figures, event.Rules = slices.Clone(event.Figures), slices.Clone(event.Rules)
@@ -74,7 +74,7 @@ func (l *live) open() {
 		rows[i] = l.row(i)
 	}
 	step := func(decor.Statistics) string { return l.latest.Load().Step }
-	l.screen = mpb.New(mpb.WithOutput(l.out))
+	l.screen = mpb.New(mpb.WithOutput(l.out), mpb.WithAutoRefresh())
 	l.bar = l.screen.New(0, mpb.NopStyle(),
 		mpb.BarWidth(barWidth),
 		mpb.BarFillerMiddleware(func(mpb.BarFiller) mpb.BarFiller { return l.gauge() }),

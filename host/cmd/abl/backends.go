@@ -1,0 +1,38 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/hashicorp/go-hclog"
+
+	"example.com/abl/plugins/abduce"
+	"example.com/abl/plugins/nn"
+	"example.com/abl/plugins/novelty"
+	"example.com/abl/sdk"
+)
+
+// serveCommand is the hidden command by which abl starts a bundled backend: abl serve NAME.
+// It bypasses the others' handling of signals, since the host decides when a backend stops.
+const serveCommand = "serve"
+
+var bundled = map[string]func(hclog.Logger) sdk.Backend{
+	"nn":       func(log hclog.Logger) sdk.Backend { return nn.New(log) },
+	"compiled": func(log hclog.Logger) sdk.Backend { return abduce.New(log) },
+	"contrast": func(log hclog.Logger) sdk.Backend { return novelty.NewContrast(log) },
+	"lof":      func(log hclog.Logger) sdk.Backend { return novelty.NewLOF(log) },
+}
+
+func bundledNames() []string { return slices.Sorted(maps.Keys(bundled)) }
+
+func serve(name string) int {
+	newBackend, known := bundled[name]
+	if !known {
+		fmt.Fprintf(os.Stderr, "abl: no backend %q is bundled\n", name)
+		return mistaken
+	}
+	sdk.Serve(newBackend)
+	return succeeded
+}

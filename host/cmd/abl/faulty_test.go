@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/hashicorp/go-hclog"
+
+	"example.com/abl/plugins/nn"
+	"example.com/abl/sdk"
+)
+
+// faulty is nn with an option that counts as running code. The environment's FAULT gives it one:
+// "rigid" cannot grow; "crash", "kill" and "interrupt" strike once it has saved its model SAVES times.
+type faulty struct {
+	sdk.Perceiver
+	saves int
+}
+
+func serveFaulty() {
+	sdk.Serve(func(log hclog.Logger) sdk.Backend { return &faulty{Perceiver: nn.New(log)} })
+}
+
+func (f *faulty) Describe(ctx context.Context) (*sdk.Description, error) {
+	description, err := f.Perceiver.Describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	description.Name = "faulty"
+	description.Options = append(description.Options, sdk.Option{Name: "touch", Default: "", Help: "a file to make", RunsCode: true})
+	if os.Getenv("FAULT") == "rigid" {
+		description.Capabilities = []sdk.Capability{sdk.Embeds}
+	}
+	return description, nil
+}
+
+func (f *faulty) Configure(ctx context.Context, config *sdk.Config) error {
+	if path, ok := config.Options["touch"].(string); ok {
+		delete(config.Options, "touch")
+		if err := os.WriteFile(os.ExpandEnv(path), nil, 0o600); err != nil {
+			return err
+		}
+	}
+	return f.Perceiver.Configure(ctx, config)
+}
+
+func (f *faulty) Save(ctx context.Context, folder string) error {
+	f.saves++
+	return f.Perceiver.Save(ctx, folder)
+}
+
+func (f *faulty) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.TrainResponse, error) {
+	if fmt.Sprint(f.saves) != os.Getenv("SAVES") {
+		return f.Perceiver.Train(ctx, req)
+	}
+	victim, signal := os.Getppid(), os.Kill
+	switch os.Getenv("FAULT") {
+	case "crash":
+		fmt.Fprintln(os.Stderr, "these are my last words")
+		victim = os.Getpid()
+	case "interrupt":
+		signal = os.Interrupt
+	}
+	process, err := os.FindProcess(victim)
+	if err == nil {
+		err = process.Signal(signal)
+	}
+	if err != nil {
+		return nil, err
+	}
+	<-ctx.Done()
+	return nil, ctx.Err()
+}

@@ -1,0 +1,131 @@
+// Command abl learns to perceive from weak labels and a logic program, and repairs that program
+// when the data holds something that it does not know. docs/commands.md is its manual.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/spf13/cobra"
+
+	"example.com/abl/host/progress"
+	"example.com/abl/host/run"
+	"example.com/abl/host/supervisor"
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
+)
+
+// The exit statuses.
+const (
+	succeeded = 0
+	failed    = 1
+	mistaken  = 2
+)
+
+func main() {
+	if len(os.Args) == 3 && os.Args[1] == serveCommand {
+		os.Exit(serve(os.Args[2]))
+	}
+	os.Exit(execute())
+}
+
+// An app is what the commands share.
+type app struct {
+	host    run.Host
+	display progress.Display
+	verbose bool
+	parsed  bool // the command line was accepted
+}
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
+	a := &app{display: progress.New(os.Stderr)}
+	command, err := a.root().ExecuteContextC(ctx)
+	a.display.Clear()
+	switch {
+	case err == nil:
+		return succeeded
+	case !a.parsed:
+		fmt.Fprintf(os.Stderr, "abl: %v\nUsage: %s\nSee '%s --help'.\n", err, command.UseLine(), command.CommandPath())
+		return mistaken
+	}
+	return report(ctx, err)
+}
+
+// errReported ends a command that has already printed the user's mistakes.
+var errReported = mistake.Errorf("reported")
+
+func report(ctx context.Context, err error) int {
+	switch {
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "abl: interrupted")
+	case !errors.Is(err, errReported):
+		fmt.Fprintln(os.Stderr, "abl:", err)
+	}
+	if stopped, ok := errors.AsType[*run.Stopped](err); ok {
+		fmt.Fprintf(os.Stderr, "The run is kept in %s. To carry on from its last checkpoint:\n  %s\n", stopped.Folder, resumeLine(os.Args, stopped.Folder))
+	}
+	if mistake.Is(err) && ctx.Err() == nil {
+		return mistaken
+	}
+	return failed
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "abl",
+		Short:         "Learn perception and rules together, from weak labels and a logic program",
+		Example:       "  abl init less-than demo\n  abl run demo",
+		Version:       sdk.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			if err := command.ValidateRequiredFlags(); err != nil {
+				return err
+			}
+			a.parsed = true
+			return a.setUp()
+		},
+	}
+	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "show the debug log too")
+	cobra.EnableCommandSorting = false
+	root.AddCommand(a.initCommand(), a.checkCommand(), a.runCommand(), a.predictCommand(), a.pluginsCommand())
+	return root
+}
+
+func (a *app) setUp() error {
+	if a.host.Threads < 0 {
+		return mistake.Errorf("--threads must be at least 1, or 0 for all processors")
+	}
+	level := hclog.Warn
+	if a.verbose {
+		level = hclog.Debug
+	}
+	self, err := os.Executable()
+	a.host.Plugins = supervisor.Supervisor{
+		Executable: self, Args: []string{serveCommand}, Bundled: bundledNames(),
+		Log: hclog.New(&hclog.LoggerOptions{Output: a.display, Level: level, DisableTime: !a.verbose}),
+	}
+	return err
+}
+
+// hostFlags adds the flags of every command that starts backends for a task or a run.
+func (a *app) hostFlags(command *cobra.Command) {
+	command.Flags().IntVar(&a.host.Threads, "threads", 0, "threads for each backend (default all processors); results do not depend on it")
+	command.Flags().BoolVar(&a.host.Trust, "trust", false, "let the task or run name code to run")
+}
+
+func printJSON(value any) error {
+	text, err := run.JSON(value)
+	if err == nil {
+		_, err = os.Stdout.Write(text)
+	}
+	return err
+}

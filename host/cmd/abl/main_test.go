@@ -1,0 +1,65 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"abl": main, "abl-plugin-faulty": serveFaulty})
+}
+
+func TestScripts(t *testing.T) {
+	if _, err := exec.LookPath("clingo"); err != nil && os.Getenv("ABL_REQUIRE_CLINGO") == "1" {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata/scripts",
+		RequireExplicitExec: true,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"task": writeTask, "exits": exits, "field": field},
+	})
+}
+
+// exits STATUS PROGRAM ARG... runs a program that must end with the status.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status, err := 0, ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// field FILE PATH [== JSON | >= NUMBER] checks a part of a JSON file, or with ! that it is absent.
+func field(ts *testscript.TestScript, absent bool, args []string) {
+	var value any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &value))
+	for key := range strings.SplitSeq(args[1], ".") {
+		list, _ := value.([]any)
+		object, _ := value.(map[string]any)
+		value = object[key]
+		if i, err := strconv.Atoi(key); err == nil && i < len(list) {
+			value = list[i]
+		}
+	}
+	text, err := json.Marshal(value)
+	ts.Check(err)
+	holds := (value == nil) == absent
+	if len(args) == 4 {
+		number, isNumber := value.(float64)
+		least, _ := strconv.ParseFloat(args[3], 64)
+		holds = args[2] == "==" && string(text) == args[3] || args[2] == ">=" && isNumber && number >= least
+	}
+	if !holds {
+		ts.Fatalf("%s is %s", args[1], text)
+	}
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/abl/host/run"
+)
+
+func (a *app) predictCommand() *cobra.Command {
+	var query run.Query
+	command := &cobra.Command{
+		Use:   "predict RUN --items PATH --table FILE",
+		Short: "Answer a table of examples with a finished run, as CSV",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			query.Run = args[0]
+			predictions, err := a.host.Predict(command.Context(), &query)
+			if err != nil {
+				return err
+			}
+			return predictions.WriteCSV(os.Stdout)
+		},
+	}
+	flags := command.Flags()
+	flags.StringArrayVar(&query.Items, "items", nil, "a folder of images or an array file; with several kinds of item, KIND=`PATH` for each")
+	flags.StringVar(&query.Table, "table", "", "the `file` of examples, which needs no target")
+	flags.StringArrayVar(&query.Knowledge, "knowledge", nil, "a `file` of rules to use in place of the run's; may be repeated")
+	flags.StringSliceVar(&query.Targets, "targets", nil, "the predicates to show in place of the run's, as `NAME/ARITY`,...")
+	a.hostFlags(command)
+	cobra.CheckErr(command.MarkFlagRequired("items"))
+	cobra.CheckErr(command.MarkFlagRequired("table"))
+	return command
+}

@@ -1,0 +1,1 @@
+blinks :- sign(a,dot), lit(b).

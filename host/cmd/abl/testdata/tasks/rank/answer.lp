@@ -1,0 +1,1 @@
+rises :- size(a,A), size(b,B), A < B.

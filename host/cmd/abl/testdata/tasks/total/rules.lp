@@ -1,0 +1,2 @@
+% The sizes add up.
+total(A+B) :- size(a,A), size(b,B).

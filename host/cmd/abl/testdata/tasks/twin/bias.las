@@ -1,0 +1,2 @@
+#modeh(same).
+#modeb(alike).

@@ -1,0 +1,112 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"example.com/abl/host/loop"
+	"example.com/abl/sdk"
+)
+
+// A checkpoint is the loop's state, and the name of the models that go with it. New models get a
+// new folder, so replacing this one file replaces the whole checkpoint at once.
+type checkpoint struct {
+	Format int         `json:"format"`
+	Number int         `json:"number"`
+	State  *loop.State `json:"state"`
+}
+
+func (c *checkpoint) finished() bool { return c.State != nil && c.State.Stage == loop.Finished }
+
+// models names the folder that has a folder for each kind's network.
+func (c *checkpoint) models() string {
+	if c.finished() {
+		return modelFolder
+	}
+	return fmt.Sprintf("%s-%d", modelFolder, c.Number)
+}
+
+// readCheckpoint returns one without a state if none was stored.
+func (f folder) readCheckpoint() (*checkpoint, error) {
+	last := &checkpoint{}
+	if !f.has(checkpointFile) {
+		return last, nil
+	}
+	if err := f.readJSON(checkpointFile, last); err != nil {
+		return nil, err
+	}
+	if last.State == nil || last.State.Seconds == nil || len(last.State.Knowledge.Sources) != 1 {
+		return nil, f.damaged(checkpointFile, errors.New("its state is incomplete"))
+	}
+	return last, nil
+}
+
+func (f folder) loadModels(ctx context.Context, from *checkpoint, networks []sdk.Perceiver) error {
+	for kind, network := range networks {
+		path, err := f.networkFolder(from, kind)
+		if err == nil {
+			err = network.Load(ctx, path)
+		}
+		if err != nil {
+			return fmt.Errorf("loading the model in %s: %w", f.path(from.models()), err)
+		}
+	}
+	return nil
+}
+
+func (f folder) networkFolder(of *checkpoint, kind int) (string, error) {
+	return filepath.Abs(filepath.Join(f.path(of.models()), strconv.Itoa(kind)))
+}
+
+func (f folder) writeCheckpoint(ctx context.Context, next *checkpoint, networks []sdk.Perceiver) error {
+	if err := os.RemoveAll(f.path(next.models())); err != nil { // what a kill may have left half written
+		return err
+	}
+	for kind, network := range networks {
+		path, err := f.networkFolder(next, kind)
+		if err == nil {
+			err = saveNetwork(ctx, network, path)
+		}
+		if err != nil {
+			return fmt.Errorf("saving the model: %w", err)
+		}
+	}
+	if err := f.writeJSON(checkpointFile, next); err != nil {
+		return err
+	}
+	return f.removeOtherModels(next)
+}
+
+func (f folder) removeOtherModels(kept *checkpoint) error {
+	return f.removeIf(func(name string) bool {
+		number, isModel := strings.CutPrefix(name, modelFolder+"-")
+		_, err := strconv.ParseUint(number, 10, 64)
+		return isModel && err == nil && name != kept.models()
+	})
+}
+
+// saveNetwork waits until the files are on the disk, since the old ones are about to go.
+func saveNetwork(ctx context.Context, network sdk.Perceiver, path string) error {
+	if err := os.MkdirAll(path, 0o777); err != nil {
+		return err
+	}
+	if err := network.Save(ctx, path); err != nil {
+		return err
+	}
+	return filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		file, err := os.OpenFile(name, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(file.Sync(), file.Close())
+	})
+}

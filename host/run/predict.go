@@ -1,0 +1,152 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"example.com/abl/host/model"
+	"example.com/abl/host/task"
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/mistake"
+)
+
+// A Query asks a finished run about a table of examples.
+type Query struct {
+	Run   string
+	Items []string // PATH, or KIND=PATH for each kind of item
+	Table string
+	// Knowledge, a list of files, replaces the run's program. Targets, each NAME/ARITY, replaces its targets.
+	Knowledge, Targets []string
+}
+
+// Predict answers each example from its most probable labelling that meets the constraints.
+func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
+	f := folder(query.Run)
+	m, last, err := f.readFinished()
+	if err != nil {
+		return nil, err
+	}
+	knowledge, err := query.knowledge(last.State.Knowledge)
+	if err != nil {
+		return nil, err
+	}
+	scratch, remove, err := h.Plugins.TempDir()
+	if err != nil {
+		return nil, err
+	}
+	defer remove()
+
+	var input *task.Input
+	var inputErr error
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		input, inputErr = m.Layout.Read(ctx, &task.InputRequest{Knowledge: knowledge, Items: query.Items, Table: query.Table, Scratch: scratch})
+	})
+	b, err := h.startStored(ctx, f, m)
+	if err == nil {
+		defer b.plugins.Stop()
+		err = f.loadModels(ctx, last, b.perception)
+	}
+	reading.Wait()
+	if err := errors.Join(inputErr, err); err != nil {
+		return nil, err
+	}
+	return h.answer(ctx, &model.Model{Knowledge: knowledge, Kinds: input.Kinds, Perception: b.perception, Abduction: b.abduction}, input)
+}
+
+func (f folder) readFinished() (*manifest, *checkpoint, error) {
+	m, err := f.readManifest()
+	if err != nil {
+		return nil, nil, err
+	}
+	last, err := f.readCheckpoint()
+	if err == nil && !last.finished() {
+		err = mistake.Errorf("%s has not finished: run its task again with --resume", f)
+	}
+	return m, last, err
+}
+
+// startStored starts the backends that a run was made with.
+func (h *Host) startStored(ctx context.Context, f folder, m *manifest) (*backends, error) {
+	d := demand{needs: map[sdk.Service][]sdk.Capability{sdk.Perception: nil, sdk.Abduction: nil}, effort: m.Effort}
+	for i, stored := range append(slices.Clip(m.Perception), m.Abduction) {
+		service := sdk.Perception
+		if i == len(m.Perception) {
+			service = sdk.Abduction
+		}
+		section, err := stored.section(service, f.path(manifestFile), h.Trust)
+		if err != nil {
+			return nil, err
+		}
+		d.sections = append(d.sections, section)
+	}
+	return h.start(ctx, d)
+}
+
+// knowledge returns the run's, with what the query replaces.
+func (q *Query) knowledge(knowledge sdk.Knowledge) (*sdk.Knowledge, error) {
+	if len(q.Knowledge) > 0 {
+		knowledge.Sources = nil
+	}
+	for _, path := range q.Knowledge {
+		source, err := task.ReadSource(path)
+		if err != nil {
+			return nil, err
+		}
+		knowledge.Sources = append(knowledge.Sources, source)
+	}
+	if len(q.Targets) > 0 {
+		knowledge.Targets = nil
+	}
+	for _, text := range q.Targets {
+		target, ok := task.ParsePredicate(text)
+		if !ok {
+			return nil, mistake.Errorf("the target %q must be a name and a number of arguments, such as match/0", text)
+		}
+		if !slices.Contains(knowledge.Targets, target) {
+			knowledge.Targets = append(knowledge.Targets, target)
+		}
+	}
+	program, err := logic.ParseSources(knowledge.Sources...) // which also refuses a stranger's #script
+	if err != nil || len(q.Knowledge)+len(q.Targets) == 0 {
+		return &knowledge, err
+	}
+	return &knowledge, refuseUnderived(program, knowledge.Targets, len(q.Targets) > 0)
+}
+
+// refuseUnderived refuses targets that would be false for every example: any that were asked
+// for, or else all of the run's together, since a run may have failed to learn one.
+func refuseUnderived(program *logic.Program, targets []sdk.Predicate, asked bool) error {
+	missing := slices.DeleteFunc(slices.Clone(targets), func(p sdk.Predicate) bool { return derives(program.Rules, p) })
+	if len(missing) == 0 || !asked && len(missing) < len(targets) {
+		return nil
+	}
+	var heads []string
+	for _, rule := range program.Rules {
+		if rule.Head != nil {
+			heads = append(heads, rule.Head.Predicate().String())
+		}
+	}
+	return mistake.Errorf("no rule derives the target %s: say with --targets which predicates to show%s", missing[0], mistake.Suggest(missing[0].String(), heads))
+}
+
+func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Input) (*Predictions, error) {
+	answers, err := learned.Answer(ctx, input.Examples)
+	if err != nil {
+		return nil, err
+	}
+	var impossible task.Log
+	for i, answer := range answers {
+		if answer.Violated {
+			impossible.Addf(input.Examples[i].Origin, "no labelling meets the constraints, so the row shows the most probable one")
+		}
+	}
+	for _, finding := range impossible.Findings() {
+		h.log().Warn(fmt.Sprint(finding))
+	}
+	return &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Examples: input.Examples, Answers: answers}, nil
+}

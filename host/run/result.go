@@ -1,0 +1,104 @@
+package run
+
+import (
+	"maps"
+	"math"
+
+	"example.com/abl/host/loop"
+	"example.com/abl/host/refine"
+	"example.com/abl/host/score"
+	"example.com/abl/host/supervisor"
+	"example.com/abl/host/task"
+	"example.com/abl/sdk"
+)
+
+// A Result is what result.json holds.
+type Result struct {
+	Format int `json:"format"`
+	score.Report
+
+	LearnedRules []string          `json:"learned_rules"`
+	NewConcepts  []NewConcept      `json:"new_concepts"`
+	Conflicts    []refine.Conflict `json:"conflicts"`
+	Induction    *loop.Induction   `json:"induction,omitempty"` // the last search, if there was one
+	Noise        float64           `json:"noise"`               // the estimated share of wrong targets
+	Warnings     []string          `json:"warnings"`
+
+	Task     Origin             `json:"task"`
+	Seed     uint64             `json:"seed"`
+	Threads  int                `json:"threads"`
+	Settings map[string]any     `json:"settings"` // with the defaults of the loop and of each backend that ran
+	Versions map[string]string  `json:"versions"` // of abl and of each plugin
+	Seconds  map[string]float64 `json:"seconds"`  // by step
+
+	Unexplained []string `json:"unexplained"` // the training examples that the result does not explain, as file:line
+}
+
+func (s *sitting) result(state *loop.State, scores *score.Report) (*Result, error) {
+	concepts, err := newConcepts(s.task.Problem, state)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{
+		Format: Format, Report: *scores,
+		LearnedRules: orEmpty(state.Rules), NewConcepts: concepts, Conflicts: orEmpty(state.Conflicts),
+		Induction: state.Induction, Noise: state.Noise, Warnings: []string{}, Unexplained: orEmpty(state.Unexplained),
+		Task: s.manifest.Task, Seed: s.request.Seed, Threads: s.host.threads(),
+		Settings: settingsUsed(s.task, s.backends.plugins),
+		Versions: map[string]string{"abl": sdk.Version}, Seconds: maps.Clone(s.seconds),
+	}
+	for _, warning := range s.report.Warnings {
+		result.Warnings = append(result.Warnings, warning.String())
+	}
+	for _, warning := range state.Warnings {
+		s.log.Warn(warning)
+		result.Warnings = append(result.Warnings, warning)
+	}
+	for _, plugin := range s.backends.plugins {
+		result.Versions[plugin.Name] = plugin.Description.Version
+	}
+	maps.Copy(result.Seconds, state.Seconds)
+	for step, seconds := range result.Seconds {
+		result.Seconds[step] = math.Round(seconds*1000) / 1000
+	}
+	return result, nil
+}
+
+// orEmpty keeps a list without entries from being null in JSON.
+func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
+
+// settingsUsed is the task's settings with the defaults filled in.
+func settingsUsed(t *task.Task, plugins supervisor.Plugins) map[string]any {
+	spec, settings := t.Spec, t.Spec.Settings()
+	settings["exclusive"] = t.Problem.Exclusive
+	settings["loop"] = map[string]any{
+		"effort": spec.Loop.Effort, "method": spec.Loop.Method, "epochs": spec.Loop.Epochs, "max-new": spec.Loop.MaxNew,
+	}
+	sections := map[sdk.Service]task.Section{sdk.Abduction: spec.Abduction, sdk.Novelty: spec.Novelty, sdk.Induction: spec.Induction}
+	kinds, _ := settings["kinds"].(map[string]any)
+	for i, plugin := range plugins { // those of perception come first
+		service, into := plugin.Description.Service, settings
+		if service == sdk.Perception {
+			sections[service] = spec.Perception[i]
+			if kind, listed := kinds[t.Problem.Kinds[i].Name].(map[string]any); listed {
+				into = kind
+			}
+		}
+		used := optionsUsed(sections[service], plugin.Description)
+		if rules := spec.Rules; service == sdk.Induction {
+			used["timeout"], used["change-known"] = rules.Timeout.String(), rules.ChangeKnown
+			used["pin"], used["forbid"] = orEmpty(rules.Pinned), orEmpty(rules.Forbidden)
+		}
+		into[string(service)] = used
+	}
+	return settings
+}
+
+func optionsUsed(section task.Section, plugin *sdk.Description) map[string]any {
+	used := map[string]any{"plugin": section.Plugin}
+	for _, option := range plugin.Options {
+		used[option.Name] = option.Default
+	}
+	maps.Copy(used, section.Values())
+	return used
+}

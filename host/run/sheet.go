@@ -1,0 +1,91 @@
+package run
+
+import (
+	"encoding/csv"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"example.com/abl/host/model"
+	"example.com/abl/host/task"
+	"example.com/abl/sdk"
+)
+
+// Predictions are a run's answers to a table of examples.
+type Predictions struct {
+	Concepts []sdk.Concept
+	Slots    []sdk.Slot // the table's columns
+	Examples []task.Example
+	Answers  []model.Answer // for each example
+}
+
+// WriteCSV writes a row for each example, with the columns SLOT.CONCEPT and target.
+// The cells of a slot that an example lacks are empty.
+func (p *Predictions) WriteCSV(w io.Writer) error {
+	var header []string
+	columns := map[string]int{} // each slot's first
+	for _, slot := range p.Slots {
+		columns[slot.Name] = len(header)
+		for _, concept := range slot.Concepts {
+			header = append(header, slot.Name+"."+p.Concepts[concept].Name)
+		}
+	}
+	sheet, cells := csv.NewWriter(w), classCells(p.Concepts)
+	row := append(header, "target")
+	_ = sheet.Write(row) // Error reports it below
+	for i, answer := range p.Answers {
+		clear(row)
+		labels := answer.Labels
+		for _, slot := range p.Examples[i].Shape.Slots {
+			for n, concept := range slot.Concepts {
+				row[columns[slot.Name]+n] = cells[concept][labels[n]]
+			}
+			labels = labels[len(slot.Concepts):]
+		}
+		row[len(row)-1] = targetCell(answer.Targets)
+		_ = sheet.Write(row)
+	}
+	sheet.Flush()
+	return sheet.Error()
+}
+
+func classCells(concepts []sdk.Concept) [][]string {
+	cells := make([][]string, len(concepts))
+	for i, concept := range concepts {
+		for _, class := range concept.Classes {
+			cells[i] = append(cells[i], classCell(task.ClassName(class)))
+		}
+		if len(concept.Classes) == 0 {
+			cells[i] = []string{"false", "true"}
+		}
+	}
+	return cells
+}
+
+// formula matches what a spreadsheet would evaluate, and harmless the part of that which can call
+// nothing: bare operators, which are common class names, and a negated word.
+var (
+	formula  = regexp.MustCompile(`^\s*[-+=@]`)
+	harmless = regexp.MustCompile(`^([-+=@<>*/]+|-\w+)$`)
+)
+
+// classCell puts an apostrophe, which spreadsheets read as "text", before a name that would be a formula.
+func classCell(name string) string {
+	if _, err := strconv.ParseFloat(name, 64); err != nil && formula.MatchString(name) && !harmless.MatchString(name) {
+		return "'" + name
+	}
+	return name
+}
+
+// targetCell keeps -name("text") from being a function call by a space, which leaves the atoms as they are.
+func targetCell(atoms []string) string {
+	cell := strings.Join(atoms, " ")
+	switch {
+	case cell == "":
+		return "none"
+	case cell[0] == '-' && strings.Contains(cell, `"`):
+		return " " + cell
+	}
+	return cell
+}
