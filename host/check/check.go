@@ -25,6 +25,7 @@ type checker struct {
 func Task(ctx context.Context, t *task.Task, abducer sdk.Abducer, inducer sdk.Inducer) (*Report, error) {
 	c := &checker{task: t, problem: t.Problem, knowledge: &t.Problem.Knowledge}
 	counts := c.count()
+	c.checkRows()
 	if p := c.readProgram(); p != nil {
 		c.checkPredicates(p)
 		c.checkNames(p)
@@ -48,10 +49,15 @@ func (c *checker) refuse(err error, otherwise string) error {
 	if !mistake.Is(err) {
 		return err
 	}
+	c.fail(err, otherwise)
+	return nil
+}
+
+// fail records the mistakes in an error. Those without a position get the other one.
+func (c *checker) fail(err error, otherwise string) {
 	for _, finding := range task.FindingsOf(err) {
 		c.errors.Addf(cmp.Or(finding.Position, otherwise), "%s", finding.Message)
 	}
-	return nil
 }
 
 // askBackends leaves to the backends what only they can tell: whether they accept the rules and the bias,

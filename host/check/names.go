@@ -7,6 +7,7 @@ import (
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/analysis"
 	"example.com/abl/sdk/mistake"
 )
 
@@ -182,16 +183,7 @@ func (c *checker) checkLookup(rules []logic.Rule, argument int, d *domain) {
 }
 
 func (c *checker) checkSingletons(rule logic.Rule, ds domains) {
-	uses := map[logic.Variable]int{}
-	for term := range logic.Subterms(rule.Terms()...) {
-		if variable, ok := term.(logic.Variable); ok {
-			uses[variable]++
-		}
-	}
-	for _, variable := range rule.Variables() {
-		if uses[variable] > 1 || strings.HasPrefix(string(variable), "_") {
-			continue
-		}
+	for _, variable := range analysis.Singletons(rule) {
 		// One that no positive atom binds is unsafe, and is reported as that.
 		if inPositiveAtom(rule.Literals(), variable) {
 			c.warnOfSingleton(rule, variable, ds.ofVariable(rule.Literals(), variable))

@@ -7,10 +7,11 @@ import (
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/analysis"
 	"example.com/abl/sdk/mistake"
 )
 
-// checkPredicates finds the predicates that are used but can never hold, and rules that override perception.
+// checkPredicates finds the predicates that are used but can never hold, and rules that are unsafe or override perception.
 func (c *checker) checkPredicates(p *program) {
 	known := c.knownPredicates(p)
 	for _, target := range c.knowledge.Targets {
@@ -25,6 +26,9 @@ func (c *checker) checkPredicates(p *program) {
 		}
 	}
 	for _, rule := range p.rules {
+		if err := analysis.Safe(rule); err != nil {
+			c.fail(err, where(rule, rule.Pos))
+		}
 		if rule.Head != nil && c.conceptOf(rule.Head.Predicate()) >= 0 {
 			c.errors.Addf(where(rule, rule.Pos), "%s is a concept, which perception decides, so no rule may derive it", rule.Head.Predicate())
 		}

@@ -8,7 +8,6 @@ import (
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/bias"
-	"example.com/abl/sdk/mistake"
 )
 
 // A program is all that can put an atom into an example's model.
@@ -70,7 +69,7 @@ func (c *checker) readProgram() *program {
 		p.bias, err = bias.Parse(*c.problem.Bias)
 	}
 	if err != nil {
-		_ = c.refuse(mistake.Mark(err), c.task.Spec.File)
+		c.fail(err, c.task.Spec.File)
 		return nil
 	}
 	p.rules = append(p.rules, c.pinnedRules()...)

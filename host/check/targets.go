@@ -50,18 +50,21 @@ func (c *checker) describe(observed *sdk.Observation) string {
 	return text
 }
 
-func (c *checker) checkExclusive(p *program) {
-	if !c.problem.Exclusive {
-		if c.looksExclusive(p) {
-			c.warnings.Addf(c.task.Spec.Position("targets"), "no row has two target atoms, so the task looks exclusive; "+
-				"if it is, say exclusive: true, or conflicts between rules are neither found nor resolved")
-		}
-		return
-	}
+func (c *checker) checkRows() {
 	for _, example := range slices.Concat(c.problem.Train, c.task.Key.Test) {
-		if example.Observed != nil && len(example.Observed.True) > 1 {
+		if len(example.Items) == 0 {
+			c.warnings.Addf(example.Origin, "the row has no items; remove it if it is a total or a note")
+		}
+		if c.problem.Exclusive && example.Observed != nil && len(example.Observed.True) > 1 {
 			c.errors.Addf(example.Origin, "the task is exclusive, but this row has several target atoms: %s", c.describe(example.Observed))
 		}
+	}
+}
+
+func (c *checker) checkExclusive(p *program) {
+	if !c.task.Spec.Says("exclusive") && c.looksExclusive(p) {
+		c.warnings.Addf(c.task.Spec.Position("targets"), "no row has two target atoms, so the task looks exclusive; "+
+			"say exclusive: true, so that conflicts between rules are found and resolved, or else exclusive: false")
 	}
 }
 
@@ -70,9 +73,6 @@ func (c *checker) checkExclusive(p *program) {
 func (c *checker) looksExclusive(p *program) bool {
 	// With this many meetings expected, independent targets would have none about one time in twenty.
 	const telling = 3
-	if c.task.Spec.Says("exclusive") {
-		return false
-	}
 	rivals, rows, holding := map[string]int{}, 0, 0
 	for observed, count := range c.rowsByObservation() {
 		if len(observed.True) > 1 {

@@ -41,6 +41,10 @@ func newCanvas(shape items.Shape) *canvas {
 }
 
 func (c *canvas) paint(picture image.Image) {
+	if grey, ok := picture.(*image.Gray); ok && grey.Rect == c.scaled.Rect && len(grey.Pix) == len(c.planes) && grey.Stride == grey.Rect.Dx() {
+		copy(c.planes, grey.Pix)
+		return
+	}
 	if bounds := picture.Bounds(); bounds.Size() == c.scaled.Rect.Size() {
 		draw.Draw(c.scaled, c.scaled.Rect, picture, bounds.Min, draw.Src)
 	} else {

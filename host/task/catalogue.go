@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"slices"
+	"strings"
 )
 
 // A catalogue numbers the items that tables name, so that each source can be read once, afterwards.
@@ -32,7 +33,7 @@ type address struct {
 }
 
 func (a address) compare(b address) int {
-	return cmp.Or(cmp.Compare(a.source.order, b.source.order), cmp.Compare(a.row, b.row), cmp.Compare(a.file, b.file))
+	return cmp.Or(a.source.order-b.source.order, a.row-b.row, strings.Compare(a.file, b.file))
 }
 
 func (a address) origin() Origin { return Origin{Path: a.source.path.text, File: a.file, Row: a.row} }
@@ -80,8 +81,8 @@ func (c *catalogue) source(spec itemsSpec) *source {
 }
 
 // id returns the number of the item that a cell of a table names.
-func (c *catalogue) id(s *source, t *table, cell, position string) (int32, bool) {
-	place, ok := c.locate(s, t, cell, position)
+func (c *catalogue) id(s *source, t *table, r row, column int) (int32, bool) {
+	place, ok := c.locate(s, t, r, column)
 	if !ok {
 		return 0, false
 	}
@@ -89,23 +90,25 @@ func (c *catalogue) id(s *source, t *table, cell, position string) (int32, bool)
 	if !known {
 		id = int32(len(c.entries))
 		c.ids[place] = id
-		c.entries = append(c.entries, entry{place, position})
+		c.entries = append(c.entries, entry{place, r.position})
 	}
 	return id, true
 }
 
-func (c *catalogue) locate(s *source, t *table, cell, position string) (address, bool) {
+func (c *catalogue) locate(s *source, t *table, r row, column int) (address, bool) {
+	cell, position := r.cell(column), r.position
 	switch {
 	case s.folder != nil:
 		file, nearest, ok := s.folder.find(cell)
 		if !ok {
-			c.log.Addf(position, "there is no image %q in %s%s", cell, s.path.text, nearest)
+			c.log.Addf(position, "the column %s names the image %q, which is not in %s%s", t.header.cell(column), cell, s.path.text, nearest)
 		}
 		return address{source: s, file: file}, ok
 	case s.array != nil:
 		row, ok := t.integer(cell, position)
 		if ok = ok && row >= 0; !ok {
-			c.log.Addf(position, "%q is not a row number of %s; they count from 0", cell, s.path.text)
+			c.log.Addf(position, "the column %s has %q, which is not a row number of %s; if the column holds no items, list it in ignore",
+				t.header.cell(column), cell, s.path.text)
 		}
 		return address{source: s, row: row}, ok
 	}

@@ -42,12 +42,15 @@ func (l *loader) exampleHeader(rows [][]string) int {
 		return header
 	}
 	slots := newLexicon(l.layout.Slots...)
-	return slices.IndexFunc(rows, func(cells []string) bool {
-		return slices.ContainsFunc(cells, func(name string) bool {
-			_, known := slots.find(name)
-			return known
-		})
-	})
+	header := headerWith(func(name string) bool {
+		_, known := slots.find(name)
+		return known
+	})(rows)
+	// Row numbers look like numbered slots, so only a narrower row can be a title.
+	if header > 0 && slices.ContainsFunc(rows[:header], func(above []string) bool { return filled(above) >= filled(rows[header]) }) {
+		return -1
+	}
+	return header
 }
 
 // findExampleColumns reports whether the rows are worth reading.
@@ -65,7 +68,7 @@ func (l *loader) findExampleColumns(t *table, sources []*source) (*exampleColumn
 			t.claim(role, column)
 		case !isTargetColumn(name):
 			l.addSlot(c, column, sources)
-		case l.needsTargets:
+		case !l.skipsTargets:
 			l.addTarget(c, column)
 		}
 	}

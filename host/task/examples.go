@@ -50,8 +50,8 @@ func (l *loader) readExample(c *exampleColumns, r row) Example {
 	example := Example{Origin: r.position, ID: r.cell(c.id), Observed: l.observation(c, r), Weight: l.weight(c, r)}
 	example.Items = make([]Item, 0, len(c.slots))
 	for _, slot := range c.slots {
-		if cell := r.cell(slot.column); cell != "" {
-			if id, ok := l.catalogue.id(slot.source, c.table, cell, r.position); ok {
+		if r.cell(slot.column) != "" {
+			if id, ok := l.catalogue.id(slot.source, c.table, r, slot.column); ok {
 				example.Items = append(example.Items, Item{slot.kind, id})
 			}
 		}

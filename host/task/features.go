@@ -68,7 +68,7 @@ func hasHeader(t *table) *bool {
 	numbers := slices.DeleteFunc(slices.Clone(t.header.cells), func(cell string) bool { return !isNumber(cell) })
 	counts := len(numbers) > 1 && isCounting(numbers)
 	switch allNumbers := len(numbers) == filled(t.header.cells) && t.header.cells[0] != ""; {
-	case len(numbers) == 0, isCounting(numbers) && t.header.cells[0] == "", counts && !allNumbers:
+	case len(numbers) == 0 && !slices.ContainsFunc(t.header.cells, isMissing), len(numbers) > 0 && isCounting(numbers) && t.header.cells[0] == "", counts && !allNumbers:
 		return new(true)
 	case allNumbers && (!counts || len(numbers) == 2):
 		return new(false)

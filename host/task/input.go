@@ -14,8 +14,9 @@ import (
 type InputRequest struct {
 	Knowledge *sdk.Knowledge
 	Items     []string // one path for all kinds, or KIND=PATH for each
-	Table     string   // whose target columns, if any, are skipped
-	Scratch   string   // as for Spec.Load
+	Table     string
+	Targets   bool   // read the table's target columns, if it has any, rather than skip them
+	Scratch   string // as for Spec.Load
 }
 
 // An Input is new examples, with their items in the form that the model was trained on.
@@ -33,6 +34,7 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 	l := newLoader(layout)
 	defer l.close()
 	l.knowledge, l.vocabulary = req.Knowledge, newVocabulary(req.Knowledge.Concepts, req.Knowledge.Sources)
+	l.skipsTargets = !req.Targets
 	table := l.readExamples(located{filepath.Clean(req.Table), "--table"}, l.catalogue.open(l.itemsByKind(req.Items)))
 	all := newCollections(layout.Kinds)
 	all.add(table.examples, nil)

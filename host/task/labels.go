@@ -91,7 +91,7 @@ func (l *labeller) readCell(columns labelColumns, r row, concept int, sources []
 	}
 	class, isClass := l.class(columns.table, r, concept, r.cell(columns.concepts[concept]))
 	for _, kind := range l.kindsOf(r, r.cell(columns.kind), concept, sources) {
-		if id, isItem := l.catalogue.id(sources[kind], columns.table, r.cell(columns.item), r.position); isItem && isClass {
+		if id, isItem := l.catalogue.id(sources[kind], columns.table, r, columns.item); isItem && isClass {
 			l.label(Item{kind, id}, concept, class, r.position)
 		}
 	}

@@ -15,7 +15,8 @@ type loader struct {
 	Log
 	knowledge    *sdk.Knowledge
 	layout       *Layout
-	needsTargets bool // otherwise the target columns are skipped
+	needsTargets bool
+	skipsTargets bool
 	vocabulary   *vocabulary
 	catalogue    *catalogue
 	tables       []*os.File

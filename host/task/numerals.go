@@ -39,12 +39,13 @@ func (n *numerals) float(cell, position string) (float64, bool) {
 	value, ok := parseNumber(cell)
 	switch {
 	case !ok:
+		return 0, false
 	case strings.Contains(cell, ","):
 		n.comma.observe(cell, position)
 	case n.separator == ';' && strings.Contains(cell, "."):
 		n.point.observe(cell, position)
 	}
-	return value, ok
+	return value, true
 }
 
 // integer reads a whole number, in any spelling, such as 7.0.

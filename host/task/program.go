@@ -7,9 +7,13 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/analysis"
 )
 
-var positioned = regexp.MustCompile(`^((?:.*?:)?\d+(?::\d+)?): (.*)$`)
+var (
+	positioned  = regexp.MustCompile(`^(.*?:\d+(?::\d+)?): (.*)$`)
+	placeInText = regexp.MustCompile(`^column \d+: `)
+)
 
 // FindingsOf splits an error into its mistakes, each of which starts a line with its position.
 func FindingsOf(err error) (findings []Finding) {
@@ -30,7 +34,7 @@ func FindingsOf(err error) (findings []Finding) {
 }
 
 // reason returns the message of a syntax error, without its position.
-func reason(err error) string { return FindingsOf(err)[0].Message }
+func reason(err error) string { return placeInText.ReplaceAllString(FindingsOf(err)[0].Message, "") }
 
 // ReadSource reads a program, and checks its syntax.
 func ReadSource(path string) (sdk.Source, error) {
@@ -64,6 +68,9 @@ func (r *specReader) rules(n *node) []string {
 		if err != nil {
 			r.Addf(entry.position, "%q is not one rule: %s; in [...], quote a rule that holds a comma", entry.text, reason(err))
 			continue
+		}
+		if err := analysis.Safe(rule); err != nil {
+			r.Addf(entry.position, "in %s %s", rule, reason(err))
 		}
 		rules = append(rules, rule.String())
 	}

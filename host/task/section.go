@@ -4,9 +4,9 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
+	"example.com/abl/host/supervisor"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
@@ -100,7 +100,7 @@ func (r *specReader) service(root *node, service sdk.Service) Section {
 
 func (r *specReader) plugin(n *node) string {
 	plugin := r.text(n)
-	if !strings.ContainsAny(plugin, `/\`) {
+	if !supervisor.IsPath(plugin) {
 		return plugin
 	}
 	if n.fromFile {

@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // Bounds on the start of a table, in which its separator and first row are looked for.
@@ -19,6 +21,13 @@ const (
 	openingBytes = 1 << 20
 	openingRows  = 30
 )
+
+var returnsToNewlines = runes.Map(func(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	}
+	return r
+})
 
 // A table reads delimited text as spreadsheets, data frames and people save it. Every table goes through it.
 type table struct {
@@ -77,12 +86,12 @@ func openTable(log *Log, path string, content io.Reader, find headerFinder) *tab
 		log.Addf(path, "is not a text table; save it as CSV in UTF-8")
 		return nil
 	}
-	if bytes.IndexByte(opening, '\n') < 0 && bytes.Count(opening, []byte("\r")) > 1 {
-		log.Addf(path, "ends its lines with a carriage return alone; save it as plain CSV, not Macintosh CSV")
-		return nil
+	lines := io.Reader(text)
+	if bytes.IndexByte(opening, '\n') < 0 { // as in Excel's CSV for the Macintosh
+		opening, lines = bytes.ReplaceAll(opening, []byte("\r"), []byte("\n")), transform.NewReader(text, returnsToNewlines)
 	}
 	separator, above := findSeparator(opening, find)
-	t := &table{numerals: numerals{log: log, separator: separator}, path: path, records: newRecords(text, separator)}
+	t := &table{numerals: numerals{log: log, separator: separator}, path: path, records: newRecords(lines, separator)}
 	t.records.ReuseRecord = true
 	if !t.readHeader(above) {
 		return nil

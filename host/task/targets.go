@@ -138,6 +138,8 @@ func (c *targetColumn) bareValue(cell, position string, asAtoms error) ([]logic.
 	case known:
 	case isNumber(cell) && !isSlot(plain):
 		return nil, fmt.Errorf("it is not an integer of 32 bits; %s", fractionAdvice)
+	case strings.HasPrefix(cell, "(") && isSlot(strings.Trim(cell, "()")):
+		return nil, errors.New("brackets around one value could mean a negative number; write it without them")
 	case isMissing(cell):
 		return nil, errors.New("leave the cell empty where the target is unknown")
 	default:

@@ -8,7 +8,9 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 )
 
 // A node is a YAML value that remembers where it was written. A nil node is one that is absent.
@@ -35,6 +37,7 @@ const (
 const (
 	mostYAMLBytes = 1 << 18
 	mostYAMLNodes = 100_000
+	mostYAMLDepth = 100
 )
 
 // get returns a mapping's value, or nil if it is absent or null.
@@ -100,7 +103,12 @@ func parseYAML(log *Log, name, text string, fromFile bool) *node {
 		log.Addf(name, "is over the limit of %d bytes for settings", mostYAMLBytes)
 		return nil
 	}
-	file, err := parser.ParseBytes([]byte(text), 0)
+	tokens := lexer.Tokenize(text)
+	if deep := firstTooDeep(tokens); deep != nil {
+		log.Addf(r.at(deep.Position.Line), "values nest more than %d deep", mostYAMLDepth)
+		return nil
+	}
+	file, err := parser.Parse(tokens, 0)
 	if err != nil {
 		position, message := name, err.Error()
 		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
@@ -110,6 +118,29 @@ func parseYAML(log *Log, name, text string, fromFile bool) *node {
 		return nil
 	}
 	return r.document(file)
+}
+
+// firstTooDeep spares the parser, whose memory grows with the square of the depth. Nesting by
+// indentation needs no count, as the size of the file bounds it.
+func firstTooDeep(tokens token.Tokens) *token.Token {
+	brackets, dashes, line := 0, 0, 0
+	for _, t := range tokens {
+		if t.Position.Line != line {
+			dashes, line = 0, t.Position.Line
+		}
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets--
+		case token.SequenceEntryType, token.MappingKeyType:
+			dashes++
+		}
+		if brackets+dashes > mostYAMLDepth {
+			return t
+		}
+	}
+	return nil
 }
 
 func (r *yamlReader) document(file *ast.File) *node {

@@ -1,0 +1,196 @@
+package task_test
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"example.com/abl/host/task"
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
+)
+
+// rows prints what each example says, with its items by their rows in the source.
+func rows(examples []task.Example, kinds []task.Kind) (lines []string) {
+	for _, example := range examples {
+		var parts []string
+		for i, item := range example.Items {
+			origin := kinds[item.Kind].Origins[item.Row]
+			if origin.File == "" {
+				origin.File = strconv.Itoa(origin.Row)
+			}
+			parts = append(parts, example.Shape.Slots[i].Name+"="+origin.File)
+		}
+		if example.Observed != nil {
+			parts = append(parts, fmt.Sprint(example.Observed.Predicates, example.Observed.True))
+		}
+		lines = append(lines, strings.Join(append(parts, fmt.Sprint(example.Weight)), " "))
+	}
+	return lines
+}
+
+func TestTablesAsPeopleSaveThem(t *testing.T) {
+	const plain = "a,b,target,weight\n0,1,same,1.5\n2,3,none,1\n"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(plain, ",", "\t"))
+	must(t, err)
+	for name, table := range map[string]string{
+		"plain":          plain,
+		"BOM and CRLF":   "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"),
+		"CR":             strings.ReplaceAll(plain, "\n", "\r"),
+		"UTF-16 tabs":    utf16,
+		"decimal commas": "a;b;target;weight\n0,0;1;same;1,5\n2;3;none;\n",
+		"letter case":    "A,B,Target,WEIGHT\n0,1,TRUE,1.5\n2,3,None,1\n",
+		"spaces":         " a , b,target ,weight\n 0, \"1\", Same ,1.5\u00a0\n\n,,,\n2 ,3,NOT same,1",
+		"title":          "sep=,\nBaskets; March,,,\n\n" + plain,
+		"pandas":         ",Unnamed: 0,a,b,target,weight\n0,5,0.0,1.0,1.0,1.5\n1,6,2e0,3.000,0.0,\n",
+		"short row":      "a,b,target,weight,\n0,1,yes,1.5,,\n2,3,no\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			problem := load(t, files{"train.csv": table}).Problem
+			same(t, rows(problem.Train, problem.Kinds), []string{"a=0 b=1 [same/0] [same] 1.5", "a=2 b=3 [same/0] [] 1"})
+		})
+	}
+}
+
+func TestTargets(t *testing.T) {
+	for _, c := range []struct{ targets, cell, want string }{
+		{"sum/1", "7", "sum(7)"},
+		{"sum/1", "-7.0", "sum(-7)"},
+		{"sum/1", "sum(9), sum( 10 ). sum(9)", "sum(10) sum(9)"},
+		{"sum/1", "(3,2)", "sum((3,2))"},
+		{"sum/1", "not sum", ""},
+		{"sum/1", "true", "sum(true)"},
+		{"pick/1", "APPLE", "pick(apple)"},
+		{"pick/1", "blood orange", `pick("Blood Orange")`},
+		{"pick/1", `Pick("two words")`, `pick("two words")`},
+		{"pair/2", "(3,apple)", "pair(3,apple)"},
+		{"-same/0", "1", "-same"},
+		{"same/0, -same/0, sum/1", "sum(1) -same", "-same sum(1)"},
+	} {
+		table := "a,target\n0,\"" + strings.ReplaceAll(c.cell, `"`, `""`) + "\"\n"
+		loaded := load(t, files{"train.csv": table}, "targets=["+c.targets+"]")
+		observed := loaded.Problem.Train[0].Observed
+		same(t, strings.Join(observed.True, " "), c.want)
+		same(t, observed.Predicates, loaded.Problem.Knowledge.Targets)
+	}
+}
+
+func TestUnreadableTargets(t *testing.T) {
+	for _, c := range []struct{ targets, cell, want string }{
+		{"sum/1", "1.5", "(3,2)"},
+		{"sum/1", "3/2", "(3,2)"},
+		{"sum/1", "sum(1.5)", "(3,2)"},
+		{"sum/1", "4000000000", "32 bits"},
+		{"sum/1", "1,000", "thousands separator"},
+		{"sum/1", "(3)", "negative"},
+		{"sum/1", "sun(3)", `did you mean "sum"`},
+		{"sum/1", "sum(1,2)", "has 2 arguments"},
+		{"sum/1", "sum(X)", "not a value"},
+		{"sum/1", "Pear", "not a value"},
+		{"sum/1", "not sum(3)", "all others are false"},
+		{"sum/1", "NaN", "leave the cell empty"},
+		{"same/0", "2", "expected none, or atoms of same/0"},
+		{"same/0", "not sane", `did you mean "same"`},
+		{"same/0, sum/1", "7", "expected none"},
+		{"same/0, sum/1", "not same", "target.same"},
+	} {
+		_, err := tryLoad(t, files{"train.csv": "a,target\n0,\"" + c.cell + "\"\n"}, "targets=["+c.targets+"]")
+		wantMistakes(t, err, "train.csv:2: ..."+c.want)
+	}
+}
+
+func TestAColumnObservesOnePredicate(t *testing.T) {
+	loaded := load(t, files{"train.csv": "a,target.sum,Target.Same,target\n0,7,,\n1,,no,\n2,,,\n3,7,yes,\n4,,,sum(7) same\n"}, "targets=[same/0, sum/1]")
+	train := loaded.Problem.Train
+	same(t, rows(train, loaded.Problem.Kinds), []string{
+		"a=0 [sum/1] [sum(7)] 1", "a=1 [same/0] [] 1", "a=2 1", "a=3 [same/0 sum/1] [same sum(7)] 1", "a=4 [same/0 sum/1] [same sum(7)] 1",
+	})
+	same(t, train[3].Observed == train[4].Observed, true)
+	same(t, loaded.Tables[0].Empty, 10)
+}
+
+func TestRowsDifferInLengthAndShareShapes(t *testing.T) {
+	loaded := load(t, files{"train.csv": `id,1,2,note,context,target
+x,0,1,"two
+lines","at(2,(0,7)). at(1, (5,4)).",same
+y,2,3,,"at(1,(5,4)).at(2,(0,7))",same
+z,,3,,name("Ann"),
+`}, "data.train.ignore=[Note]")
+	train := loaded.Problem.Train
+	same(t, train[0].Shape, &sdk.Shape{Slots: []sdk.Slot{{Name: "1", Concepts: []int{0}}, {Name: "2", Concepts: []int{0}}}, Context: "at(1,(5,4)). at(2,(0,7))."})
+	same(t, train[0].Shape == train[1].Shape, true)
+	same(t, train[2], task.Example{
+		Origin: "train.csv:5", ID: "z", Items: []task.Item{{Row: 3}}, Weight: 1,
+		Shape: &sdk.Shape{Slots: []sdk.Slot{{Name: "2", Concepts: []int{0}}}, Context: `name("Ann").`},
+	})
+}
+
+func TestMistakesInTables(t *testing.T) {
+	for table, want := range map[string]string{
+		"":                                          "train.csv: is empty",
+		"a,b,target\n":                              "train.csv:1: the table has no rows",
+		"0,1,same\n":                                "train.csv:1: ...column named target",
+		"a,A,target\n0,1,same\n":                    `train.csv:1: the column "A" occurs twice`,
+		"a,left item,target\n0,1,same\n":            "train.csv:1: ...ignore",
+		"a,target.sane\n0,1\n":                      `train.csv:1: ...did you mean "same"`,
+		"0,1,same\na,b,target\n2,3,none\n":          "train.csv:1: this row is above the header",
+		"a,b,target\n0,1,same\n1,2\n":               "train.csv:3: the row has 2 cells",
+		"a,b,target\n0,1,same\n0,1,same,more\n":     "train.csv:3: the row has 4 cells",
+		"a,target,id\n0,same,x\n1,same,\"y\n2,no,z": "train.csv:3: a quoted cell runs on",
+		"a,b,target\n0,1,same\n0,6,same\n":          "train.csv:3: there is no row 6",
+		"a,b,target\n0,-1,same\n":                   "train.csv:2: ...not a row number",
+		"a,target\n0,same\n1,caf\xe9\n":             "train.csv:3: the text is not UTF-8",
+		"a,target,weight\n0,same,-1\n":              "train.csv:2: the weight",
+		"a,target,weight\n0,same,0\n":               "train.csv:1: no row has a weight above 0",
+		"a;target;weight\n0;same;1.250\n":           "train.csv:2: ...thousands separator",
+		"a,target,target.same\n0,none,yes\n":        "train.csv:2: two columns disagree",
+		"a,target,context\n0,same,same.\n":          "train.csv:2: ...asserts the target",
+		"a,target,context\n0,no,\"fruit(a,7).\"\n":  "train.csv:2: ...asserts the concept",
+		"a,target,context\n0,no,item(b).\n":         "train.csv:2: ...asserts item/1",
+		"a,target,context\n0,no,p :- q.\n":          "train.csv:2: ...not a fact",
+		"a,target,context\n0,no,p(X).\n":            "train.csv:2: ...the variable X",
+	} {
+		_, err := tryLoad(t, files{"train.csv": table})
+		wantMistakes(t, err, want)
+	}
+}
+
+func TestMistakesOfAllFilesComeAtOnceAndAreCapped(t *testing.T) {
+	_, err := tryLoad(t, files{
+		"rules.lp":     "same :- .,\n",
+		"train.csv":    "a,target\n" + strings.Repeat("0,maybe\n", 100) + "9,same\n",
+		"labelled.csv": "item,fruit\n0,appel\n",
+	}, "data.labelled={items: items.csv, table: labelled.csv}", "bias=missing.las")
+	wantMistakes(t, err, "rules.lp:1:", "--set bias=missing.las: cannot read missing.las",
+		"train.csv:2:", "train.csv:3:", "train.csv:4:", "train.csv:5:", "train.csv:6: ...(and 95 more like it)",
+		`labelled.csv:2: ...did you mean "apple"`, "train.csv:102: there is no row 9")
+}
+
+// fuzzFile loads the task with one file replaced by each input, which may only be read or refused.
+func fuzzFile(f *testing.F, name string, overrides ...string) {
+	folder := f.TempDir()
+	for name, content := range basket {
+		must(f, os.WriteFile(folder+"/"+name, []byte(content), 0o600))
+	}
+	spec, err := task.ReadSpec(folder, overrides, false)
+	must(f, err)
+	f.Fuzz(func(t *testing.T, content string) {
+		must(t, os.WriteFile(folder+"/"+name, []byte(content), 0o600))
+		loaded, err := spec.Load(t.Context(), t.TempDir(), 1)
+		if err == nil {
+			same(t, len(stored(t, loaded.Problem.Kinds[0].Items)), len(loaded.Problem.Kinds[0].Origins))
+		} else if !mistake.Is(err) {
+			t.Fatal(err)
+		}
+	})
+}
+
+func FuzzTable(f *testing.F) {
+	f.Add("id;a;1;context;target.sum;weight\nx;0;1,0;at(1,(2;3));(3,2);0,5\n")
+	f.Add("title\na,target\n0,\"not same\"\n1,\"Sum(\"\"a\"\") same\"")
+	fuzzFile(f, "train.csv", "targets=[same/0, sum/1]")
+}
