@@ -8,6 +8,7 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/analysis"
 )
 
 // Append joins the sources into one and adds the rules as they are, conflicts and all.
@@ -57,13 +58,7 @@ func sameAs(rule logic.Rule) func(logic.Rule) bool {
 	}
 }
 
-// head returns the predicate that a rule derives, which for a constraint has no name.
-func head(rule logic.Rule) sdk.Predicate {
-	if rule.Head == nil {
-		return sdk.Predicate{}
-	}
-	return rule.Head.Predicate()
-}
+func head(rule logic.Rule) sdk.Predicate { return analysis.HeadOf(rule) }
 
 func derivesTarget(knowledge *sdk.Knowledge, rule logic.Rule) bool {
 	return slices.Contains(knowledge.Targets, head(rule))

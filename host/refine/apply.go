@@ -64,7 +64,7 @@ func (p *program) settle(ctx context.Context) (*resolution, []clash, error) {
 	var clashes []clash
 	resolved := p.resolve(nil, nil)
 	for suspects := p.contenders; ; suspects = resolved.disturbedContenders() {
-		found, err := resolved.detect(ctx, p.pairs(suspects))
+		found, err := resolved.detect(ctx, resolved.pairs(suspects))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -92,7 +92,7 @@ func (r *resolution) report(clashes []clash) []Conflict {
 			Witness:  c.witness,
 			Revised:  []string{},
 		}
-		for _, rule := range r.revisions[c.loser].rules() {
+		for _, rule := range r.revisions[c.loser].rules {
 			conflict.Revised = append(conflict.Revised, rule.String())
 		}
 		conflicts = append(conflicts, conflict)

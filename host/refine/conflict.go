@@ -8,11 +8,6 @@
 // A revised rule is right for any shape, context, class or further fact.
 package refine
 
-import (
-	"fmt"
-	"strings"
-)
-
 // A Conflict is a learned rule and an old one that give one input different targets. Of two
 // learned rules, the later one counts as old, and a rule may conflict with itself.
 type Conflict struct {
@@ -29,25 +24,4 @@ type Witness struct {
 	Labels  []string `json:"labels"` // as atoms
 	Context string   `json:"context,omitempty"`
 	Targets []string `json:"targets"` // of a conflict: the learned rule's, then the old one's
-}
-
-// String describes the conflict and its resolution, on several lines.
-func (c Conflict) String() string {
-	old := "old rule:  " + c.Old + "  (" + c.Position + ")"
-	if c.Position == "" {
-		old = "learned:   " + c.Old
-	}
-	revised := strings.Join(c.Revised, "\n           ")
-	if revised == "" {
-		revised = "nothing: the learned rules cover all that it did"
-	}
-	return fmt.Sprintf("learned:   %s\n%s\nwitness:   %s\nbecame:    %s\n", c.Learned, old, c.Witness, revised)
-}
-
-func (w Witness) String() string {
-	if len(w.Targets) == 0 {
-		return "none found, but the reasoner could not rule one out"
-	}
-	input := strings.TrimSpace(strings.Join(w.Labels, " ") + " " + w.Context)
-	return input + " gives " + strings.Join(w.Targets, " and ")
 }

@@ -1,6 +1,7 @@
 package refine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,30 @@ import (
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 )
+
+// A pair is a learned rule, and a rule that must give way to it if they conflict.
+type pair struct{ winner, loser int }
+
+func (a pair) compare(b pair) int {
+	return cmp.Or(cmp.Compare(a.loser, b.loser), cmp.Compare(a.winner, b.winner))
+}
+
+// pairs lists the conflicts in which the suspects might lose, less those that the rules' text rules out.
+func (r *resolution) pairs(suspects []int) []pair {
+	var pairs []pair
+	for _, loser := range suspects {
+		winners := r.superiors(loser)
+		if r.isLearned(loser) {
+			winners = append(winners, loser)
+		}
+		for _, winner := range winners {
+			if !r.laws.overlap(r.shielded[loser], r.shielded[winner]).harmless {
+				pairs = append(pairs, pair{winner, loser})
+			}
+		}
+	}
+	return pairs
+}
 
 // A clash is a pair of rules that conflict.
 type clash struct {
@@ -136,7 +161,7 @@ func (r *resolution) idleSpecialisations(ctx context.Context, clashes []clash) (
 			continue
 		}
 		checked[c.loser] = true
-		for _, rule := range r.revisions[c.loser].rules() {
+		for _, rule := range r.revisions[c.loser].rules {
 			rule.Head = &logic.Atom{Name: goal}
 			found, err := witness.Find(ctx, r.Abducer, r.probe([]logic.Rule{rule}), goal, []*sdk.Shape{c.shape})
 			if err != nil && !errors.Is(err, witness.ErrUndecided) {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/analysis"
 )
 
 // The predicates that probes add.
@@ -27,7 +28,7 @@ var firesPredicate = sdk.Predicate{Name: fires, Arity: 2}
 // conflict that it forbids, so it is left out, and so is the one between a target and its
 // classical negation.
 func (r *resolution) probe(question []logic.Rule) *sdk.Knowledge {
-	judged, plain := r.readBy.reach(r.Knowledge.Targets), map[sdk.Predicate]string{}
+	judged, plain := r.dependents(r.Knowledge.Targets), map[sdk.Predicate]string{}
 	for _, target := range r.Knowledge.Targets {
 		if name, negated := strings.CutPrefix(target.Name, "-"); negated {
 			plain[target] = "_not_" + name
@@ -50,7 +51,7 @@ func (r *resolution) current() []logic.Rule {
 	var rules []logic.Rule
 	for i, rule := range r.rules {
 		if v := r.revisions[i]; v != nil {
-			rules = append(rules, v.rules()...)
+			rules = append(rules, v.rules...)
 		} else {
 			rules = append(rules, rule)
 		}
@@ -61,12 +62,11 @@ func (r *resolution) current() []logic.Rule {
 // distinctShapes leaves out the shapes that differ from an earlier one only by a context that no
 // target or constraint can read.
 func (p *program) distinctShapes() []*sdk.Shape {
-	constraints := sdk.Predicate{}
-	read := slices.Collect(maps.Keys(p.reads.reach(append([]sdk.Predicate{constraints}, p.Knowledge.Targets...))))
+	read := slices.Collect(maps.Keys(p.graph.Reachable(append([]sdk.Predicate{analysis.Violation}, p.Knowledge.Targets...)...)))
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(p.Shapes), func(shape *sdk.Shape) bool {
 		if slices.ContainsFunc(read, func(predicate sdk.Predicate) bool {
-			return predicate != constraints && strings.Contains(shape.Context, strings.TrimPrefix(predicate.Name, "-"))
+			return strings.Contains(shape.Context, strings.TrimPrefix(predicate.Name, "-"))
 		}) {
 			return false
 		}

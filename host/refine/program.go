@@ -1,12 +1,12 @@
 package refine
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/analysis"
 )
 
 // A program is the user's rules and the learned ones before any revision.
@@ -20,8 +20,7 @@ type program struct {
 
 	contenders []int // the rules that derive targets
 	learned    []int // the learned ones among them, in order of priority
-	reads      graph // from each head to the predicates of its bodies
-	readBy     graph
+	graph      *analysis.Graph
 	laws       laws
 }
 
@@ -36,7 +35,7 @@ func readProgram(req *Request, appended sdk.Source, learned []logic.Rule) (*prog
 	}
 	p := &program{
 		Request: req, text: appended.Text, rules: whole.Rules, given: given.Rules, definitions: whole.Definitions,
-		reads: graph{}, readBy: graph{}, laws: lawsOf(whole, req.Knowledge.Concepts),
+		graph: analysis.NewGraph(whole.Rules), laws: lawsOf(whole, req.Knowledge.Concepts),
 	}
 	for i, rule := range p.rules {
 		if err := p.index(i, rule); err != nil {
@@ -56,16 +55,12 @@ func readProgram(req *Request, appended sdk.Source, learned []logic.Rule) (*prog
 }
 
 func (p *program) index(i int, rule logic.Rule) error {
-	atoms := rule.BodyAtoms()
-	for _, atom := range atoms {
-		p.reads.link(head(rule), atom.Predicate())
-		p.readBy.link(atom.Predicate(), head(rule))
-	}
 	if derivesTarget(&p.Knowledge, rule) {
 		p.contenders = append(p.contenders, i)
 	} else if len(rule.Body) == 0 {
 		return nil
 	}
+	atoms := rule.BodyAtoms()
 	if rule.Head != nil {
 		atoms = append(atoms, *rule.Head)
 	}
@@ -100,49 +95,14 @@ func (p *program) origin(rule int) string {
 	return fmt.Sprintf("%s:%d", p.given[rule].Pos.File, p.given[rule].Pos.Line)
 }
 
-// A pair is a learned rule, and a rule that must give way to it if they conflict.
-type pair struct{ winner, loser int }
-
-func (a pair) compare(b pair) int {
-	return cmp.Or(cmp.Compare(a.loser, b.loser), cmp.Compare(a.winner, b.winner))
-}
-
-// pairs lists the conflicts in which the suspects might lose, less those that the rules' text rules out.
-func (p *program) pairs(suspects []int) []pair {
-	var pairs []pair
-	for _, loser := range suspects {
-		winners := p.superiors(loser)
-		if p.isLearned(loser) {
-			winners = append(winners, loser)
-		}
-		for _, winner := range winners {
-			if !p.laws.overlap(p.rules[loser], p.rules[winner]).harmless {
-				pairs = append(pairs, pair{winner, loser})
-			}
-		}
+// dependents returns the given predicates, and all that rest on them.
+func (p *program) dependents(starts []sdk.Predicate) map[sdk.Predicate]bool {
+	found := map[sdk.Predicate]bool{}
+	for _, predicate := range p.graph.Predicates {
+		support := p.graph.Reachable(predicate)
+		found[predicate] = slices.ContainsFunc(starts, func(start sdk.Predicate) bool { return support[start] })
 	}
-	return pairs
-}
-
-// A graph leads from predicates to predicates.
-type graph map[sdk.Predicate][]sdk.Predicate
-
-func (g graph) link(from, to sdk.Predicate) {
-	if !slices.Contains(g[from], to) {
-		g[from] = append(g[from], to)
-	}
-}
-
-// reach returns the starts, and all that they lead to.
-func (g graph) reach(starts []sdk.Predicate) map[sdk.Predicate]bool {
-	reached := map[sdk.Predicate]bool{}
-	for pending := slices.Clone(starts); len(pending) > 0; pending = pending[1:] {
-		if next := pending[0]; !reached[next] {
-			reached[next] = true
-			pending = append(pending, g[next]...)
-		}
-	}
-	return reached
+	return found
 }
 
 func bodyPredicates(rules ...logic.Rule) []sdk.Predicate {

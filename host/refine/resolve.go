@@ -28,20 +28,11 @@ type resolution struct {
 	coined   []string          // the names of shadows and signals
 }
 
-// A revision replaces one rule by a copy of base for each branch.
+// A revision is the rules that replace one.
 type revision struct {
-	base        logic.Rule
-	branches    []branch
-	specialised bool // the branches have the paper's form
+	rules       []logic.Rule
+	specialised bool // they have the paper's form
 	reason      string
-}
-
-func (v *revision) rules() []logic.Rule {
-	rules := make([]logic.Rule, len(v.branches))
-	for i, added := range v.branches {
-		rules[i] = logic.Rule{Head: v.base.Head, Body: slices.Concat(v.base.Body, added)}
-	}
-	return rules
 }
 
 // resolve revises the losers of the clashes. Those listed as idle do not get the paper's form.
@@ -54,14 +45,15 @@ func (p *program) resolve(clashes []clash, idle []int) *resolution {
 		losers, revised = append(losers, c.loser), append(revised, head(p.rules[c.loser]))
 		ambiguous[c.loser] = ambiguous[c.loser] || c.winner == c.loser
 	}
-	r.disturbed = p.readBy.reach(revised)
+	r.disturbed = p.dependents(revised)
 	r.shieldLearnedBodies()
 	for _, loser := range slices.Compact(slices.Sorted(slices.Values(losers))) {
-		v := &revision{base: r.shielded[loser], reason: "to give way to the learned rules"}
+		rule, reason := r.shielded[loser], "to give way to the learned rules"
 		if ambiguous[loser] {
-			v.base, v.reason = r.keepLeast(loser), "to give one target, the least"
+			rule, reason = r.keepLeast(loser), "to give one target, the least"
 		}
-		r.giveWay(loser, v, slices.Contains(idle, loser))
+		rules, specialised := r.giveWay(loser, rule, slices.Contains(idle, loser))
+		r.revisions[loser] = &revision{rules, specialised, reason}
 	}
 	return r
 }
@@ -73,7 +65,7 @@ func (r *resolution) shieldLearnedBodies() {
 	for _, i := range r.learned {
 		read = append(read, bodyPredicates(r.rules[i])...)
 	}
-	support, names := r.reads.reach(read), map[sdk.Predicate]string{}
+	support, names := r.graph.Reachable(read...), map[sdk.Predicate]string{}
 	for _, target := range r.Knowledge.Targets {
 		if support[target] && r.disturbed[target] {
 			names[target] = r.coin("unrevised_", target)
@@ -86,7 +78,7 @@ func (r *resolution) shieldLearnedBodies() {
 		isRead := r.isLearned(i) || support[head(rule)] && !derivesTarget(&r.Knowledge, rule)
 		if isRead && slices.ContainsFunc(bodyPredicates(rule), func(p sdk.Predicate) bool { return names[p] != "" }) {
 			r.shielded[i].Body = rename(rule, names).Body
-			r.revisions[i] = &revision{base: r.shielded[i], branches: []branch{nil}, reason: "to read the unrevised targets"}
+			r.revisions[i] = &revision{rules: r.shielded[i : i+1], reason: "to read the unrevised targets"}
 		}
 	}
 }
@@ -100,24 +92,23 @@ func rename(rule logic.Rule, names map[sdk.Predicate]string) logic.Rule {
 
 // giveWay makes a rule yield to all its superiors, and not just to those that the data showed it to
 // conflict with.
-func (r *resolution) giveWay(loser int, v *revision, idle bool) {
+func (r *resolution) giveWay(loser int, rule logic.Rule, idle bool) (rules []logic.Rule, specialised bool) {
 	var rivals []int
 	var overlaps []overlap
 	for _, winner := range r.superiors(loser) {
-		if o := r.laws.overlap(v.base, r.shielded[winner]); !o.harmless {
+		if o := r.laws.overlap(rule, r.shielded[winner]); !o.harmless {
 			rivals, overlaps = append(rivals, winner), append(overlaps, o)
 		}
 	}
-	branches, ok := r.laws.specialise(v.base.Body, overlaps)
-	if v.specialised = ok && !idle; !v.specialised {
-		branches = []branch{r.guards(loser, rivals)}
+	if rules, ok := r.laws.specialise(rule, overlaps); ok && !idle {
+		return rules, true
 	}
-	v.branches, r.revisions[loser] = branches, v
+	return []logic.Rule{{Head: rule.Head, Body: slices.Concat(rule.Body, r.guards(loser, rivals))}}, false
 }
 
 // guards returns literals that hold unless a rival, or another of the loser's superiors, fires.
-func (r *resolution) guards(loser int, rivals []int) branch {
-	var guards branch
+func (r *resolution) guards(loser int, rivals []int) []logic.Literal {
+	var guards []logic.Literal
 	superiors := r.superiors(loser)
 	outranks := func(rule int) bool { return slices.Contains(superiors, rule) }
 	for _, rival := range rivals {
@@ -137,7 +128,7 @@ func (r *resolution) guards(loser int, rivals []int) branch {
 		guard := logic.NewAtom(name, slices.Repeat([]logic.Term{logic.Anonymous}, target.Arity)...)
 		guards = append(guards, logic.Literal{Sign: logic.Not, Formula: guard})
 	}
-	return dropRedundant(guards, func(guard logic.Literal, others branch) bool { return r.laws.implies(others, guard) })
+	return r.laws.shorten(nil, guards)
 }
 
 // signal names a predicate that has just what some learned rules for one target derive.

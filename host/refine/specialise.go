@@ -17,20 +17,33 @@ const (
 // A branch is the literals that one copy of a revised rule gains.
 type branch = []logic.Literal
 
-// specialise conjoins a body with the negation of each overlap, as the paper does, and multiplies
-// that out. It fails if the result would be inexact or long. No branch means that the rule is dead.
-func (l laws) specialise(body []logic.Literal, overlaps []overlap) (branches []branch, ok bool) {
+// specialise conjoins a rule's body with the negation of each overlap, as the paper does, and
+// multiplies that out. It fails if the result would be inexact or long. A dead rule leaves none.
+func (l laws) specialise(rule logic.Rule, overlaps []overlap) (twins []logic.Rule, ok bool) {
 	branches, exact := []branch{nil}, true
 	for _, o := range overlaps {
-		if exact = exact && o.exact; !o.exact {
-			continue
-		}
-		if branches = l.exclude(body, branches, o.conditions); len(branches) > mostBranches {
+		if !o.exact {
+			exact = false
+		} else if branches = l.exclude(rule.Body, branches, o.conditions); len(branches) > mostBranches {
 			return nil, false
 		}
 	}
+	for _, b := range branches {
+		twins = append(twins, logic.Rule{Head: rule.Head, Body: l.tighten(rule.Body, b)})
+	}
 	short := len(branches) <= mostTwins && len(slices.Concat(branches...)) <= mostAddedLiterals
-	return branches, len(branches) == 0 || exact && short
+	return twins, len(twins) == 0 || exact && short
+}
+
+// tighten adds a branch to a body, and drops the inequalities that this makes redundant.
+// They bind no variable, so the rule stays safe.
+func (l laws) tighten(body []logic.Literal, b branch) []logic.Literal {
+	kept := dropRedundant(body, func(literal logic.Literal, others []logic.Literal) bool {
+		c, ok := literal.Formula.(logic.Comparison)
+		return ok && c.Op != logic.Equal && literal.Sign == logic.Positive && isPlain(literal) &&
+			!l.implies(others, literal) && l.implies(slices.Concat(others, b), literal)
+	})
+	return slices.Concat(kept, b)
 }
 
 // exclude splits the branches so that in each of them one of the conditions fails.
@@ -55,6 +68,7 @@ func (l laws) exclude(body []logic.Literal, branches []branch, conditions []logi
 	})
 }
 
+// shorten drops the literals that follow from the body and the rest.
 func (l laws) shorten(body []logic.Literal, b branch) branch {
 	return dropRedundant(b, func(literal logic.Literal, others []logic.Literal) bool {
 		return l.implies(slices.Concat(body, others), literal)

@@ -34,7 +34,7 @@ func (v *revision) edit(text string, old logic.Rule) logic.Edit {
 		span.Start -= len(before) - len(strings.TrimRight(before, " \t"))
 		lines = append([]string{""}, lines...)
 	}
-	if after, _, _ := strings.Cut(text[span.End:], "\n"); len(v.branches) == 0 && strings.TrimSpace(after) != "" {
+	if after, _, _ := strings.Cut(text[span.End:], "\n"); len(v.rules) == 0 && strings.TrimSpace(after) != "" {
 		lines = append(lines, "") // or the comment would swallow the rest of the line
 	}
 	return logic.Edit{Span: span, Text: strings.Join(lines, "\n"+indent)}
@@ -43,18 +43,21 @@ func (v *revision) edit(text string, old logic.Rule) logic.Edit {
 // lines writes the revision under a comment. The rule as it was written survives, either in the
 // copies or in that comment.
 func (v *revision) lines(written string, old logic.Rule) []string {
-	if len(v.branches) == 0 {
+	if len(v.rules) == 0 {
 		return quote("% Removed, since the learned rules cover all that it did:", written)
 	}
+	stem := strings.TrimSuffix(old.String(), ".")
+	extends := all(v.rules, func(rule logic.Rule) bool {
+		return len(rule.Body) >= len(old.Body) && logic.Rule{Head: rule.Head, Body: rule.Body[:len(old.Body)]}.String() == stem+"."
+	})
 	lines := []string{"% Revised " + v.reason + "."}
-	extends := v.base.String() == old.String()
 	if !extends {
 		lines = quote(lines[0]+" It was:", written)
 	}
-	for _, rule := range v.rules() {
+	for _, rule := range v.rules {
 		text := rule.String()
 		if extends && len(old.Body) > 0 {
-			text = strings.TrimSuffix(written, ".") + text[len(old.String())-len("."):]
+			text = strings.TrimSuffix(written, ".") + strings.TrimPrefix(text, stem)
 		}
 		lines = append(lines, text)
 	}
