@@ -72,17 +72,8 @@ func (h *Host) startSection(ctx context.Context, section task.Section, d demand)
 	if !needed && section.Position == "" && len(section.Options) == 0 {
 		return nil, nil
 	}
-	if len(section.Options) > 0 {
-		description, err := h.Plugins.Describe(ctx, section.Plugin)
-		if err == nil {
-			err = section.Check(description)
-		}
-		if err != nil {
-			return nil, locate(section, err)
-		}
-	}
 	plugin, err := h.Plugins.Start(ctx, supervisor.Spec{
-		Name: section.Plugin, Service: section.Service,
+		Name: section.Plugin, Service: section.Service, Accept: section.Check,
 		Config: sdk.Config{Options: section.Values(), Effort: d.effort, Threads: h.threads()},
 	})
 	if err != nil {

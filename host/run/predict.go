@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/abl/host/model"
@@ -54,6 +55,9 @@ func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
 	reading.Wait()
 	if err := errors.Join(inputErr, err); err != nil {
 		return nil, err
+	}
+	if len(query.Knowledge) > 0 {
+		h.warnOfUnknown(knowledge, input.Examples)
 	}
 	return h.answer(ctx, &model.Model{Knowledge: knowledge, Kinds: input.Kinds, Perception: b.perception, Abduction: b.abduction}, input)
 }
@@ -134,6 +138,24 @@ func refuseUnderived(program *logic.Program, targets []sdk.Predicate, asked bool
 	return mistake.Errorf("no rule derives the target %s: say with --targets which predicates to show%s", missing[0], mistake.Suggest(missing[0].String(), heads))
 }
 
+// warnOfUnknown points out predicates that never hold, as when other rules misspell one of the run's concepts.
+func (h *Host) warnOfUnknown(knowledge *sdk.Knowledge, examples []task.Example) {
+	program, err := logic.ParseSources(knowledge.Sources...)
+	if err != nil {
+		return // the reasoner reports it
+	}
+	given := []string{task.ItemPredicate.String(), task.ClassPredicate.String()}
+	for _, concept := range knowledge.Concepts {
+		given = append(given, task.ConceptPredicate(concept).String())
+	}
+	for _, predicate := range underived(program) {
+		inContext := func(e task.Example) bool { return strings.Contains(e.Shape.Context, predicate.Name) }
+		if !slices.Contains(given, predicate.String()) && !slices.ContainsFunc(examples, inContext) {
+			h.log().Warn(fmt.Sprintf("the rules read %s, which no rule, concept or context gives%s", predicate, mistake.Suggest(predicate.String(), given)))
+		}
+	}
+}
+
 func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Input) (*Predictions, error) {
 	answers, err := learned.Answer(ctx, input.Examples)
 	if err != nil {
@@ -146,7 +168,7 @@ func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Inp
 		}
 	}
 	for _, finding := range impossible.Findings() {
-		h.log().Warn(fmt.Sprint(finding))
+		h.log().Warn(finding.String())
 	}
 	return &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Examples: input.Examples, Answers: answers}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 )
@@ -94,7 +95,7 @@ func join(knowledge *sdk.Knowledge, rival Rival, shapes []*sdk.Shape) (*sdk.Know
 
 // contextPredicates lists the predicates of the facts that the shapes give.
 func contextPredicates(shapes []*sdk.Shape) ([]sdk.Predicate, error) {
-	predicates := []sdk.Predicate{{Name: "item", Arity: 1}}
+	predicates := []sdk.Predicate{task.ItemPredicate}
 	for _, shape := range shapes {
 		facts, err := logic.Parse("context", shape.Context)
 		if err != nil {
@@ -144,9 +145,9 @@ func (j *joint) addProgram(s side, sources []sdk.Source, facts []sdk.Predicate) 
 // addLabels hands the labels to each side in its own terms. Renaming the classes inside a
 // program instead would change what its arithmetic and comparisons mean.
 func (j *joint) addLabels(concepts []sdk.Concept) {
-	labels := []sdk.Predicate{{Name: "class", Arity: 2}}
+	labels := []sdk.Predicate{task.ClassPredicate}
 	for _, concept := range concepts {
-		labels = append(labels, sdk.Predicate{Name: concept.Name, Arity: 1 + min(len(concept.Classes), 1)})
+		labels = append(labels, task.ConceptPredicate(concept))
 	}
 	for _, label := range labels {
 		j.addf("%s :- %s.", ours.atom(label), given.atom(label))

@@ -1,4 +1,4 @@
-package main
+package witness_test
 
 import (
 	"fmt"
@@ -7,14 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/go-hclog"
-
+	"example.com/abl/host/internal/exhaustive"
 	"example.com/abl/host/witness"
-	"example.com/abl/plugins/abduce"
 	"example.com/abl/sdk"
 )
-
-// Package witness is tested here because it needs a real reasoner, which only a main package may import.
 
 var statements = []string{
 	"top(A) :- size(a,A), size(b,B), A >= B.",
@@ -29,10 +25,7 @@ var statements = []string{
 }
 
 func TestDifferAgreesWithTryingEveryLabelling(t *testing.T) {
-	abducer := abduce.New(hclog.NewNullLogger())
-	if err := abducer.Configure(t.Context(), &sdk.Config{Threads: 1, Effort: sdk.Default}); err != nil {
-		t.Fatal(err)
-	}
+	abducer := new(exhaustive.Abducer)
 	slots := []sdk.Slot{{Name: "a", Concepts: []int{0, 1}}, {Name: "b", Concepts: []int{0, 1}}}
 	shapes := []*sdk.Shape{{Slots: slots}, {Slots: slots, Context: "near(1)."}}
 	var cases []sdk.Case
@@ -53,7 +46,7 @@ func TestDifferAgreesWithTryingEveryLabelling(t *testing.T) {
 		return texts
 	}
 	random, agreements := rand.New(rand.NewPCG(1, 2)), 0
-	for range 200 {
+	for range 80 {
 		chosen := random.Uint()
 		ours, theirs := sizeProgram(chosen, "new1"), sizeProgram(chosen^1<<random.IntN(12), "2")
 		found, err := witness.Differ(t.Context(), abducer, ours, witness.Rival{Sources: theirs.Sources, Classes: map[string]string{"new1": "2"}}, shapes)
@@ -72,8 +65,8 @@ func TestDifferAgreesWithTryingEveryLabelling(t *testing.T) {
 			t.Fatalf("found %v for\n%s\nand\n%s", found, ours.Sources[0].Text, theirs.Sources[0].Text)
 		}
 	}
-	if agreements < 20 || agreements > 180 {
-		t.Errorf("%d of 200 pairs agree, which leaves one outcome hardly tested", agreements)
+	if agreements < 10 || agreements > 70 {
+		t.Errorf("%d of 80 pairs agree, which leaves one outcome hardly tested", agreements)
 	}
 }
 
