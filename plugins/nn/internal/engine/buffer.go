@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"iter"
+
 	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/network"
@@ -64,7 +66,7 @@ func (s span) count() int { return s.to - s.from }
 func (s span) of(values []float32, size int) []float32 { return values[s.from*size : s.to*size] }
 
 // split cuts the span into parts of the given size, the last perhaps shorter.
-func (s span) split(size int) func(yield func(span) bool) {
+func (s span) split(size int) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for from := s.from; from < s.to; from += size {
 			if !yield(span{from, min(from+size, s.to)}) {

@@ -46,13 +46,23 @@ func newConvolution(set kernel.Set, stage network.Stage, in, out *buffer) *convo
 	c.filters = kernel.Floats(c.columns * c.patch.Size())
 	for item := range group {
 		for window := range c.windows() {
-			c.addWindow(item, window/stage.Out.Width, window%stage.Out.Width)
+			c.addWindow(item, window)
 		}
 	}
 	return c
 }
 
-func (c *convolution) addWindow(item, y, x int) {
+// goesByTiles reports whether a stage without pooling has its windows in 2x2 tiles, as winograd makes them.
+func goesByTiles(s network.Stage) bool {
+	return s.PoolHeight*s.PoolWidth == 1 && s.Out.Height%2 == 0 && s.Out.Width%2 == 0
+}
+
+func (c *convolution) addWindow(item, window int) {
+	y, x := window/c.stage.Out.Width, window%c.stage.Out.Width
+	if goesByTiles(c.stage) {
+		tile, across := window/4, c.stage.Out.Width/2
+		y, x = tile/across*2+window%4/2, tile%across*2+window%2
+	}
 	height, width := c.stage.PoolHeight, c.stage.PoolWidth
 	c.places = append(c.places, int32(item*c.out.size+c.out.place(y, x)))
 	for cell := range c.cells {
@@ -90,31 +100,35 @@ func (c *convolution) forward(s span, room *scratch) {
 	products := room.borrow(chunk * c.cells * c.columns)
 	for g := range s.split(group) {
 		for windows := range (span{0, g.count() * c.windows()}).split(chunk) {
-			patches := c.patches[windows.from*c.cells : windows.to*c.cells]
 			c.set.Multiply(kernel.Product{
 				Dst: products, Bias: c.bias(), B: c.weights, Columns: c.columns,
-				A: g.of(c.in.values, c.in.size), Rows: patches, Depth: c.depth,
+				A: g.of(c.in.values, c.in.size), Rows: c.patches[windows.from*c.cells : windows.to*c.cells], Depth: c.depth,
 			})
-			c.set.Pool(kernel.Pooling{
-				Src: products, Labels: patches, Cells: c.cells, Columns: c.columns, Places: c.places[windows.from:windows.to],
-				Dst: g.of(c.out.values, c.out.size), Winners: c.winners[g.from*c.out.size:],
-			})
+			c.pool(products, g, windows)
 		}
 	}
 }
 
+func (c *convolution) pool(products []float32, g, windows span) {
+	c.set.Pool(kernel.Pooling{
+		Src: products, Labels: c.patches[windows.from*c.cells:], Cells: c.cells, Columns: c.columns,
+		Dst: g.of(c.out.values, c.out.size), Winners: c.winners[g.from*c.out.size:], Places: c.places[windows.from:windows.to],
+	})
+}
+
 func (c *convolution) backward(s span, room *scratch) {
+	const listLength = 96 // windows: few enough for their patches to stay in the cache, yet worth starting a list for
 	for g := range s.split(group) {
-		gradients := g.of(c.out.gradients, c.out.size)
-		c.set.Gate(gradients, g.of(c.out.values, c.out.size))
 		partial := c.partials[g.from/group*c.partialSize():][:c.partialSize()]
 		clear(partial)
-		kernel.AddRows(c.set, partial[len(c.filters):], gradients)
 		if !c.in.isInput {
 			clear(g.of(c.in.gradients, c.in.size))
 		}
-		for windows := range (span{0, g.count() * c.windows()}).split(c.listLength()) {
-			room.lists.Collect(gradients, c.winners[g.from*c.out.size:], c.places[windows.from:windows.to], c.stage.Out.Channels)
+		for windows := range (span{0, g.count() * c.windows()}).split(listLength) {
+			c.set.Collect(&room.lists, kernel.Collection{
+				Gradients: g.of(c.out.gradients, c.out.size), Winners: c.winners[g.from*c.out.size:],
+				Places: c.places[windows.from:windows.to], Sums: partial[len(c.filters):],
+			})
 			c.set.Gather(partial, g.of(c.in.values, c.in.size), &room.lists, c.patch)
 			if !c.in.isInput {
 				c.set.Scatter(c.filters, g.of(c.in.gradients, c.in.size), &room.lists, c.patch)
@@ -123,18 +137,10 @@ func (c *convolution) backward(s span, room *scratch) {
 	}
 }
 
-// listLength is how many windows to take at once: few enough for their patches to stay in
-// the cache, and enough to pay for starting a list.
-func (c *convolution) listLength() int {
-	return min(max(Tune[0]/(c.cells*c.in.pixel), Tune[1]), Tune[2])
-}
-
-var Tune = [...]int{4096, 64, 128}
-
 func (c *convolution) blocks() int { return 1 }
 
 func (c *convolution) update(_, count int, step kernel.AdamStep, room *scratch) {
-	size, groups := c.partialSize(), (count+group-1)/group
+	size, groups := c.partialSize(), ceilDiv(count, group)
 	total := c.partials[:size]
 	for g := 1; g < groups; g++ {
 		kernel.AddRows(c.set, total, c.partials[g*size:][:size])
@@ -146,5 +152,4 @@ func (c *convolution) update(_, count int, step kernel.AdamStep, room *scratch) 
 	}
 	c.adam(c.set, 0, gradients[:c.rows*c.columns], step)
 	c.adam(c.set, c.rows, total[len(c.filters):], step)
-	c.prepare(room)
 }

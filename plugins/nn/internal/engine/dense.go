@@ -67,7 +67,7 @@ func (d *dense) backward(s span, room *scratch) {
 // blockRows is how many rows have their gradient made and used while it is still in the cache.
 func (d *dense) blockRows() int { return 24 * max(128/d.columns, 1) }
 
-func (d *dense) blocks() int { return (d.rows + d.blockRows() - 1) / d.blockRows() }
+func (d *dense) blocks() int { return ceilDiv(d.rows, d.blockRows()) }
 
 func (d *dense) update(block, count int, step kernel.AdamStep, room *scratch) {
 	from := block * d.blockRows()

@@ -25,6 +25,7 @@ type layer interface {
 	// reserve makes room for so many items, a multiple of group.
 	reserve(capacity int)
 	// prepare derives whatever the layer keeps of its weights in another form.
+	// It follows each update, so a layer that needs it has one block.
 	prepare(room *scratch)
 	forward(s span, room *scratch)
 	backward(s span, room *scratch)
@@ -68,14 +69,21 @@ func New(model *network.Model, set kernel.Set, threads int) (*Engine, error) {
 		return nil, mistake.Errorf("the network needs %d MB for each item; use smaller images or fewer channels", e.footprint>>18)
 	}
 	for i, stage := range stages {
-		if stage.Kind == network.Convolution {
-			e.add(newConvolution(set, stage, e.buffers[i], e.buffers[i+1]), model)
-		} else {
-			e.add(newDense(set, stage, e.buffers[i], e.buffers[i+1]), model)
-		}
+		e.add(newLayer(set, stage, e.buffers[i], e.buffers[i+1]), model)
 	}
 	e.embedding = e.buffers[len(stages)-1].order()
 	return e, nil
+}
+
+func newLayer(set kernel.Set, stage network.Stage, in, out *buffer) layer {
+	switch {
+	case stage.Kind != network.Convolution:
+		return newDense(set, stage, in, out)
+	case suitsWinograd(stage, in):
+		return newWinograd(newConvolution(set, stage, in, out))
+	default:
+		return newConvolution(set, stage, in, out)
+	}
 }
 
 // plan lays out the buffers, and counts what an item costs before anything is allocated.

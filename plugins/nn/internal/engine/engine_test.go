@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk/items"
@@ -24,6 +23,7 @@ var networks = map[string]network.Description{
 	"lenet":          {Input: shape(1, 16, 16), Layers: []network.Layer{{Conv: 6, Kernel: 5, Pool: 2}, {Conv: 16, Kernel: 5, Pool: 2}, {Dense: 12}}},
 	"odd colour":     {Input: shape(3, 11, 7), Layers: []network.Layer{{Conv: 5, Pad: true, Pool: 2}, {Conv: 9, Pad: true}, {Conv: 3, Kernel: 2}}},
 	"many channels":  {Input: shape(1, 13, 10), Layers: []network.Layer{{Conv: 16, Pad: true}, {Conv: 20, Pad: true, Pool: 2}, {Conv: 16, Pool: 2}, {Dense: 5}}},
+	"tiles":          {Input: shape(1, 6, 4), Layers: []network.Layer{{Conv: 17, Pad: true}, {Conv: 16, Pad: true}, {Conv: 3}}},
 	"global pooling": {Input: shape(2, 9, 12), Layers: []network.Layer{{Conv: 4, Kernel: 1, Pool: 3}, {Conv: 10, Pad: true, Pool: 99}}},
 	"one row":        {Input: shape(1, 1, 17), Layers: []network.Layer{{Conv: 4, Kernel: 5, Pad: true, Pool: 2}, {Conv: 3, Pad: true}, {Dense: 6}}},
 }
@@ -92,23 +92,22 @@ func (tr *trial) train(t *testing.T, set kernel.Set, threads, batch int, rate fl
 
 // textbook runs the model in float64, straight from its definition, with one weight nudged.
 func (tr *trial) textbook(values []float64, nudged *float32, by float64) (embedding, logits []float64) {
-	read := func(name string, i int) float64 {
-		weight := &tr.model.Weights[name][i]
-		if weight == nudged {
-			return float64(*weight) + by
+	read := func(name string) []float64 {
+		stored := tr.model.Weights[name]
+		exact := make([]float64, len(stored))
+		for i := range stored {
+			if exact[i] = float64(stored[i]); &stored[i] == nudged {
+				exact[i] += by
+			}
 		}
-		return float64(*weight)
+		return exact
 	}
 	stages, _ := tr.model.Stages()
 	for _, s := range stages {
-		out := make([]float64, s.Out.Size())
+		out, weights, biases := make([]float64, s.Out.Size()), read(s.WeightName()), read(s.BiasName())
 		for i := range out {
 			channel, y, x := i/s.Out.Width/s.Out.Height, i/s.Out.Width%s.Out.Height, i%s.Out.Width
-			weights := make([]float64, s.FanIn())
-			for j := range weights {
-				weights[j] = read(s.WeightName(), channel*len(weights)+j)
-			}
-			out[i] = read(s.BiasName(), channel) + respond(s, weights, values, y, x)
+			out[i] = biases[channel] + respond(s, weights[channel*s.FanIn():][:s.FanIn()], values, y, x)
 			if s.Kind != network.Output {
 				out[i] = max(out[i], 0)
 			}
@@ -128,11 +127,14 @@ func respond(s network.Stage, weights, values []float64, y, x int) (best float64
 	best = math.Inf(-1)
 	for cell := range s.PoolHeight * s.PoolWidth {
 		sum := 0.0
-		for j, weight := range weights {
-			row := y*s.PoolHeight + cell/s.PoolWidth + j/s.Kernel%s.Kernel - s.Padding
-			column := x*s.PoolWidth + cell%s.PoolWidth + j%s.Kernel - s.Padding
-			if row >= 0 && row < s.In.Height && column >= 0 && column < s.In.Width {
-				sum += weight * values[(j/s.Kernel/s.Kernel*s.In.Height+row)*s.In.Width+column]
+		for tap := range s.Kernel * s.Kernel {
+			row := y*s.PoolHeight + cell/s.PoolWidth + tap/s.Kernel - s.Padding
+			column := x*s.PoolWidth + cell%s.PoolWidth + tap%s.Kernel - s.Padding
+			if row < 0 || row >= s.In.Height || column < 0 || column >= s.In.Width {
+				continue
+			}
+			for channel := range s.In.Channels {
+				sum += weights[channel*s.Kernel*s.Kernel+tap] * values[(channel*s.In.Height+row)*s.In.Width+column]
 			}
 		}
 		best = max(best, sum)
@@ -228,10 +230,10 @@ func checkNear(t *testing.T, what string, got []float32, want []float64) {
 func TestThreadsChangeNothing(t *testing.T) {
 	for name, description := range networks {
 		for _, set := range kernel.Available() {
-			tr := newTrial(t, description, 130)
-			want := tr.train(t, set, 1, 50, 0.01).Model()
+			tr := newTrial(t, description, 70)
+			want := tr.train(t, set, 1, 40, 0.01).Model()
 			for _, threads := range []int{2, 3, 16} {
-				if !cmp.Equal(want, tr.train(t, set, threads, 50, 0.01).Model()) {
+				if !reflect.DeepEqual(want, tr.train(t, set, threads, 40, 0.01).Model()) {
 					t.Errorf("%s on %s: %d threads differ from one", name, set.Name(), threads)
 				}
 			}

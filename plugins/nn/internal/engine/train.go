@@ -89,5 +89,6 @@ func (e *Engine) update(helpers crew, count int, rate, decay float64) {
 	helpers.run(len(e.blocks), func(worker, task int) {
 		b := e.blocks[task]
 		b.layer.update(b.index, count, step, &e.rooms[worker])
+		b.layer.prepare(&e.rooms[worker])
 	})
 }

@@ -25,7 +25,7 @@ type sparseKernels struct {
 	gather, scatter []sparseKernel
 }
 
-type sparseKernel = func(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+type sparseKernel = func(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 func (s *assembly) Name() string { return s.name }
 
@@ -88,7 +88,22 @@ func sweep(kernels []sparseKernel, lanes int, vectors []int32, filters, image []
 	for piece := range pieces {
 		from, to := piece*len(vectors)/pieces, (piece+1)*len(vectors)/pieces
 		kernels[to-from-1](&filters[from*lanes], &image[0], &vectors[from],
-			&lists.entries[0], &lists.ends[0], len(lists.ends), 4*lanes*len(vectors))
+			&lists.entries[0], &lists.entries[0], &lists.ends[0], len(lists.ends), 8*lists.room, 4*lanes*len(vectors))
+	}
+}
+
+func (*assembly) Transform(t Transform) {
+	transform := transformIn
+	if t.Out {
+		transform = transformOut
+	}
+	transform(&t.Dst[0], &t.Src[0], &t.Places[0], len(t.Places), 4*t.Down, 4*t.Across, 4*t.Columns)
+}
+
+func (*assembly) Collect(into *Lists, c Collection) {
+	into.reset(len(c.Sums), len(c.Places))
+	for j := 0; j < len(c.Sums); j += Lanes {
+		collect(&into.entries[0], &c.Gradients[j], &c.Sums[j], &c.Winners[j], &c.Places[0], &into.ends[j], len(c.Places), j*into.room, into.room)
 	}
 }
 

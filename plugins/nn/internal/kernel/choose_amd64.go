@@ -16,9 +16,36 @@ func Available() []Set {
 	switch {
 	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
 		return []Set{Plain{}}
-	case cpu.X86.HasAVX512F:
+	case cpu.X86.HasAVX512F && agree(avx512, avx2):
 		return []Set{avx512, avx2, Plain{}}
 	default:
 		return []Set{avx2, Plain{}}
 	}
+}
+
+// agree reports whether two sets give the same bits from every function that has an AVX-512 form.
+// Few machines that build this package can test those, so each machine that would use them does.
+func agree(a, b Set) bool { return slices.Equal(exercise(a), exercise(b)) }
+
+func exercise(set Set) (results []float32) {
+	const columns = 64 + 32 + 16 + Lanes
+	numbers := make([]float32, 1024)
+	for i := range numbers {
+		numbers[i] = float32(i*i%29-14) / 7
+	}
+	offsets := []int32{3, 40, 0, 17, 9, 88, 21, 5, 64, 33, 2, 71, 50, 12, 95, 26, 7, 44, 60, 1, 81, 30, 14}
+	for _, rows := range [][]int32{offsets[:15], offsets} {
+		dst := make([]float32, len(rows)*columns)
+		set.Multiply(Product{Dst: dst, Bias: numbers[:columns], A: numbers, B: numbers, Rows: rows, Depth: offsets[:3], Columns: columns})
+		results = append(results, dst...)
+	}
+	lists := &Lists{entries: []entry{{16, 0.5}, {0, -3}, {}, {}, {32, 1.5}}, room: 2, ends: []int32{2, 2, 5}}
+	for runs := 1; runs <= len(sparseAVX512.gather); runs++ {
+		patch := NewPatch(runs, 2*Lanes, 4*Lanes)
+		filters, image := slices.Clone(numbers[:3*patch.Size()]), slices.Clone(numbers[:(runs+1)*4*Lanes])
+		set.Gather(filters, image, lists, patch)
+		set.Scatter(filters, image, lists, patch)
+		results = append(append(results, filters...), image...)
+	}
+	return results
 }

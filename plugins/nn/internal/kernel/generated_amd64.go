@@ -29,64 +29,64 @@ var tilesAVX2 = []tiling{
 }
 
 //go:noescape
-func gather1AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather1AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter1AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter1AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather2AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather2AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter2AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter2AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather3AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather3AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter3AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter3AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather4AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather4AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter4AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter4AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather5AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather5AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter5AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter5AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather6AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather6AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter6AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter6AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather7AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather7AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter7AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter7AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather8AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather8AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter8AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter8AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather9AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather9AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter9AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter9AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather10AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather10AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter10AVX2(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter10AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 var sparseAVX2 = &sparseKernels{
 	8,
@@ -131,64 +131,64 @@ var tilesAVX512 = []tiling{
 }
 
 //go:noescape
-func gather1AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather1AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter1AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter1AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather2AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather2AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter2AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter2AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather3AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather3AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter3AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter3AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather4AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather4AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter4AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter4AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather5AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather5AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter5AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter5AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather6AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather6AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter6AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter6AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather7AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather7AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter7AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter7AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather8AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather8AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter8AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter8AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather9AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather9AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter9AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter9AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func gather10AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func gather10AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 //go:noescape
-func scatter10AVX512(filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int)
+func scatter10AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 var sparseAVX512 = &sparseKernels{
 	16,
@@ -197,7 +197,16 @@ var sparseAVX512 = &sparseKernels{
 }
 
 //go:noescape
+func transformIn(dst, src *float32, places *int32, tiles, down, across, stride int)
+
+//go:noescape
+func transformOut(dst, src *float32, places *int32, tiles, down, across, stride int)
+
+//go:noescape
 func pool(dst, src *float32, winners, labels, places *int32, windows, cells, stride int)
+
+//go:noescape
+func collect(entries *entry, gradients, sums *float32, winners, places, ends *int32, windows, first, room int)
 
 //go:noescape
 func gate(values, gates *float32, n int)

@@ -464,16 +464,16 @@ step:
 	VZEROUPPER
 	RET
 
-TEXT ·gather1AVX2(SB), NOSPLIT, $0-56
+TEXT ·gather1AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
 	LEAQ (AX)(R8*4), R8
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -489,23 +489,25 @@ entry:
 	JNE entry
 	VMOVUPS Y0, 0(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter1AVX2(SB), NOSPLIT, $0-56
+TEXT ·scatter1AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
 	LEAQ (AX)(R8*4), R8
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -522,25 +524,27 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather2AVX2(SB), NOSPLIT, $0-56
+TEXT ·gather2AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
 	LEAQ (AX)(R8*4), R8
 	MOVLQSX 4(BX), R9
 	LEAQ (AX)(R9*4), R9
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -559,25 +563,27 @@ entry:
 	VMOVUPS Y0, 0(DX)
 	VMOVUPS Y1, 32(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter2AVX2(SB), NOSPLIT, $0-56
+TEXT ·scatter2AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
 	LEAQ (AX)(R8*4), R8
 	MOVLQSX 4(BX), R9
 	LEAQ (AX)(R9*4), R9
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -598,14 +604,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather3AVX2(SB), NOSPLIT, $0-56
+TEXT ·gather3AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -614,11 +622,11 @@ TEXT ·gather3AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R9*4), R9
 	MOVLQSX 8(BX), R10
 	LEAQ (AX)(R10*4), R10
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -640,14 +648,16 @@ entry:
 	VMOVUPS Y1, 32(DX)
 	VMOVUPS Y2, 64(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter3AVX2(SB), NOSPLIT, $0-56
+TEXT ·scatter3AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -656,11 +666,11 @@ TEXT ·scatter3AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R9*4), R9
 	MOVLQSX 8(BX), R10
 	LEAQ (AX)(R10*4), R10
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -685,14 +695,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather4AVX2(SB), NOSPLIT, $0-56
+TEXT ·gather4AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -703,11 +715,11 @@ TEXT ·gather4AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R10*4), R10
 	MOVLQSX 12(BX), R11
 	LEAQ (AX)(R11*4), R11
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -732,14 +744,16 @@ entry:
 	VMOVUPS Y2, 64(DX)
 	VMOVUPS Y3, 96(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter4AVX2(SB), NOSPLIT, $0-56
+TEXT ·scatter4AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -750,11 +764,11 @@ TEXT ·scatter4AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R10*4), R10
 	MOVLQSX 12(BX), R11
 	LEAQ (AX)(R11*4), R11
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -783,14 +797,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather5AVX2(SB), NOSPLIT, $0-56
+TEXT ·gather5AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -803,11 +819,11 @@ TEXT ·gather5AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R11*4), R11
 	MOVLQSX 16(BX), R12
 	LEAQ (AX)(R12*4), R12
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -835,14 +851,16 @@ entry:
 	VMOVUPS Y3, 96(DX)
 	VMOVUPS Y4, 128(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter5AVX2(SB), NOSPLIT, $0-56
+TEXT ·scatter5AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -855,11 +873,11 @@ TEXT ·scatter5AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R11*4), R11
 	MOVLQSX 16(BX), R12
 	LEAQ (AX)(R12*4), R12
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -892,14 +910,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather6AVX2(SB), NOSPLIT, $0-56
+TEXT ·gather6AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -914,11 +934,11 @@ TEXT ·gather6AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R12*4), R12
 	MOVLQSX 20(BX), R13
 	LEAQ (AX)(R13*4), R13
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -949,14 +969,16 @@ entry:
 	VMOVUPS Y4, 128(DX)
 	VMOVUPS Y5, 160(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter6AVX2(SB), NOSPLIT, $0-56
+TEXT ·scatter6AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -971,11 +993,11 @@ TEXT ·scatter6AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R12*4), R12
 	MOVLQSX 20(BX), R13
 	LEAQ (AX)(R13*4), R13
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -1012,14 +1034,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather7AVX2(SB), NOSPLIT, $0-56
+TEXT ·gather7AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -1036,11 +1060,11 @@ TEXT ·gather7AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R13*4), R13
 	MOVLQSX 24(BX), R14
 	LEAQ (AX)(R14*4), R14
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -1074,14 +1098,16 @@ entry:
 	VMOVUPS Y5, 160(DX)
 	VMOVUPS Y6, 192(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter7AVX2(SB), NOSPLIT, $0-56
+TEXT ·scatter7AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -1098,11 +1124,11 @@ TEXT ·scatter7AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R13*4), R13
 	MOVLQSX 24(BX), R14
 	LEAQ (AX)(R14*4), R14
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -1143,14 +1169,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather8AVX2(SB), NOSPLIT, $0-56
+TEXT ·gather8AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -1169,11 +1197,11 @@ TEXT ·gather8AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R14*4), R14
 	MOVLQSX 28(BX), R15
 	LEAQ (AX)(R15*4), R15
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -1210,14 +1238,16 @@ entry:
 	VMOVUPS Y6, 192(DX)
 	VMOVUPS Y7, 224(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter8AVX2(SB), NOSPLIT, $0-56
+TEXT ·scatter8AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -1236,11 +1266,11 @@ TEXT ·scatter8AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R14*4), R14
 	MOVLQSX 28(BX), R15
 	LEAQ (AX)(R15*4), R15
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -1285,14 +1315,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather9AVX2(SB), NOSPLIT, $0-56
+TEXT ·gather9AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -1313,11 +1345,11 @@ TEXT ·gather9AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R15*4), R15
 	MOVLQSX 32(BX), SI
 	LEAQ (AX)(SI*4), SI
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -1357,14 +1389,16 @@ entry:
 	VMOVUPS Y7, 224(DX)
 	VMOVUPS Y8, 256(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter9AVX2(SB), NOSPLIT, $0-56
+TEXT ·scatter9AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -1385,11 +1419,11 @@ TEXT ·scatter9AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R15*4), R15
 	MOVLQSX 32(BX), SI
 	LEAQ (AX)(SI*4), SI
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -1438,14 +1472,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather10AVX2(SB), NOSPLIT, $0-56
+TEXT ·gather10AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -1468,11 +1504,11 @@ TEXT ·gather10AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(SI*4), SI
 	MOVLQSX 36(BX), DI
 	LEAQ (AX)(DI*4), DI
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -1515,14 +1551,16 @@ entry:
 	VMOVUPS Y8, 256(DX)
 	VMOVUPS Y9, 288(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter10AVX2(SB), NOSPLIT, $0-56
+TEXT ·scatter10AVX2(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -1545,11 +1583,11 @@ TEXT ·scatter10AVX2(SB), NOSPLIT, $0-56
 	LEAQ (AX)(SI*4), SI
 	MOVLQSX 36(BX), DI
 	LEAQ (AX)(DI*4), DI
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -1602,9 +1640,11 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
@@ -2392,16 +2432,16 @@ step:
 	VZEROUPPER
 	RET
 
-TEXT ·gather1AVX512(SB), NOSPLIT, $0-56
+TEXT ·gather1AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
 	LEAQ (AX)(R8*4), R8
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2417,23 +2457,25 @@ entry:
 	JNE entry
 	VMOVUPS Z0, 0(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter1AVX512(SB), NOSPLIT, $0-56
+TEXT ·scatter1AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
 	LEAQ (AX)(R8*4), R8
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2450,25 +2492,27 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather2AVX512(SB), NOSPLIT, $0-56
+TEXT ·gather2AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
 	LEAQ (AX)(R8*4), R8
 	MOVLQSX 4(BX), R9
 	LEAQ (AX)(R9*4), R9
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2487,25 +2531,27 @@ entry:
 	VMOVUPS Z0, 0(DX)
 	VMOVUPS Z1, 64(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter2AVX512(SB), NOSPLIT, $0-56
+TEXT ·scatter2AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
 	LEAQ (AX)(R8*4), R8
 	MOVLQSX 4(BX), R9
 	LEAQ (AX)(R9*4), R9
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2526,14 +2572,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather3AVX512(SB), NOSPLIT, $0-56
+TEXT ·gather3AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -2542,11 +2590,11 @@ TEXT ·gather3AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R9*4), R9
 	MOVLQSX 8(BX), R10
 	LEAQ (AX)(R10*4), R10
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2568,14 +2616,16 @@ entry:
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, 128(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter3AVX512(SB), NOSPLIT, $0-56
+TEXT ·scatter3AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -2584,11 +2634,11 @@ TEXT ·scatter3AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R9*4), R9
 	MOVLQSX 8(BX), R10
 	LEAQ (AX)(R10*4), R10
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2613,14 +2663,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather4AVX512(SB), NOSPLIT, $0-56
+TEXT ·gather4AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -2631,11 +2683,11 @@ TEXT ·gather4AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R10*4), R10
 	MOVLQSX 12(BX), R11
 	LEAQ (AX)(R11*4), R11
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2660,14 +2712,16 @@ entry:
 	VMOVUPS Z2, 128(DX)
 	VMOVUPS Z3, 192(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter4AVX512(SB), NOSPLIT, $0-56
+TEXT ·scatter4AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -2678,11 +2732,11 @@ TEXT ·scatter4AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R10*4), R10
 	MOVLQSX 12(BX), R11
 	LEAQ (AX)(R11*4), R11
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2711,14 +2765,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather5AVX512(SB), NOSPLIT, $0-56
+TEXT ·gather5AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -2731,11 +2787,11 @@ TEXT ·gather5AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R11*4), R11
 	MOVLQSX 16(BX), R12
 	LEAQ (AX)(R12*4), R12
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2763,14 +2819,16 @@ entry:
 	VMOVUPS Z3, 192(DX)
 	VMOVUPS Z4, 256(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter5AVX512(SB), NOSPLIT, $0-56
+TEXT ·scatter5AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -2783,11 +2841,11 @@ TEXT ·scatter5AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R11*4), R11
 	MOVLQSX 16(BX), R12
 	LEAQ (AX)(R12*4), R12
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2820,14 +2878,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather6AVX512(SB), NOSPLIT, $0-56
+TEXT ·gather6AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -2842,11 +2902,11 @@ TEXT ·gather6AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R12*4), R12
 	MOVLQSX 20(BX), R13
 	LEAQ (AX)(R13*4), R13
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2877,14 +2937,16 @@ entry:
 	VMOVUPS Z4, 256(DX)
 	VMOVUPS Z5, 320(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter6AVX512(SB), NOSPLIT, $0-56
+TEXT ·scatter6AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -2899,11 +2961,11 @@ TEXT ·scatter6AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R12*4), R12
 	MOVLQSX 20(BX), R13
 	LEAQ (AX)(R13*4), R13
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -2940,14 +3002,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather7AVX512(SB), NOSPLIT, $0-56
+TEXT ·gather7AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -2964,11 +3028,11 @@ TEXT ·gather7AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R13*4), R13
 	MOVLQSX 24(BX), R14
 	LEAQ (AX)(R14*4), R14
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -3002,14 +3066,16 @@ entry:
 	VMOVUPS Z5, 320(DX)
 	VMOVUPS Z6, 384(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter7AVX512(SB), NOSPLIT, $0-56
+TEXT ·scatter7AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -3026,11 +3092,11 @@ TEXT ·scatter7AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R13*4), R13
 	MOVLQSX 24(BX), R14
 	LEAQ (AX)(R14*4), R14
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -3071,14 +3137,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather8AVX512(SB), NOSPLIT, $0-56
+TEXT ·gather8AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -3097,11 +3165,11 @@ TEXT ·gather8AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R14*4), R14
 	MOVLQSX 28(BX), R15
 	LEAQ (AX)(R15*4), R15
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -3138,14 +3206,16 @@ entry:
 	VMOVUPS Z6, 384(DX)
 	VMOVUPS Z7, 448(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter8AVX512(SB), NOSPLIT, $0-56
+TEXT ·scatter8AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -3164,11 +3234,11 @@ TEXT ·scatter8AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R14*4), R14
 	MOVLQSX 28(BX), R15
 	LEAQ (AX)(R15*4), R15
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -3213,14 +3283,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather9AVX512(SB), NOSPLIT, $0-56
+TEXT ·gather9AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -3241,11 +3313,11 @@ TEXT ·gather9AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R15*4), R15
 	MOVLQSX 32(BX), SI
 	LEAQ (AX)(SI*4), SI
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -3285,14 +3357,16 @@ entry:
 	VMOVUPS Z7, 448(DX)
 	VMOVUPS Z8, 512(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter9AVX512(SB), NOSPLIT, $0-56
+TEXT ·scatter9AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -3313,11 +3387,11 @@ TEXT ·scatter9AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(R15*4), R15
 	MOVLQSX 32(BX), SI
 	LEAQ (AX)(SI*4), SI
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -3366,14 +3440,16 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·gather10AVX512(SB), NOSPLIT, $0-56
+TEXT ·gather10AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -3396,11 +3472,11 @@ TEXT ·gather10AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(SI*4), SI
 	MOVLQSX 36(BX), DI
 	LEAQ (AX)(DI*4), DI
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -3443,14 +3519,16 @@ entry:
 	VMOVUPS Z8, 512(DX)
 	VMOVUPS Z9, 576(DX)
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
 	VZEROUPPER
 	RET
 
-TEXT ·scatter10AVX512(SB), NOSPLIT, $0-56
+TEXT ·scatter10AVX512(SB), NOSPLIT, $0-72
 	MOVQ image+8(FP), AX
 	MOVQ vectors+16(FP), BX
 	MOVLQSX 0(BX), R8
@@ -3473,11 +3551,11 @@ TEXT ·scatter10AVX512(SB), NOSPLIT, $0-56
 	LEAQ (AX)(SI*4), SI
 	MOVLQSX 36(BX), DI
 	LEAQ (AX)(DI*4), DI
-	MOVQ entries+24(FP), BX
 	MOVQ filters+0(FP), DX
 list:
-	MOVQ ends+32(FP), AX
+	MOVQ ends+40(FP), AX
 	MOVQ entries+24(FP), CX
+	MOVQ first+32(FP), BX
 	MOVLQSX (AX), AX
 	LEAQ (CX)(AX*8), CX
 	CMPQ BX, CX
@@ -3530,10 +3608,216 @@ entry:
 	CMPQ BX, CX
 	JNE entry
 next:
-	ADDQ $4, ends+32(FP)
-	ADDQ stride+48(FP), DX
-	DECQ lists+40(FP)
+	MOVQ room+56(FP), AX
+	ADDQ AX, first+32(FP)
+	ADDQ $4, ends+40(FP)
+	ADDQ stride+64(FP), DX
+	DECQ lists+48(FP)
 	JNE list
+	VZEROUPPER
+	RET
+
+TEXT ·transformIn(SB), NOSPLIT, $0-56
+	MOVQ dst+0(FP), DI
+	MOVQ down+32(FP), R12
+	MOVQ across+40(FP), R13
+	MOVQ stride+48(FP), R15
+	LEAQ (R13)(R13*2), R14
+tile:
+	MOVQ src+8(FP), AX
+	MOVQ places+16(FP), BX
+	MOVLQSX 0(BX), R8
+	LEAQ (AX)(R8*4), R8
+	ADDQ $4, places+16(FP)
+	LEAQ (R8)(R12*1), R9
+	LEAQ (R9)(R12*1), R10
+	LEAQ (R10)(R12*1), R11
+	MOVQ R15, CX
+vector:
+	MOVQ DI, DX
+	VMOVUPS (R8), Y0
+	VSUBPS (R10), Y0, Y0
+	VMOVUPS (R8)(R13*1), Y1
+	VSUBPS (R10)(R13*1), Y1, Y1
+	VMOVUPS (R8)(R13*2), Y2
+	VSUBPS (R10)(R13*2), Y2, Y2
+	VMOVUPS (R8)(R14*1), Y3
+	VSUBPS (R10)(R14*1), Y3, Y3
+	VMOVUPS Y0, Y4
+	VSUBPS Y2, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y1, Y4
+	VADDPS Y2, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y2, Y4
+	VSUBPS Y1, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y1, Y4
+	VSUBPS Y3, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS (R9), Y0
+	VADDPS (R10), Y0, Y0
+	VMOVUPS (R9)(R13*1), Y1
+	VADDPS (R10)(R13*1), Y1, Y1
+	VMOVUPS (R9)(R13*2), Y2
+	VADDPS (R10)(R13*2), Y2, Y2
+	VMOVUPS (R9)(R14*1), Y3
+	VADDPS (R10)(R14*1), Y3, Y3
+	VMOVUPS Y0, Y4
+	VSUBPS Y2, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y1, Y4
+	VADDPS Y2, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y2, Y4
+	VSUBPS Y1, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y1, Y4
+	VSUBPS Y3, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS (R10), Y0
+	VSUBPS (R9), Y0, Y0
+	VMOVUPS (R10)(R13*1), Y1
+	VSUBPS (R9)(R13*1), Y1, Y1
+	VMOVUPS (R10)(R13*2), Y2
+	VSUBPS (R9)(R13*2), Y2, Y2
+	VMOVUPS (R10)(R14*1), Y3
+	VSUBPS (R9)(R14*1), Y3, Y3
+	VMOVUPS Y0, Y4
+	VSUBPS Y2, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y1, Y4
+	VADDPS Y2, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y2, Y4
+	VSUBPS Y1, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y1, Y4
+	VSUBPS Y3, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS (R9), Y0
+	VSUBPS (R11), Y0, Y0
+	VMOVUPS (R9)(R13*1), Y1
+	VSUBPS (R11)(R13*1), Y1, Y1
+	VMOVUPS (R9)(R13*2), Y2
+	VSUBPS (R11)(R13*2), Y2, Y2
+	VMOVUPS (R9)(R14*1), Y3
+	VSUBPS (R11)(R14*1), Y3, Y3
+	VMOVUPS Y0, Y4
+	VSUBPS Y2, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y1, Y4
+	VADDPS Y2, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y2, Y4
+	VSUBPS Y1, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y1, Y4
+	VSUBPS Y3, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	ADDQ $32, DI
+	ADDQ $32, R8
+	ADDQ $32, R9
+	ADDQ $32, R10
+	ADDQ $32, R11
+	SUBQ $32, CX
+	JNE vector
+	LEAQ 32(DX), DI
+	SUBQ R15, DI
+	DECQ tiles+24(FP)
+	JNE tile
+	VZEROUPPER
+	RET
+
+TEXT ·transformOut(SB), NOSPLIT, $0-56
+	MOVQ dst+0(FP), DI
+	MOVQ down+32(FP), R12
+	MOVQ across+40(FP), R13
+	MOVQ stride+48(FP), R15
+	LEAQ (R13)(R13*2), R14
+tile:
+	MOVQ src+8(FP), AX
+	MOVQ places+16(FP), BX
+	MOVLQSX 0(BX), R8
+	LEAQ (AX)(R8*4), R8
+	ADDQ $4, places+16(FP)
+	LEAQ (R8)(R12*1), R9
+	LEAQ (R9)(R12*1), R10
+	LEAQ (R10)(R12*1), R11
+	MOVQ R15, CX
+vector:
+	MOVQ DI, DX
+	VMOVUPS (R8), Y0
+	VADDPS (R9), Y0, Y0
+	VADDPS (R10), Y0, Y0
+	VMOVUPS (R8)(R13*1), Y1
+	VADDPS (R9)(R13*1), Y1, Y1
+	VADDPS (R10)(R13*1), Y1, Y1
+	VMOVUPS (R8)(R13*2), Y2
+	VADDPS (R9)(R13*2), Y2, Y2
+	VADDPS (R10)(R13*2), Y2, Y2
+	VMOVUPS (R8)(R14*1), Y3
+	VADDPS (R9)(R14*1), Y3, Y3
+	VADDPS (R10)(R14*1), Y3, Y3
+	VMOVUPS Y0, Y4
+	VADDPS Y1, Y4, Y4
+	VADDPS Y2, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y1, Y4
+	VSUBPS Y2, Y4, Y4
+	VSUBPS Y3, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS (R9), Y0
+	VSUBPS (R10), Y0, Y0
+	VSUBPS (R11), Y0, Y0
+	VMOVUPS (R9)(R13*1), Y1
+	VSUBPS (R10)(R13*1), Y1, Y1
+	VSUBPS (R11)(R13*1), Y1, Y1
+	VMOVUPS (R9)(R13*2), Y2
+	VSUBPS (R10)(R13*2), Y2, Y2
+	VSUBPS (R11)(R13*2), Y2, Y2
+	VMOVUPS (R9)(R14*1), Y3
+	VSUBPS (R10)(R14*1), Y3, Y3
+	VSUBPS (R11)(R14*1), Y3, Y3
+	VMOVUPS Y0, Y4
+	VADDPS Y1, Y4, Y4
+	VADDPS Y2, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	VMOVUPS Y1, Y4
+	VSUBPS Y2, Y4, Y4
+	VSUBPS Y3, Y4, Y4
+	VMOVUPS Y4, (DX)
+	ADDQ R15, DX
+	ADDQ $32, DI
+	ADDQ $32, R8
+	ADDQ $32, R9
+	ADDQ $32, R10
+	ADDQ $32, R11
+	SUBQ $32, CX
+	JNE vector
+	LEAQ 32(DX), DI
+	SUBQ R15, DI
+	DECQ tiles+24(FP)
+	JNE tile
 	VZEROUPPER
 	RET
 
@@ -3552,7 +3836,7 @@ window:
 vector:
 	LEAQ (SI)(CX*1), BX
 	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
+	VPCMPEQD Y1, Y1, Y1
 	XORQ AX, AX
 cell:
 	VMOVUPS (BX), Y2
@@ -3576,6 +3860,85 @@ cell:
 	ADDQ $4, R10
 	DECQ R13
 	JNE window
+	VZEROUPPER
+	RET
+
+TEXT ·collect(SB), NOSPLIT, $0-72
+	MOVQ entries+0(FP), DI
+	MOVQ gradients+8(FP), SI
+	MOVQ winners+24(FP), DX
+	MOVQ places+32(FP), BX
+	MOVQ windows+48(FP), CX
+	MOVQ first+56(FP), AX
+	MOVQ AX, R8
+	ADDQ room+64(FP), AX
+	MOVQ AX, R9
+	ADDQ room+64(FP), AX
+	MOVQ AX, R10
+	ADDQ room+64(FP), AX
+	MOVQ AX, R11
+	ADDQ room+64(FP), AX
+	MOVQ AX, R12
+	ADDQ room+64(FP), AX
+	MOVQ AX, R13
+	ADDQ room+64(FP), AX
+	MOVQ AX, R14
+	ADDQ room+64(FP), AX
+	MOVQ AX, R15
+	ADDQ room+64(FP), AX
+	MOVQ sums+16(FP), AX
+	VMOVUPS (AX), Y6
+	VXORPS Y7, Y7, Y7
+window:
+	MOVLQSX (BX), AX
+	ADDQ $4, BX
+	VMOVUPS (DX)(AX*4), Y0
+	VMOVUPS (SI)(AX*4), Y1
+	VBLENDVPS Y0, Y7, Y1, Y1
+	VADDPS Y1, Y6, Y6
+	VCMPPS $4, Y7, Y1, Y2
+	VMOVMSKPS Y2, AX
+	VUNPCKLPS Y1, Y0, Y2
+	VUNPCKHPS Y1, Y0, Y3
+	VEXTRACTF128 $1, Y2, X4
+	VEXTRACTF128 $1, Y3, X5
+	VMOVLPS X2, (DI)(R8*8)
+	BTL $0, AX
+	ADCQ $0, R8
+	VMOVHPS X2, (DI)(R9*8)
+	BTL $1, AX
+	ADCQ $0, R9
+	VMOVLPS X3, (DI)(R10*8)
+	BTL $2, AX
+	ADCQ $0, R10
+	VMOVHPS X3, (DI)(R11*8)
+	BTL $3, AX
+	ADCQ $0, R11
+	VMOVLPS X4, (DI)(R12*8)
+	BTL $4, AX
+	ADCQ $0, R12
+	VMOVHPS X4, (DI)(R13*8)
+	BTL $5, AX
+	ADCQ $0, R13
+	VMOVLPS X5, (DI)(R14*8)
+	BTL $6, AX
+	ADCQ $0, R14
+	VMOVHPS X5, (DI)(R15*8)
+	BTL $7, AX
+	ADCQ $0, R15
+	DECQ CX
+	JNE window
+	MOVQ sums+16(FP), AX
+	MOVQ ends+40(FP), BX
+	VMOVUPS Y6, (AX)
+	MOVL R8, 0(BX)
+	MOVL R9, 4(BX)
+	MOVL R10, 8(BX)
+	MOVL R11, 12(BX)
+	MOVL R12, 16(BX)
+	MOVL R13, 20(BX)
+	MOVL R14, 24(BX)
+	MOVL R15, 28(BX)
 	VZEROUPPER
 	RET
 

@@ -27,7 +27,9 @@ func Floats(n int) []float32 {
 type Set interface {
 	Name() string
 	Multiply(p Product)
+	Transform(t Transform)
 	Pool(p Pooling)
+	Collect(into *Lists, c Collection)
 	// Gather adds to each filter the patches of the image that its list names, times their values.
 	Gather(filters, image []float32, lists *Lists, patch *Patch)
 	// Scatter adds each filter to the patches of the image that its list names, times their values.
@@ -57,12 +59,23 @@ type Product struct {
 	Columns         int // of Dst, Bias and B
 }
 
+// A Transform is one of the two changes of basis in Winograd's F(2x2, 3x3) (Lavin and Gray, 2016).
+// It reads tiles of 4x4 cells, and writes each one's cells end to end: 4x4 of them going in,
+// and 2x2 coming out. A cell is a row of Columns values.
+type Transform struct {
+	Out          bool
+	Dst, Src     []float32
+	Places       []int32 // where each tile starts in Src
+	Down, Across int     // from a cell to the next in Src
+	Columns      int
+}
+
 // A Pooling takes the maximum, and at least zero, of each window of Cells consecutive rows.
 type Pooling struct {
 	Src     []float32
 	Labels  []int32 // one for each row of Src
 	Dst     []float32
-	Winners []int32 // like Dst: the label of the first row to reach a positive maximum, or 0
+	Winners []int32 // like Dst: the label of the first row to reach a positive maximum, or -1
 	Places  []int32 // where each window's row starts in Dst
 	Cells   int
 	Columns int

@@ -32,12 +32,36 @@ func multiplyVector(dst *vector, a, b []float32, depth []int32, stride int) {
 	*dst = vector{s0, s1, s2, s3, s4, s5, s6, s7}
 }
 
+// Transform implements Set.
+func (Plain) Transform(t Transform) {
+	side, basis := 4, func(a, b, c, d float32) [4]float32 { return [4]float32{a - c, b + c, c - b, b - d} }
+	if t.Out {
+		side, basis = 2, func(a, b, c, d float32) [4]float32 { return [4]float32{a + b + c, b - c - d} }
+	}
+	for tile, place := range t.Places {
+		for j := range t.Columns {
+			var half [4][4]float32
+			for x := range half {
+				src := t.Src[int(place)+x*t.Across+j:]
+				half[x] = basis(src[0], src[t.Down], src[2*t.Down], src[3*t.Down])
+			}
+			for y := range side {
+				row := basis(half[0][y], half[1][y], half[2][y], half[3][y])
+				for x, value := range row[:side] {
+					t.Dst[((tile*side+y)*side+x)*t.Columns+j] = value
+				}
+			}
+		}
+	}
+}
+
 // Pool implements Set.
 func (Plain) Pool(p Pooling) {
 	for window, place := range p.Places {
 		best, winners := p.Dst[place:][:p.Columns], p.Winners[place:][:p.Columns]
-		clear(best)
-		clear(winners)
+		for j := range best {
+			best[j], winners[j] = 0, -1
+		}
 		for row := window * p.Cells; row < (window+1)*p.Cells; row++ {
 			for j, value := range p.Src[row*p.Columns:][:p.Columns] {
 				if value > best[j] {
@@ -45,6 +69,23 @@ func (Plain) Pool(p Pooling) {
 				}
 			}
 		}
+	}
+}
+
+// Collect implements Set.
+func (Plain) Collect(into *Lists, c Collection) {
+	into.reset(len(c.Sums), len(c.Places))
+	for column := range c.Sums {
+		end := column * into.room
+		for _, place := range c.Places {
+			e := entry{c.Winners[int(place)+column], c.Gradients[int(place)+column]}
+			if e.offset >= 0 && e.value != 0 {
+				into.entries[end] = e
+				c.Sums[column] += e.value
+				end++
+			}
+		}
+		into.ends[column] = int32(end)
 	}
 }
 
@@ -61,15 +102,13 @@ func (Plain) Scatter(filters, image []float32, lists *Lists, patch *Patch) {
 }
 
 func eachVector(filters, image []float32, lists *Lists, patch *Patch, visit func(filter, pixels *vector, value float32)) {
-	start := int32(0)
 	for i, end := range lists.ends {
 		filter := filters[i*patch.Size():]
-		for _, e := range lists.entries[start:end] {
+		for _, e := range lists.entries[i*lists.room : end] {
 			for v, offset := range patch.vectors {
 				visit((*vector)(filter[v*Lanes:]), (*vector)(image[e.offset+offset:]), e.value)
 			}
 		}
-		start = end
 	}
 }
 

@@ -1,6 +1,6 @@
 package kernel
 
-import "math"
+import "slices"
 
 // A Patch is the part of an image under a filter: some runs of values, an image row apart.
 // A filter holds the runs end to end.
@@ -32,6 +32,7 @@ func (p *Patch) Size() int { return len(p.vectors) * Lanes }
 // Lists is a sparse matrix: for each filter, the patches where its output has a gradient.
 type Lists struct {
 	entries []entry
+	room    int     // for each list in entries
 	ends    []int32 // of each list in entries
 }
 
@@ -40,28 +41,18 @@ type entry struct {
 	value  float32
 }
 
-// Collect makes a list of each column's non-zero values, with their offsets.
-// In both matrices, the rows start at the given places.
-func (l *Lists) Collect(values []float32, offsets, places []int32, columns int) {
-	if most := len(places) * columns; len(l.entries) < most {
-		l.entries = make([]entry, most)
-	}
-	l.ends = l.ends[:0]
-	count := 0
-	for column := range columns {
-		count += collect(l.entries[count:], values[column:], offsets[column:], places)
-		l.ends = append(l.ends, int32(count))
-	}
+// reset makes room for lists of up to n entries.
+func (l *Lists) reset(lists, n int) {
+	l.room = n | 1 // lists a power of two apart would evict each other from the cache
+	l.entries = slices.Grow(l.entries[:0], lists*l.room)[:lists*l.room]
+	l.ends = slices.Grow(l.ends[:0], lists)[:lists]
 }
 
-// collect does not branch on the values, which would be mispredicted half the time.
-func collect(entries []entry, values []float32, offsets, places []int32) int {
-	offsets = offsets[:len(values)]
-	count := 0
-	for _, place := range places {
-		value := values[place]
-		entries[count] = entry{offsets[place], value}
-		count += int((math.Float32bits(value)&math.MaxInt32 + math.MaxInt32) >> 31)
-	}
-	return count
+// A Collection is the way back through a Pooling. Each column becomes a list of its
+// non-zero gradients that have a winner, with the winner's label for an offset.
+type Collection struct {
+	Gradients []float32
+	Winners   []int32
+	Places    []int32   // where each window's row starts in both
+	Sums      []float32 // one for each column; the list's values are added to it
 }

@@ -58,7 +58,9 @@ func generate() (map[string][]byte, error) {
 		w.products(e)
 		w.sparse(e)
 	}
+	w.winograd()
 	w.pool()
+	w.collect()
 	w.gate()
 	w.transpose()
 	w.adam()

@@ -4,7 +4,7 @@ import "fmt"
 
 // sparse writes gather and scatter for each number of vectors, and the table of them.
 func (w *writer) sparse(e extension) {
-	const parameters = "filters, image *float32, vectors *int32, entries *entry, ends *int32, lists, stride int"
+	const parameters = "filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int"
 	var gathers, scatters string
 	for vectors := 1; vectors <= len(pointers); vectors++ {
 		suffix := fmt.Sprint(vectors, e.name)
@@ -48,9 +48,9 @@ func (p piece) scatter() {
 // eachList runs a body on each list that has entries, from BX to CX, with its filter loaded from DX.
 func (p piece) eachList(body func()) {
 	p.point(p.vectors, "image", "vectors")
-	p.load("entries", "BX", "filters", "DX")
+	p.load("filters", "DX")
 	p.repeat("list", p.arg("lists"), func() {
-		p.load("ends", "AX", "entries", "CX")
+		p.load("ends", "AX", "entries", "CX", "first", "BX")
 		p.op("MOVLQSX", "(AX)", "AX")
 		p.op("LEAQ", "(CX)(AX*8)", "CX")
 		p.op("CMPQ", "BX", "CX")
@@ -60,6 +60,8 @@ func (p piece) eachList(body func()) {
 		}
 		body()
 		p.label("next")
+		p.load("room", "AX")
+		p.op("ADDQ", "AX", p.arg("first"))
 		p.op("ADDQ", "$4", p.arg("ends"))
 		p.op("ADDQ", p.arg("stride"), "DX")
 	})
@@ -76,4 +78,46 @@ func (p piece) eachEntry(visit func(filter, pixels string)) {
 	p.op("ADDQ", "$entry__size", "BX")
 	p.op("CMPQ", "BX", "CX")
 	p.op("JNE", "entry")
+}
+
+// collect fills eight lists at once. It stores every entry, and keeps it by moving the list's
+// end on: a branch would be mispredicted half the time.
+func (w *writer) collect() {
+	ends := pointers[:8]
+	w.function("collect", "entries *entry, gradients, sums *float32, winners, places, ends *int32, windows, first, room int", func() {
+		w.load("entries", "DI", "gradients", "SI", "winners", "DX", "places", "BX", "windows", "CX", "first", "AX")
+		for _, end := range ends {
+			w.op("MOVQ", "AX", end)
+			w.op("ADDQ", w.arg("room"), "AX")
+		}
+		w.load("sums", "AX")
+		w.op("VMOVUPS", "(AX)", "Y6")
+		w.op("VXORPS", "Y7", "Y7", "Y7")
+		w.repeat("window", "CX", func() { w.collectWindow(ends) })
+		w.load("sums", "AX", "ends", "BX")
+		w.op("VMOVUPS", "Y6", "(AX)")
+		for i, end := range ends {
+			w.op("MOVL", end, fmt.Sprintf("%d(BX)", 4*i))
+		}
+	})
+}
+
+func (w *writer) collectWindow(ends []string) {
+	w.op("MOVLQSX", "(BX)", "AX")
+	w.op("ADDQ", "$4", "BX")
+	w.op("VMOVUPS", "(DX)(AX*4)", "Y0")
+	w.op("VMOVUPS", "(SI)(AX*4)", "Y1")
+	w.op("VBLENDVPS", "Y0", "Y7", "Y1", "Y1") // zero where there is no winner
+	w.op("VADDPS", "Y1", "Y6", "Y6")
+	w.op("VCMPPS", notEqual, "Y7", "Y1", "Y2")
+	w.op("VMOVMSKPS", "Y2", "AX")
+	w.op("VUNPCKLPS", "Y1", "Y0", "Y2")
+	w.op("VUNPCKHPS", "Y1", "Y0", "Y3")
+	w.op("VEXTRACTF128", "$1", "Y2", "X4")
+	w.op("VEXTRACTF128", "$1", "Y3", "X5")
+	for i, end := range ends {
+		w.op([]string{"VMOVLPS", "VMOVHPS"}[i%2], fmt.Sprint("X", 2+i/2), "(DI)("+end+"*8)")
+		w.op("BTL", constant(i), "AX")
+		w.op("ADCQ", "$0", end)
+	}
 }

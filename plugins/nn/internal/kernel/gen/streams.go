@@ -4,6 +4,7 @@ package main
 
 // Predicates of VCMPPS.
 const (
+	notEqual       = "$4"
 	notLess        = "$5"
 	notLessOrEqual = "$6"
 	greater        = "$14"
@@ -56,7 +57,7 @@ func (w *writer) pool() {
 // poolVector takes BX down one window, and leaves the maxima in Y0 and their labels in Y1.
 func (w *writer) poolVector() {
 	w.op("VXORPS", "Y0", "Y0", "Y0")
-	w.op("VXORPS", "Y1", "Y1", "Y1")
+	w.op("VPCMPEQD", "Y1", "Y1", "Y1")
 	w.op("XORQ", "AX", "AX")
 	w.label("cell")
 	w.op("VMOVUPS", "(BX)", "Y2")
