@@ -115,17 +115,18 @@ func (s *Space) Extend(c Clause, literal Literal) Clause {
 	}
 }
 
-// Safe reports whether a positive atom of the body binds each variable.
-func (s *Space) Safe(c Clause) bool {
+// Unbound counts the places in the head whose variable no positive atom of the body binds.
+// A clause with none is safe.
+func (s *Space) Unbound(c Clause) (count int) {
 	for _, v := range c.Head.Variables {
 		binds := func(l Literal) bool {
 			return !l.Negated && s.Bodies[l.Pattern].Binds() && slices.Contains(l.Variables, v)
 		}
 		if !slices.ContainsFunc(c.Body, binds) {
-			return false
+			count++
 		}
 	}
-	return true
+	return count
 }
 
 // Rule spells a clause out, with the variables A, B, ... and with the positive atoms first.
@@ -166,7 +167,7 @@ func (s *Space) Clauses(maxBody, limit int) (clauses []Clause, complete bool) {
 			return clauses, false
 		}
 		level = distinct(level, s.signature)
-		safe := slices.DeleteFunc(slices.Clone(level), func(c Clause) bool { return !s.Safe(c) })
+		safe := slices.DeleteFunc(slices.Clone(level), func(c Clause) bool { return s.Unbound(c) > 0 })
 		clauses = append(clauses, distinct(safe, func(c Clause) string { return s.Key(s.Rule(c)) })...)
 		if length == maxBody {
 			break

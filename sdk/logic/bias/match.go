@@ -86,7 +86,7 @@ func (s *Space) Find(rule logic.Rule) (Clause, bool) {
 // complete adds the literals to a clause whose variables have the given names.
 func (s *Space) complete(c Clause, names []logic.Variable, rest []logic.Literal) (Clause, bool) {
 	if len(rest) == 0 {
-		return c, s.Safe(c)
+		return c, s.Unbound(c) == 0
 	}
 	variables, names := number(rest[0], names)
 	wanted := outline(rest[0])

@@ -1,0 +1,216 @@
+package cover
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"example.com/abl/plugins/induce/internal/parallel"
+	"example.com/abl/sdk/logic/bias"
+)
+
+const (
+	// optimism is how far an estimate may fall short of the exact gain and still be worth a look.
+	optimism = 2
+	// patience is how many generations may pass without a more promising clause.
+	patience = 2
+	// maxUnconnected is the size up to which a fixed relation is joined on no variable.
+	maxUnconnected = 8
+	// literalWork is the work of weighing a literal, beside that of its rows.
+	literalWork = 200
+)
+
+// Settings bound a search.
+type Settings struct {
+	MaxBody   int
+	Beam      int // clauses that each generation specialises
+	Work      int // rows that may be visited to look ahead from a generation's best clause
+	Proposals int
+	Threads   int
+	// Allows says whether a clause may be proposed. Those that extend it may be all the same.
+	Allows func(bias.Clause) bool
+}
+
+// A Result has the proposals, the best first.
+type Result struct {
+	Clauses []bias.Clause
+	// BodyCut says that the most promising clause was still too general at the longest body.
+	BodyCut bool
+	Work    int
+}
+
+// Search is a beam search from general clauses to specific ones. A step adds a chain of
+// literals: any that only bind variables, and then one that tests them.
+func Search(ctx context.Context, problem *Problem, settings Settings) Result {
+	s := &search{Problem: problem, Settings: settings, ctx: ctx, expanded: map[digest]int{}}
+	for range settings.Threads {
+		s.weighers = append(s.weighers, &weigher{Problem: problem, known: map[digest]weighed{}})
+	}
+	var best *node
+	for generation, stale := s.roots(), 0; len(generation) > 0 && stale <= patience; {
+		generation = s.mostPromising(generation)
+		if stale++; len(generation) > 0 && (best == nil || generation[0].promise() > best.promise()) {
+			best, stale = generation[0], 0
+		}
+		var next []*node
+		for rank, anchor := range generation {
+			next = append(next, s.specialise(anchor, s.Work/(rank+1)>>(2*stale))...)
+		}
+		generation = next
+	}
+	cut := best != nil && len(best.clause.Body) == s.MaxBody && best.promise() > best.cost && best.spoilt+best.loss > best.cost
+	return Result{Clauses: s.propose(), BodyCut: cut && len(s.Space.Extensions(best.clause)) > 0, Work: s.spent}
+}
+
+type search struct {
+	*Problem
+	Settings
+	ctx      context.Context
+	weighers []*weigher
+	expanded map[digest]int // by coverage, one more than the unbound variables of a past anchor
+	found    []*node
+	spent    int
+}
+
+func (s *search) roots() (roots []*node) {
+	byPattern := make([][]int32, len(s.Space.Heads))
+	for i, query := range s.Queries {
+		byPattern[query.Pattern] = append(byPattern[query.Pattern], int32(i))
+	}
+	for _, clause := range s.Space.Roots() {
+		table := new(Table)
+		for _, i := range byPattern[clause.Head.Pattern] {
+			table.Add(clause.Head, i, s.Queries[i].Scene, s.Queries[i].Values)
+		}
+		if root, _ := s.weighers[0].node(clause, slices.Clone(table.Queries)); root.hope*optimism > root.cost {
+			root.table = table
+			s.consider(root)
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
+// mostPromising keeps a beam of clauses whose coverage is new, the best first.
+func (s *search) mostPromising(nodes []*node) (beam []*node) {
+	slices.SortStableFunc(nodes, func(a, b *node) int {
+		return cmp.Or(cmp.Compare(b.promise(), a.promise()), cmp.Compare(a.unbound, b.unbound))
+	})
+	for _, n := range nodes {
+		if before := s.expanded[n.covered]; len(beam) < s.Beam && (before == 0 || n.unbound+1 < before) {
+			s.expanded[n.covered], beam = n.unbound+1, append(beam, n)
+		}
+	}
+	return beam
+}
+
+// specialise follows chains from an anchor, the least indebted first, until the work is spent.
+// It returns the clauses that improve on the anchor.
+func (s *search) specialise(anchor *node, work int) (better []*node) {
+	if len(anchor.clause.Body) == s.MaxBody || anchor.unbound == 0 && anchor.loss+anchor.spoilt == 0 {
+		return nil
+	}
+	start := &node{worth: anchor.worth, clause: anchor.clause, table: s.weighers[0].join(anchor), determinate: true}
+	queue, seen, limit := []*node{start}, map[digest]bool{}, s.spent+work
+	for len(queue) > 0 && s.spent <= limit && s.ctx.Err() == nil {
+		n := queue[0]
+		queue = queue[1:]
+		for _, child := range s.expand(n, n == start) {
+			s.consider(child)
+			if child.improves(anchor) {
+				better = append(better, child)
+			}
+			if child.binds() && len(child.clause.Body) < s.MaxBody && !seen[child.bindings] {
+				seen[child.bindings] = true
+				at, _ := slices.BinarySearchFunc(queue, child.debt+1, func(n *node, debt int) int { return n.debt - debt })
+				queue = slices.Insert(queue, at, child)
+			}
+		}
+	}
+	return better
+}
+
+func (n *node) improves(anchor *node) bool {
+	return n.precision() > anchor.precision() || n.unbound < anchor.unbound && n.covered == anchor.covered && n.gain > n.loss
+}
+
+// expand weighs the literals that may follow a node. Past the start of a chain they must use a
+// variable that the last one bound, unless they carry on a chain of determinate literals.
+func (s *search) expand(n *node, first bool) []*node {
+	continues := func(l bias.Literal) bool {
+		return first || slices.ContainsFunc(l.Variables, func(v int) bool { return n.fresh <= v && v < len(n.clause.Types) })
+	}
+	literals := slices.DeleteFunc(s.Space.Extensions(n.clause), func(l bias.Literal) bool {
+		binds := slices.Contains(l.Variables, len(n.clause.Types))
+		return !continues(l) && (!n.determinate || !binds) || s.unconnected(n.clause, l)
+	})
+	kept := n.table
+	n.table = s.weighers[0].join(n)
+	children, work := make([]*node, len(literals)), make([]int, len(literals))
+	parallel.For(s.Threads, len(literals), func(worker, i int) {
+		if s.ctx.Err() == nil {
+			children[i], work[i] = s.weighers[worker].child(n, literals[i])
+		}
+	})
+	if !n.determinate {
+		n.table = kept // such tables can be large, and few are needed again
+	}
+	for _, spent := range work {
+		s.spent += spent + literalWork
+	}
+	return slices.DeleteFunc(children, func(c *node) bool { return c == nil || !continues(c.last()) && !c.determinate })
+}
+
+// unconnected reports whether a literal would only multiply the rows. A clause that has it can
+// be reached in another order.
+func (s *search) unconnected(c bias.Clause, l bias.Literal) bool {
+	r := s.Relations[l.Pattern]
+	return !r.Varies() && r.size > maxUnconnected && slices.Min(l.Variables) >= len(c.Types)
+}
+
+func (s *search) consider(n *node) {
+	if n.unbound == 0 && !n.forbidden && (n.gain-n.loss)*optimism > n.cost {
+		s.found = append(s.found, n)
+	}
+}
+
+// propose picks the best of the clauses found, and then those that mend other cases: each pick
+// halves the gain of its cases. Of clauses that cover the same, it takes the first of the shortest.
+func (s *search) propose() (clauses []bias.Clause) {
+	slices.SortStableFunc(s.found, func(a, b *node) int { return cmp.Compare(b.net(), a.net()) })
+	var candidates []*node
+	seen := map[digest]bool{}
+	for _, n := range s.found {
+		if len(candidates) < 64*s.Proposals && !seen[n.covered] && s.Allows(n.clause) {
+			seen[n.covered], candidates = true, append(candidates, n)
+		}
+	}
+	discounts := make([]float64, len(s.Cases))
+	for len(clauses) < s.Proposals && len(candidates) > 0 {
+		i := bestAfter(discounts, candidates)
+		for _, c := range candidates[i].mended {
+			discounts[c] += (s.Cases[c].Gain - discounts[c]) / 2
+		}
+		clauses, candidates = append(clauses, candidates[i].clause), slices.Delete(candidates, i, i+1)
+	}
+	return clauses
+}
+
+// bestAfter finds the best of nodes, which are in order of their net worth before the discounts.
+func bestAfter(discounts []float64, nodes []*node) (best int) {
+	most := math.Inf(-1)
+	for i, n := range nodes {
+		net := n.net()
+		if net <= most {
+			break
+		}
+		for _, c := range n.mended {
+			net -= discounts[c]
+		}
+		if net > most {
+			best, most = i, net
+		}
+	}
+	return best
+}

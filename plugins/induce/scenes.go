@@ -1,0 +1,221 @@
+package induce
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"example.com/abl/plugins/induce/internal/cover"
+	"example.com/abl/plugins/induce/internal/parallel"
+	"example.com/abl/sdk/logic/diagram"
+)
+
+const (
+	// mostConfidence caps the belief in settled labels when a loss is estimated, so that a good
+	// clause is proposed even though some of them are wrong.
+	mostConfidence = 0.9
+	// forbiddenLoss is the loss, for each unit of weight, by which a search is steered away from
+	// changing an answer that must be preserved.
+	forbiddenLoss = 20
+)
+
+// A scene is a shape with one labelling, which is the most probable one for some examples.
+type scene struct {
+	group  *group
+	labels []int32
+	weight float64 // of its examples
+
+	cases   []cover.Case
+	flips   []flip
+	visible [][]int32 // by body pattern: the tuples of its view that hold
+}
+
+// A flip is what deriving a ground head would do to a scene's cases.
+type flip struct {
+	head    int32
+	effects []cover.Effect
+}
+
+// problem describes what the current hypothesis leaves to be explained, within the given work.
+func (s *scorer) problem(work int) *cover.Problem {
+	byShape := make([][]*scene, len(s.groups))
+	parallel.For(len(s.workers), len(s.groups), func(worker, i int) {
+		byShape[i] = s.groups[i].scenes(&s.workers[worker])
+	})
+	scenes := thinned(slices.Concat(byShape...), work)
+	parallel.For(len(s.workers), len(scenes), func(worker, i int) {
+		if s.ctx.Err() == nil {
+			s.play(&s.workers[worker], scenes[i])
+		}
+	})
+	p := &cover.Problem{Space: s.space, Relations: slices.Clone(s.relations)}
+	varies := false
+	for pattern, v := range s.views {
+		if v.varies {
+			p.Relations[pattern], varies = v.in(scenes, pattern, len(s.space.Bodies[pattern].Types)), true
+		}
+	}
+	s.addQueries(p, scenes, varies)
+	return p
+}
+
+// thinned keeps evenly spaced scenes, if all of them together have more gates than work allows.
+func thinned(scenes []*scene, work int) (kept []*scene) {
+	gates := 0
+	for _, sc := range scenes {
+		gates += len(sc.group.ops)
+	}
+	for i := 0; i < len(scenes); i += 1 + gates/work {
+		kept = append(kept, scenes[i])
+	}
+	return kept
+}
+
+// scenes divides a group's examples by their most probable labels. Each scene gets a case for
+// each batch, with what there is to gain if its answer is wrong and to lose if it is right.
+func (g *group) scenes(w *worker) (scenes []*scene) {
+	w.enter(&g.state)
+	known := map[string]*scene{}
+	var key []byte
+	labels := make([]int32, len(g.widths))
+	for i, b := range g.batches {
+		for example, likelihood := range b.count(&w.wave, b.explained(&w.wave), w.scratchFor(b)) {
+			confidence := b.settle(example, labels)
+			key, _ = binary.Append(key[:0], binary.LittleEndian, labels)
+			sc := known[string(key)]
+			if sc == nil {
+				sc = &scene{group: g, labels: slices.Clone(labels), cases: make([]cover.Case, len(g.batches))}
+				known[string(key)], scenes = sc, append(scenes, sc)
+			}
+			fit := func(likelihood float64) float64 { return b.trust*likelihood + b.floors[example] }
+			sc.weight += b.weights[example]
+			sc.cases[i].Gain += b.weights[example] * math.Log(fit(likelihood+confidence*(1-likelihood))/fit(likelihood))
+			sc.cases[i].Loss += b.weights[example] * math.Log(fit(likelihood)/fit(likelihood*(1-min(confidence, mostConfidence))))
+		}
+	}
+	return scenes
+}
+
+// settle writes an example's most probable labels, and returns their mean probability.
+func (b *batch) settle(example int, labels []int32) float64 {
+	if len(labels) == 0 {
+		return 1
+	}
+	var total float64
+	for label := range labels {
+		most := float32(-1)
+		for value := range b.starts[label+1] - b.starts[label] {
+			if belief := b.row(label, value)[example]; belief > most {
+				most, labels[label] = belief, int32(value)
+			}
+		}
+		total += float64(most)
+	}
+	return total / float64(len(labels))
+}
+
+// play works out a scene under the current hypothesis, and then with each input turned on.
+func (s *scorer) play(w *worker, sc *scene) {
+	g := sc.group
+	w.settled = state{network: g.network, shape: g.shape, manager: w.constants, values: w.settled.values}
+	w.settled.reset(sc.labels)
+	w.enter(&w.settled)
+	w.move(new(hypothesis), s.current)
+	w.enter(&w.settled)
+	sc.visible = make([][]int32, len(s.views))
+	for pattern := range s.views {
+		sc.visible[pattern] = s.views[pattern].holding(&w.settled)
+	}
+	errors := make([]int, len(g.batches))
+	for i, b := range g.batches {
+		if errors[i] = b.errors(&w.settled); errors[i] > 0 {
+			sc.cases[i].Loss = 0
+		} else {
+			sc.cases[i].Gain = 0
+		}
+	}
+	preserved := s.preserve && slices.EqualFunc(sc.labels, g.given, func(value int32, given int) bool { return int(value) < given })
+	if preserved {
+		sc.cases = []cover.Case{{Loss: forbiddenLoss * sc.weight, Forbidden: true}}
+	}
+	for _, in := range g.inputs {
+		if s.heads[in.head].pattern < len(s.space.Heads) && w.flipChanges(in.gate) {
+			if preserved {
+				sc.flips = append(sc.flips, flip{in.head, []cover.Effect{{}}})
+			} else if effects := sc.effects(&w.settled, errors); len(effects) > 0 {
+				sc.flips = append(sc.flips, flip{in.head, effects})
+			}
+		}
+		w.undo()
+	}
+}
+
+// effects compares each case's errors in a state with those that it had before.
+func (sc *scene) effects(s *state, before []int) (effects []cover.Effect) {
+	for i, b := range sc.group.batches {
+		if sc.cases[i].Gain+sc.cases[i].Loss == 0 {
+			continue
+		}
+		if mended := before[i] - b.errors(s); mended > 0 {
+			effects = append(effects, cover.Effect{Case: int32(i), Share: float32(mended) / float32(before[i])})
+		} else if mended < 0 {
+			effects = append(effects, cover.Effect{Case: int32(i)})
+		}
+	}
+	return effects
+}
+
+// errors counts the outputs that contradict the observation, in a state whose labels are fixed.
+func (b *batch) errors(s *state) (count int) {
+	for i, expected := range b.expected {
+		holds := s.values[s.outputs[i]] == diagram.True
+		if expected == impossible || expected == mustHold && !holds || expected == mustFail && holds {
+			count++
+		}
+	}
+	return count
+}
+
+// holding lists the view's tuples that hold in a state whose labels are fixed.
+func (v *view) holding(s *state) (tuples []int32) {
+	first, _ := slices.BinarySearch(v.shapes, s.shape)
+	for i := first; i < len(v.shapes) && v.shapes[i] == s.shape; i++ {
+		if s.values[v.gates[i]] == diagram.True {
+			tuples = append(tuples, int32(i))
+		}
+	}
+	return tuples
+}
+
+// in makes the relation of a view that varies, over scenes that have been played.
+func (v *view) in(scenes []*scene, pattern, arity int) *cover.Relation {
+	var tuples []int32
+	owners := []int32{}
+	for i, sc := range scenes {
+		for _, tuple := range sc.visible[pattern] {
+			tuples, owners = append(tuples, v.tuples[int(tuple)*arity:][:arity]...), append(owners, int32(i))
+		}
+	}
+	return cover.NewRelation(arity, len(owners), tuples, owners)
+}
+
+// addQueries numbers the cases and the flips. If no body varies between scenes, a clause derives
+// a head in all of them or in none, so one query serves them all.
+func (s *scorer) addQueries(p *cover.Problem, scenes []*scene, varies bool) {
+	shared := make([]int32, len(s.heads)) // the query, plus one
+	for i, sc := range scenes {
+		for _, f := range sc.flips {
+			for e := range f.effects {
+				f.effects[e].Case += int32(len(p.Cases))
+			}
+			if query := shared[f.head] - 1; !varies && query >= 0 {
+				p.Queries[query].Effects = append(p.Queries[query].Effects, f.effects...)
+				continue
+			}
+			h := s.heads[f.head]
+			p.Queries = append(p.Queries, cover.Query{Pattern: h.pattern, Scene: int32(i), Values: h.values, Effects: f.effects})
+			shared[f.head] = int32(len(p.Queries))
+		}
+		p.Cases = append(p.Cases, sc.cases...)
+	}
+}

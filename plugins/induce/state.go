@@ -1,0 +1,205 @@
+package induce
+
+import (
+	"math/bits"
+	"slices"
+
+	"example.com/abl/sdk/logic/circuit"
+	"example.com/abl/sdk/logic/diagram"
+)
+
+// wideGate is the number of operands above which a gate is updated rather than worked out again.
+const wideGate = 4
+
+// A state gives each gate of a network its function of the labels, under some hypothesis.
+type state struct {
+	*network
+	shape   int32
+	manager *diagram.Manager
+	values  []diagram.Node
+}
+
+// reset works out every gate with no clause learned. Labels, unless nil, fixes the labels,
+// which makes every value a constant.
+func (s *state) reset(labels []int32) {
+	s.values = grown(s.values[:0], len(s.ops))
+	s.values[circuit.True] = diagram.True
+	var scratch []diagram.Node
+	for gate := int32(2); int(gate) < len(s.ops); gate++ {
+		switch s.ops[gate] {
+		case circuit.Switch:
+		case circuit.Label:
+			s.values[gate] = s.test(s.operands.at(gate), labels)
+		default:
+			s.values[gate] = s.evaluate(gate, &scratch)
+		}
+	}
+}
+
+func (s *state) test(operands, labels []int32) diagram.Node {
+	label, allowed := operands[0], operands[1:]
+	if labels == nil {
+		return s.manager.Literal(int(label), func(value int) bool { return slices.Contains(allowed, int32(value)) })
+	}
+	if slices.Contains(allowed, labels[label]) {
+		return diagram.True
+	}
+	return diagram.False
+}
+
+// evaluate works out a Not, And or Or from its operands.
+func (s *state) evaluate(gate int32, scratch *[]diagram.Node) diagram.Node {
+	operands := s.operands.at(gate)
+	if s.ops[gate] == circuit.Not {
+		return s.manager.Not(s.values[operands[0]])
+	}
+	flip, open := s.flip(gate), (*scratch)[:0]
+	for _, operand := range operands {
+		if value := s.values[operand] ^ flip; value == diagram.False {
+			return flip
+		} else if value != diagram.True {
+			open = append(open, value)
+		}
+	}
+	*scratch = open
+	switch len(open) {
+	case 0:
+		return diagram.True ^ flip
+	case 1:
+		return open[0] ^ flip
+	}
+	return s.manager.AndAll(open) ^ flip
+}
+
+// flip is 1 for an Or, which is a conjunction with its operands and its result negated.
+func (s *state) flip(gate int32) diagram.Node {
+	if s.ops[gate] == circuit.Or {
+		return 1
+	}
+	return 0
+}
+
+// A wave carries changes of inputs through a state, and can take them back. Each thread has one.
+type wave struct {
+	*state
+	stale   []uint64       // a bit for each gate with an operand that has changed
+	updated []diagram.Node // for a stale gate, its new value or unknown; for an input, the one wanted
+	log     []change
+	scratch []diagram.Node
+	work    int
+}
+
+type change struct {
+	gate int32
+	old  diagram.Node
+}
+
+const unknown diagram.Node = -1
+
+// enter starts on a state. Changes to the last one can no longer be taken back.
+func (w *wave) enter(s *state) {
+	w.state, w.log = s, w.log[:0]
+	w.stale, w.updated = grown(w.stale, len(s.ops)/64+1), grown(w.updated, len(s.ops))
+}
+
+func (w *wave) undo() {
+	for _, c := range slices.Backward(w.log) {
+		w.values[c.gate] = c.old
+	}
+	w.log = w.log[:0]
+}
+
+// set changes a gate's value, and marks its users as stale.
+func (w *wave) set(gate int32, value diagram.Node) {
+	old := w.values[gate]
+	if value == old {
+		return
+	}
+	w.values[gate], w.log = value, append(w.log, change{gate, old})
+	users := w.users.at(gate)
+	w.work += len(users)
+	for _, user := range users {
+		if bit := uint64(1) << (user & 63); w.stale[user>>6]&bit == 0 {
+			w.stale[user>>6] |= bit
+			w.updated[user] = w.values[user]
+		}
+		w.updated[user] = w.update(user, old, value)
+	}
+}
+
+// update takes an operand's change into a wide gate, which is possible when it only narrows a
+// conjunction or widens a disjunction.
+func (w *wave) update(gate int32, old, value diagram.Node) diagram.Node {
+	if w.updated[gate] == unknown || len(w.operands.at(gate)) <= wideGate {
+		return unknown
+	}
+	flip := w.flip(gate)
+	if w.manager.And(value^flip, old^flip^1) != diagram.False {
+		return unknown
+	}
+	return w.manager.And(w.updated[gate]^flip, value^flip) ^ flip
+}
+
+// settle brings the stale gates up to date.
+func (w *wave) settle() {
+	for word := range len(w.ops)/64 + 1 {
+		for w.stale[word] != 0 {
+			gate := int32(word<<6 + bits.TrailingZeros64(w.stale[word]))
+			w.stale[word] &= w.stale[word] - 1
+			value := w.updated[gate]
+			if value == unknown {
+				value = w.evaluate(gate, &w.scratch)
+			}
+			w.set(gate, value)
+		}
+	}
+}
+
+// move takes the state from one hypothesis to another.
+func (w *wave) move(from, to *hypothesis) {
+	eachInput := func(visit func(gate int32)) {
+		for _, h := range [2]*hypothesis{from, to} {
+			for _, c := range h.clauses {
+				for _, gate := range c.reach.inputs.at(w.shape) {
+					visit(gate)
+				}
+			}
+		}
+	}
+	eachInput(func(gate int32) { w.updated[gate] = diagram.False })
+	for _, c := range to.clauses {
+		if !c.dependent {
+			w.derive(c.reach, func(gate int32, body diagram.Node) { w.updated[gate] = w.manager.Or(w.updated[gate], body) })
+		}
+	}
+	eachInput(func(gate int32) { w.set(gate, w.updated[gate]) })
+	w.settle()
+	for _, stratum := range to.strata {
+		w.saturate(stratum)
+	}
+}
+
+// saturate applies clauses whose bodies depend on what is learned, until they derive no more.
+func (w *wave) saturate(stratum []*candidate) {
+	for before := -1; len(w.log) > before && w.manager.Err() == nil; {
+		before = len(w.log)
+		for _, c := range stratum {
+			w.derive(c.reach, func(gate int32, body diagram.Node) { w.set(gate, w.manager.Or(w.values[gate], body)) })
+			w.settle()
+		}
+	}
+}
+
+// derive visits a clause's ground instances in this shape, with the value of each one's body.
+func (w *wave) derive(r *reach, visit func(input int32, body diagram.Node)) {
+	premises := r.premises[int(r.inputs.starts[w.shape])*r.width:]
+	for _, gate := range r.inputs.at(w.shape) {
+		body := diagram.True
+		for _, premise := range premises[:r.width] {
+			body = w.manager.And(body, w.values[premise>>1]^premise&1)
+		}
+		premises = premises[r.width:]
+		w.work += 1 + r.width
+		visit(gate, body)
+	}
+}
