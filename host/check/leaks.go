@@ -1,10 +1,12 @@
 package check
 
 import (
-	"bytes"
-	"errors"
+	"bufio"
+	"encoding/binary"
 	"hash/maphash"
+	"io"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 
@@ -23,56 +25,72 @@ func (c *checker) checkItems() error {
 	return nil
 }
 
-func (c *checker) checkKind(kind int) (err error) {
-	training, err := items.Open(c.problem.Kinds[kind].Items)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, training.Close()) }()
-	if hasFeatures(training) {
-		c.checkFeatures(kind, training)
+func (c *checker) checkKind(kind int) error {
+	if set := c.problem.Kinds[kind].Items; hasFeatures(set) {
+		file, err := items.Open(set)
+		if err != nil {
+			return err
+		}
+		c.checkFeatures(kind, file)
+		if err := file.Close(); err != nil {
+			return err
+		}
 	}
 	if c.task.Key.Kinds[kind].Items.Count == 0 {
 		return nil
 	}
-	testing, err := items.Open(c.task.Key.Kinds[kind].Items)
+	twins, err := findTwins(c.problem.Kinds[kind], c.task.Key.Kinds[kind])
+	c.reportOverlap(kind, twins)
+	return err
+}
+
+func hasFeatures(set items.Set) bool { return set.Shape.IsVector() && set.Type == items.Float32 }
+
+// findTwins maps test items to the training items that are the same one, or that they are a copy of.
+func findTwins(training, testing task.Kind) (map[int32]task.Origin, error) {
+	seed, tested, twins := maphash.MakeSeed(), map[uint64][]int32{}, map[int32]task.Origin{}
+	err := eachFingerprint(testing, seed, func(row int, hash uint64) { tested[hash] = append(tested[hash], int32(row)) })
+	if err != nil {
+		return nil, err
+	}
+	return twins, eachFingerprint(training, seed, func(row int, hash uint64) {
+		for _, twin := range tested[hash] {
+			twins[twin] = training.Origins[row]
+		}
+		delete(tested, hash)
+	})
+}
+
+// eachFingerprint hashes each item's content, or its origin if different items may well have that content.
+// It reads the file rather than map it, which would add all of it to the host's memory.
+func eachFingerprint(kind task.Kind, seed maphash.Seed, visit func(row int, hash uint64)) error {
+	file, err := os.Open(kind.Items.Path)
 	if err != nil {
 		return err
 	}
-	c.reportOverlap(kind, c.findTwins(kind, training, testing))
-	return testing.Close()
-}
-
-func hasFeatures(file *items.File) bool { return file.Shape.IsVector() && file.Type == items.Float32 }
-
-// findTwins maps test items to the training items that are the same one, or that they are a copy of.
-func (c *checker) findTwins(kind int, training, testing *items.File) map[int32]task.Origin {
-	seed, byContent := maphash.MakeSeed(), make(map[uint64]int, training.Count)
-	trained := c.problem.Kinds[kind].Origins
-	named := make(map[task.Origin]bool)
-	for row := range training.Count {
-		if isDistinctive(training, row) {
-			byContent[maphash.Bytes(seed, training.Bytes(row))] = row
+	defer func() { _ = file.Close() }()
+	content, item := bufio.NewReaderSize(file, 1<<18), make([]byte, kind.Items.Shape.Size()*kind.Items.Type.Bytes())
+	for row, origin := range kind.Origins {
+		if _, err := io.ReadFull(content, item); err != nil {
+			return err
+		}
+		if hasFeatures(kind.Items) && allWhole(item) {
+			visit(row, maphash.Comparable(seed, origin))
 		} else {
-			named[trained[row]] = true
+			visit(row, maphash.Bytes(seed, item))
 		}
 	}
-	twins := map[int32]task.Origin{}
-	for row, origin := range c.task.Key.Kinds[kind].Origins {
-		if named[origin] {
-			twins[int32(row)] = origin
-		} else if twin, ok := byContent[maphash.Bytes(seed, testing.Bytes(row))]; ok && bytes.Equal(training.Bytes(twin), testing.Bytes(row)) {
-			twins[int32(row)] = trained[twin]
-		}
-	}
-	return twins
+	return nil
 }
 
-// isDistinctive is false of a vector of counts or flags, which different items may share by chance.
-func isDistinctive(file *items.File, row int) bool {
-	return !hasFeatures(file) || slices.ContainsFunc(file.Floats(row), func(value float32) bool {
-		return float64(value) != math.Trunc(float64(value))
-	})
+// allWhole reports whether stored features are all counts or flags.
+func allWhole(item []byte) bool {
+	for stored := range slices.Chunk(item, 4) {
+		if value := float64(math.Float32frombits(binary.LittleEndian.Uint32(stored))); value != math.Trunc(value) {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *checker) reportOverlap(kind int, twins map[int32]task.Origin) {
