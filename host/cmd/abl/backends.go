@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"example.com/abl/plugins/abduce"
+	"example.com/abl/plugins/induce"
 	"example.com/abl/plugins/nn"
 	"example.com/abl/plugins/novelty"
 	"example.com/abl/sdk"
@@ -21,6 +22,7 @@ const serveCommand = "serve"
 var bundled = map[string]func(hclog.Logger) sdk.Backend{
 	"nn":       func(log hclog.Logger) sdk.Backend { return nn.New(log) },
 	"compiled": func(log hclog.Logger) sdk.Backend { return abduce.New(log) },
+	"builtin":  func(log hclog.Logger) sdk.Backend { return induce.New(log) },
 	"contrast": func(log hclog.Logger) sdk.Backend { return novelty.NewContrast(log) },
 	"lof":      func(log hclog.Logger) sdk.Backend { return novelty.NewLOF(log) },
 }
