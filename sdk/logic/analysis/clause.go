@@ -159,7 +159,8 @@ func (c *conjunction) atom(sign logic.Sign, atom logic.Atom) Goal {
 			}
 		}
 		return Goal{Kind: Match, Atom: atom}
-	case isInput || !slices.ContainsFunc(logic.Variables(atom.Args...), isUnnamed):
+	case isInput || !slices.ContainsFunc(logic.Variables(atom.Args...), isUnnamed),
+		atom.Negative: // clingo finds "not -p(_)" unsafe
 		return Goal{Kind: Lookup, Sign: sign, Atom: atom}
 	}
 	return c.projection(sign, atom)

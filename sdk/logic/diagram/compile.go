@@ -50,6 +50,20 @@ func (c *Compiler) Conjoin(hold, fail []circuit.Gate) Node {
 	return result
 }
 
+// Rivals splits a list of gates into runs, within each of which no two can hold together, and
+// returns the number, from 1, of a run that each gate is in.
+func (c *Compiler) Rivals(gates []circuit.Gate) map[circuit.Gate]int {
+	runs, run, taken := make(map[circuit.Gate]int, len(gates)), 1, False
+	for _, gate := range gates {
+		node := c.Compile(gate)
+		if c.manager.And(taken, node) != False {
+			run, taken = run+1, False
+		}
+		runs[gate], taken = run, c.manager.Or(taken, node)
+	}
+	return runs
+}
+
 // push stacks the gates' nodes, complemented if flip is 1. It stops at one that is False.
 func (c *Compiler) push(gates []circuit.Gate, flip Node) bool {
 	for _, gate := range gates {

@@ -97,12 +97,14 @@ func (g *Grounding) Atoms(predicate sdk.Predicate) iter.Seq2[[]Term, circuit.Gat
 func (g *Grounding) Violation() circuit.Gate { return g.relation(analysis.Violation).gateOf(nil) }
 
 // Order returns an order of the labels that suits the targets and the constraints.
-func (g *Grounding) Order() []int {
-	roots := []circuit.Gate{g.Violation()}
+func (g *Grounding) Order() []int { return g.Circuit.Order(append(g.Targets(), g.Violation())...) }
+
+// Targets returns the gates of the target atoms.
+func (g *Grounding) Targets() (gates []circuit.Gate) {
 	for _, target := range g.program.knowledge.Targets {
-		roots = append(roots, g.relation(target).gates...)
+		gates = append(gates, g.relation(target).gates...)
 	}
-	return g.Circuit.Order(roots...)
+	return gates
 }
 
 // Conditions lists the gates that hold, and those that fail, in a labelling that meets the

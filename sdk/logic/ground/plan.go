@@ -2,7 +2,6 @@ package ground
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"example.com/abl/sdk/logic"
@@ -71,7 +70,7 @@ func (p *planner) slotOf(v logic.Variable) int {
 	return p.slots[v]
 }
 
-// chain orders goals greedily, the one with the fewest results first, and links their steps.
+// chain orders goals and links their steps.
 func (p *planner) chain(goals []analysis.Goal, bound analysis.Bound, last step) step {
 	waiting := make([]*analysis.Goal, len(goals))
 	for i := range goals {
@@ -80,7 +79,7 @@ func (p *planner) chain(goals []analysis.Goal, bound analysis.Bound, last step) 
 	var first step
 	end := &first
 	for len(waiting) > 0 {
-		i := p.cheapest(waiting, bound)
+		i := p.choose(waiting, bound)
 		next := p.step(waiting[i], bound)
 		bound.Add(waiting[i].Terms()...)
 		*end, end = next, next.successor()
@@ -88,78 +87,6 @@ func (p *planner) chain(goals []analysis.Goal, bound analysis.Bound, last step) 
 	}
 	*end = last
 	return first
-}
-
-func (p *planner) cheapest(goals []*analysis.Goal, bound analysis.Bound) (best int) {
-	least := math.Inf(1)
-	for i, goal := range goals {
-		if !goal.Ready(bound) {
-			continue
-		}
-		if cost := p.cost(goal, bound); cost < least {
-			best, least = i, cost
-		}
-	}
-	return best
-}
-
-// Guesses at the number of results, where it is not known. Tests cost less than 1, and come
-// before assignments so that they can guard against overflow.
-const (
-	testCost       = 0.1
-	lookupCost     = 0.2
-	assignmentCost = 0.5
-	existsCost     = 0.9
-	aggregateCost  = 3
-	rangeGuess     = 16
-	dynamicGuess   = 32
-	switchCost     = math.MaxFloat64 // last, so that switches are made only where they matter
-)
-
-func (p *planner) cost(goal *analysis.Goal, bound analysis.Bound) float64 {
-	switch isTest := bound.Covers(goal.Terms()...); {
-	case goal == p.delta:
-		return 0
-	case p.isSwitch(goal):
-		return switchCost
-	case goal.Kind == analysis.Exists:
-		return existsCost
-	case goal.Kind == analysis.Aggregate:
-		return aggregateCost
-	case isTest && (goal.Kind == analysis.Match || goal.Kind == analysis.Lookup):
-		return lookupCost
-	case isTest:
-		return testCost
-	case goal.Kind == analysis.Compare:
-		return assignmentCost
-	case goal.Kind == analysis.Range:
-		return rangeCost(goal.Comparison.Right.(logic.Interval))
-	}
-	return p.matchCost(goal, bound)
-}
-
-func rangeCost(interval logic.Interval) float64 {
-	low, isLow := interval.Low.(logic.Number)
-	high, isHigh := interval.High.(logic.Number)
-	if !isLow || !isHigh {
-		return rangeGuess
-	}
-	return max(1, float64(high)-float64(low)+1)
-}
-
-// matchCost takes each column to divide the rows equally.
-func (p *planner) matchCost(goal *analysis.Goal, bound analysis.Bound) float64 {
-	predicate, free := p.predicateOf(goal), 0
-	for _, arg := range goal.Atom.Args {
-		if !bound.Covers(arg) {
-			free++
-		}
-	}
-	rows := float64(p.relations[predicate].rows.Len())
-	if p.program.dynamic[predicate] || p.recursion[predicate] {
-		rows += dynamicGuess
-	}
-	return math.Pow(max(1, rows), float64(free)/float64(len(goal.Atom.Args)))
 }
 
 func (p *planner) isSwitch(goal *analysis.Goal) bool {

@@ -101,39 +101,23 @@ func (p *prover) prove(a atom) sdk.Proof {
 }
 
 func (p *prover) premise(goal *analysis.Goal, why reason) sdk.Proof {
-	switch c := goal.Comparison; goal.Kind {
+	switch goal.Kind {
 	case analysis.Match:
 		n := p.program.numbers[goal.Atom.Predicate()]
-		return p.prove(atom{int32(n), p.relations[n].rows.Find(p.instantiate(why, goal.Atom.Args...))})
+		return p.prove(atom{int32(n), p.relations[n].rows.Find(p.instantiate(why, goal.Atom.Args))})
 	case analysis.Lookup:
-		a := p.Atom(goal.Atom.Predicate(), p.instantiate(why, goal.Atom.Args...))
+		a := p.Atom(goal.Atom.Predicate(), p.instantiate(why, goal.Atom.Args))
 		return sdk.Proof{Literal: logic.Literal{Sign: goal.Sign, Formula: a}.String()}
-	case analysis.Compare:
-		c.Left, c.Right = p.substitute(why, c.Left), p.substitute(why, c.Right)
-		return sdk.Proof{Literal: c.String()}
 	}
-	global := why.rule.clause.Rule.GlobalVariables()
-	literal := goal.Source.MapTerms(func(term logic.Term) logic.Term {
-		if v, ok := term.(logic.Variable); ok && slices.Contains(global, v) {
-			return p.substitute(why, v)
-		}
-		return term
-	})
-	return sdk.Proof{Literal: literal.String()}
-}
-
-// substitute fills in the variables of a term, and leaves its arithmetic to be seen.
-func (p *prover) substitute(why reason, term logic.Term) logic.Term {
-	return logic.MapTerm(term, func(part logic.Term) logic.Term {
-		if v, ok := part.(logic.Variable); ok {
-			return p.Term((*why.frame)[why.rule.slots[v]])
-		}
-		return part
-	})
+	values := logic.Substitution{}
+	for _, v := range why.rule.clause.Rule.GlobalVariables() {
+		values[v] = p.Term((*why.frame)[why.rule.slots[v]])
+	}
+	return sdk.Proof{Literal: goal.Source.MapTerms(values.Replace).String()}
 }
 
 // instantiate evaluates terms as they were in an instance of a rule.
-func (p *prover) instantiate(why reason, terms ...logic.Term) []Term {
+func (p *prover) instantiate(why reason, terms []logic.Term) []Term {
 	again := planner{Grounding: p.Grounding, rule: &rule{slots: why.rule.slots, frame: slices.Clone(*why.frame)}}
 	expressions := again.expressions(terms...)
 	p.rule, p.frame = why.rule, again.frame

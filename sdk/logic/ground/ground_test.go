@@ -1,0 +1,116 @@
+package ground_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic/circuit"
+	"example.com/abl/sdk/logic/diagram"
+	"example.com/abl/sdk/logic/ground"
+	"example.com/abl/sdk/mistake"
+)
+
+var goal = sdk.Predicate{Name: "goal"}
+
+func Example() {
+	ctx := context.Background()
+	knowledge := &sdk.Knowledge{
+		Sources:  []sdk.Source{{Name: "rules.lp", Text: "same :- side(a,S), side(b,S)."}},
+		Concepts: []sdk.Concept{{Name: "side", Classes: []string{"heads", "tails"}}},
+		Targets:  []sdk.Predicate{{Name: "same"}},
+	}
+	program, _ := ground.New(ctx, knowledge, ground.Options{})
+	g, _ := program.Ground(ctx, &sdk.Shape{Slots: []sdk.Slot{{Name: "a", Concepts: []int{0}}, {Name: "b", Concepts: []int{0}}}})
+	hold, fail, _ := g.Conditions(&sdk.Observation{Predicates: knowledge.Targets, True: []string{"same"}})
+
+	manager := diagram.NewManager(g.Circuit.Widths, g.Order(), diagram.DefaultBudget)
+	d, _ := manager.Extract(diagram.NewCompiler(manager, g.Circuit, nil).Conjoin(hold, fail))
+
+	var counter diagram.Counter
+	_ = counter.Load(g.Circuit.Widths, []float32{0.9, 0.1, 0.4, 0.6})
+	posteriors := make([]float32, counter.Values())
+	counter.Posteriors(d, posteriors)
+	fmt.Printf("%.2f\n", posteriors)
+	// Output: [0.86 0.14 0.86 0.14]
+}
+
+func groundText(ctx context.Context, rules, facts string) (*ground.Grounding, error) {
+	program, err := ground.New(ctx, knowledgeOf(rules, goal), ground.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return program.Ground(ctx, oracleShape(facts))
+}
+
+func TestMistakes(t *testing.T) {
+	for _, test := range []struct{ rules, context, want string }{
+		{"a.\np(X*X) :- X = 65536.", "", "rules.lp:2:1: integer overflow"},
+		{"p(X+2147483647) :- d(1,X).", "", "rules.lp:1:1: integer overflow"},
+		{"p(2**31).", "", "rules.lp:1:1: integer overflow"},
+		{"p(S) :- S = #sum { 2000000000,I : item(I) }.", "", "rules.lp:1:1: integer overflow"},
+		{"p(a). p((X,X)) :- p(X).", "", "rules.lp:1:7: this rule builds a term of more than"},
+		{"p(0).\np(X+1) :- p(X).", "", "rules.lp:2:1: grounding passes its limit"},
+		{"p(X) :- d(1,X), not p(1-X).", "", "depends on its own negation"},
+		{"p(X) :- not q(X).", "", "rules.lp:1:1: variable X is unsafe"},
+		{"", "a :- b.", "context:1:1: a context holds only facts"},
+		{"", "#show a/0.", "context:1:1: a context holds only facts"},
+		{"", "a. p(X).", "context:1:4: variable X is unsafe"},
+		{"", "d(1,2).", "d/2 is a concept"},
+		{"", "on(1;2).", "on/1 is a concept"},
+		{"", "goal.", "goal/0 is a target"},
+	} {
+		if _, err := groundText(t.Context(), test.rules, test.context); !mistake.Is(err) || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s %s gave %v, want %s", test.rules, test.context, err, test.want)
+		}
+	}
+}
+
+func TestCancellation(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := groundText(ctx, `:- X = 1..2000000000, X\2 = 3.`, ""); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestExclusiveValuesLeaveNoAtom(t *testing.T) {
+	g := must(groundText(t.Context(), "p(X,Y) :- d(1,X), d(a,Y). goal :- p(X,_), d(1,Z), X != Z.", ""))(t)
+	if gates := g.Targets(); len(gates) > 0 {
+		t.Errorf("the goal has gates %v", gates)
+	}
+}
+
+func TestAContextMayContradictTheRules(t *testing.T) {
+	if g := must(groundText(t.Context(), "p(1).", "-p(1)."))(t); g.Violation() != circuit.True {
+		t.Error("p(1) and -p(1) both hold")
+	}
+}
+
+func TestSwitches(t *testing.T) {
+	const rules = `link(X,Y) :- X = 0..2, Y = 0..2, X < Y, use((X,Y)). link(X,Z) :- link(X,Y), link(Y,Z).
+		goal :- d(1,X), d(a,Y), link(X,Y), wanted(X).`
+	program := must(ground.New(t.Context(), knowledgeOf(rules, goal), ground.Options{Switch: "use"}))(t)
+	if !program.IsStatic(sdk.Predicate{Name: "link", Arity: 2}) || program.IsStatic(goal) {
+		t.Fatal("only link/2 should be static")
+	}
+	g := must(program.Ground(t.Context(), oracleShape("wanted(1).")))(t)
+	if names := g.Circuit.Switches(g.Targets()...); len(names) != 1 || program.Static().Term(names[0]).String() != "(1,2)" {
+		t.Errorf("the goal depends on the switches %v", names)
+	}
+	g = must(program.Ground(t.Context(), oracleShape("wanted(0).")))(t)
+	gate := must(g.Explains(&sdk.Observation{True: []string{"goal"}}))(t)
+	manager := diagram.NewManager(g.Circuit.Widths, g.Order(), diagram.DefaultBudget)
+	for on, want := range map[string]int{"": 0, "(1,2)": 0, "(0,1)": 2, "(0,1) (1,2)": 4} {
+		isOn := func(name int32) bool { return slices.Contains(strings.Fields(on), g.Term(name).String()) }
+		d := must(manager.Extract(diagram.NewCompiler(manager, g.Circuit, isOn).Compile(gate)))(t)
+		var counter diagram.Counter
+		if err := counter.Load(g.Circuit.Widths, nil); err != nil || len(counter.Best(d, 100)) != want {
+			t.Errorf("with %q on: %v, %v; want %d labellings", on, counter.Best(d, 100), err, want)
+		}
+	}
+}
