@@ -49,7 +49,7 @@ func New(description Description, seed uint64) (*Model, error) {
 
 // draw returns starting weights for some output channels.
 func (s Stage) draw(channels int, random *rand.Rand) []float32 {
-	bound := float32(math.Sqrt(1 / float64(s.FanIn())))
+	bound := float32(math.Sqrt(2 / float64(s.FanIn())))
 	weights := make([]float32, channels*s.FanIn())
 	for i := range weights {
 		weights[i] = bound * (2*random.Float32() - 1)

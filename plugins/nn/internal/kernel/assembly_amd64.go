@@ -1,5 +1,7 @@
 package kernel
 
+import "cmp"
+
 // assembly cuts each job into pieces that the generated functions can take. Only the kernels
 // bound by arithmetic have an AVX-512 form; the others are bound by memory, and stay with AVX2.
 type assembly struct {
@@ -19,9 +21,8 @@ type tile struct {
 	multiply func(dst, start, a, b *float32, rows, depth *int32, tiles, steps, stride, startStride int)
 }
 
-// sparseKernels has a function for each number of vectors that fits in the registers, from one up.
+// sparseKernels has a function for each number of vectors, from one up to as many values as AVX2 has registers for.
 type sparseKernels struct {
-	lanes           int
 	gather, scatter []sparseKernel
 }
 
@@ -67,12 +68,12 @@ func multiplyStrip(p *Product, tiles []tile, column int) {
 
 func (s *assembly) Gather(filters, image []float32, lists *Lists, patch *Patch) {
 	kernels, vectors := s.sparse(patch)
-	sweep(kernels.gather, kernels.lanes, vectors, filters, image, lists)
+	sweep(kernels.gather, vectors, filters, image, lists, patch)
 }
 
 func (s *assembly) Scatter(filters, image []float32, lists *Lists, patch *Patch) {
 	kernels, vectors := s.sparse(patch)
-	sweep(kernels.scatter, kernels.lanes, vectors, filters, image, lists)
+	sweep(kernels.scatter, vectors, filters, image, lists, patch)
 }
 
 func (s *assembly) sparse(patch *Patch) (*sparseKernels, []int32) {
@@ -83,12 +84,14 @@ func (s *assembly) sparse(patch *Patch) (*sparseKernels, []int32) {
 }
 
 // sweep goes through the lists once for each piece of a patch that fits in the registers.
-func sweep(kernels []sparseKernel, lanes int, vectors []int32, filters, image []float32, lists *Lists) {
-	pieces := (len(vectors) + len(kernels) - 1) / len(kernels)
+// The pieces decide in what order a pixel gets its sums, so both widths of vector cut at the same places.
+func sweep(kernels []sparseKernel, vectors []int32, filters, image []float32, lists *Lists, patch *Patch) {
+	lanes, units := patch.Size()/len(vectors), cmp.Or(len(patch.doubles), len(patch.vectors))
+	pieces, perUnit := (len(vectors)+len(kernels)-1)/len(kernels), len(vectors)/units
 	for piece := range pieces {
-		from, to := piece*len(vectors)/pieces, (piece+1)*len(vectors)/pieces
+		from, to := piece*units/pieces*perUnit, (piece+1)*units/pieces*perUnit
 		kernels[to-from-1](&filters[from*lanes], &image[0], &vectors[from],
-			&lists.entries[0], &lists.entries[0], &lists.ends[0], len(lists.ends), 8*lists.room, 4*lanes*len(vectors))
+			&lists.entries[0], &lists.entries[0], &lists.ends[0], len(lists.ends), 8*lists.room, 4*patch.Size())
 	}
 }
 

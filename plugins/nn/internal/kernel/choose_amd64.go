@@ -40,7 +40,7 @@ func exercise(set Set) (results []float32) {
 		results = append(results, dst...)
 	}
 	lists := &Lists{entries: []entry{{16, 0.5}, {0, -3}, {}, {}, {32, 1.5}}, room: 2, ends: []int32{2, 2, 5}}
-	for runs := 1; runs <= len(sparseAVX512.gather); runs++ {
+	for runs := 1; runs <= 2*len(sparseAVX512.gather); runs++ {
 		patch := NewPatch(runs, 2*Lanes, 4*Lanes)
 		filters, image := slices.Clone(numbers[:3*patch.Size()]), slices.Clone(numbers[:(runs+1)*4*Lanes])
 		set.Gather(filters, image, lists, patch)

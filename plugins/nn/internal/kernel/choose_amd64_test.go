@@ -27,7 +27,7 @@ func TestSelfCheckCallsEveryWideFunction(t *testing.T) {
 		calls = append(calls, new(int))
 		return calls[len(calls)-1]
 	}
-	idle := &assembly{narrow: sparseAVX2, wide: &sparseKernels{lanes: sparseAVX512.lanes}}
+	idle := &assembly{narrow: sparseAVX2, wide: new(sparseKernels)}
 	for _, strip := range tilesAVX512 {
 		strip.tiles = slices.Clone(strip.tiles)
 		for i := range strip.tiles {

@@ -89,7 +89,6 @@ func gather10AVX2(filters, image *float32, vectors *int32, entries, first *entry
 func scatter10AVX2(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
 var sparseAVX2 = &sparseKernels{
-	8,
 	[]sparseKernel{gather1AVX2, gather2AVX2, gather3AVX2, gather4AVX2, gather5AVX2, gather6AVX2, gather7AVX2, gather8AVX2, gather9AVX2, gather10AVX2},
 	[]sparseKernel{scatter1AVX2, scatter2AVX2, scatter3AVX2, scatter4AVX2, scatter5AVX2, scatter6AVX2, scatter7AVX2, scatter8AVX2, scatter9AVX2, scatter10AVX2},
 }
@@ -160,40 +159,9 @@ func gather5AVX512(filters, image *float32, vectors *int32, entries, first *entr
 //go:noescape
 func scatter5AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
 
-//go:noescape
-func gather6AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
-
-//go:noescape
-func scatter6AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
-
-//go:noescape
-func gather7AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
-
-//go:noescape
-func scatter7AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
-
-//go:noescape
-func gather8AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
-
-//go:noescape
-func scatter8AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
-
-//go:noescape
-func gather9AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
-
-//go:noescape
-func scatter9AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
-
-//go:noescape
-func gather10AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
-
-//go:noescape
-func scatter10AVX512(filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int)
-
 var sparseAVX512 = &sparseKernels{
-	16,
-	[]sparseKernel{gather1AVX512, gather2AVX512, gather3AVX512, gather4AVX512, gather5AVX512, gather6AVX512, gather7AVX512, gather8AVX512, gather9AVX512, gather10AVX512},
-	[]sparseKernel{scatter1AVX512, scatter2AVX512, scatter3AVX512, scatter4AVX512, scatter5AVX512, scatter6AVX512, scatter7AVX512, scatter8AVX512, scatter9AVX512, scatter10AVX512},
+	[]sparseKernel{gather1AVX512, gather2AVX512, gather3AVX512, gather4AVX512, gather5AVX512},
+	[]sparseKernel{scatter1AVX512, scatter2AVX512, scatter3AVX512, scatter4AVX512, scatter5AVX512},
 }
 
 //go:noescape

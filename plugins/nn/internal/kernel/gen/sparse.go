@@ -6,14 +6,14 @@ import "fmt"
 func (w *writer) sparse(e extension) {
 	const parameters = "filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int"
 	var gathers, scatters string
-	for vectors := 1; vectors <= len(pointers); vectors++ {
+	for vectors := 1; vectors*e.lanes <= len(pointers)*avx2.lanes; vectors++ {
 		suffix := fmt.Sprint(vectors, e.name)
 		w.function("gather"+suffix, parameters, piece{w, e, vectors}.gather)
 		w.function("scatter"+suffix, parameters, piece{w, e, vectors}.scatter)
 		gathers += "gather" + suffix + ","
 		scatters += "scatter" + suffix + ","
 	}
-	w.declare("var sparse%s = &sparseKernels{\n%d,\n[]sparseKernel{%s},\n[]sparseKernel{%s},\n}", e.name, e.lanes, gathers, scatters)
+	w.declare("var sparse%s = &sparseKernels{\n[]sparseKernel{%s},\n[]sparseKernel{%s},\n}", e.name, gathers, scatters)
 }
 
 // A piece is as much of a filter as stays in registers while its list is read.
