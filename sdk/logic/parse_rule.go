@@ -10,6 +10,9 @@ import (
 // ErrNeedsSolver marks the parts of clingo's language that this package refuses.
 var ErrNeedsSolver = errors.New("needs a full ASP solver, and no backend has one; rewrite it with stratified rules")
 
+// maxLiterals bounds a body, since ordering its joins takes quadratic time.
+const maxLiterals = 1000
+
 // Statement reads a rule or a directive into the program.
 func (p *Parser) Statement(into *Program) {
 	switch start := p.token; start.Text {
@@ -127,6 +130,9 @@ func (p *Parser) body() (body []Literal) {
 			literal = Literal{Pos: literal.Pos, Formula: Conditional{literal, p.condition()}}
 		}
 		body = append(body, literal)
+	}
+	if len(Rule{Body: body}.Literals()) > maxLiterals {
+		p.Failf(body[0].Pos, "this body has more than %d literals; use variables, or split the rule", maxLiterals)
 	}
 	return body
 }

@@ -51,12 +51,12 @@ func (c *Counter) measureLosses(d *Diagram) {
 	}
 }
 
-// choose returns the best value for a label at or above a node, and the loss from there on.
-func (c *Counter) choose(d *Diagram, node int32, label int) (best int, least float64) {
-	least = math.Inf(1)
-	for value, regret := range c.of(c.regrets, label) {
-		if loss := regret + c.losses[d.follow(node, label, value)]; loss < least {
-			best, least = value, loss
+// choose returns the best edge for a label at or above a node, and the loss from there on.
+func (c *Counter) choose(d *Diagram, node int32, label int) (best edge, least float64) {
+	regrets, least := c.of(c.regrets, label), math.Inf(1)
+	for e := range d.branches(node, label, len(regrets)) {
+		if loss := regrets[e.value] + c.losses[e.child]; loss < least {
+			best, least = e, loss
 		}
 	}
 	return best, least
@@ -71,8 +71,8 @@ func (c *Counter) complete(d *Diagram, part departure) []int32 {
 	}
 	node := part.node
 	for _, label := range d.order[part.level+1:] {
-		value, _ := c.choose(d, node, label)
-		labels[label], node = int32(value), d.follow(node, label, value)
+		e, _ := c.choose(d, node, label)
+		labels[label], node = e.value, e.child
 	}
 	return labels
 }
@@ -82,13 +82,14 @@ func (c *Counter) split(d *Diagram, part departure, labels []int32, parts *depar
 	node := part.node
 	for level := part.level + 1; level < len(d.order); level++ {
 		label := d.order[level]
-		for value, regret := range c.of(c.regrets, label) {
-			child := d.follow(node, label, value)
-			if extra := regret + c.losses[child] - c.losses[node]; value != int(labels[label]) && !math.IsInf(extra, 1) {
-				heap.Push(parts, departure{part.loss + extra, labels, level, int32(value), child})
+		regrets, least := c.of(c.regrets, label), c.losses[node]
+		for e := range d.branches(node, label, len(regrets)) {
+			if extra := regrets[e.value] + c.losses[e.child] - least; e.value == labels[label] {
+				node = e.child
+			} else if !math.IsInf(extra, 1) {
+				heap.Push(parts, departure{part.loss + extra, labels, level, e.value, e.child})
 			}
 		}
-		node = d.follow(node, label, int(labels[label]))
 	}
 }
 

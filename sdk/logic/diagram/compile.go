@@ -1,6 +1,12 @@
 package diagram
 
-import "example.com/abl/sdk/logic/circuit"
+import (
+	"example.com/abl/sdk/logic/circuit"
+	"example.com/abl/sdk/mistake"
+)
+
+// maxDepth keeps compilation well within a goroutine's stack.
+const maxDepth = 100_000
 
 // A Compiler turns the gates of one circuit into nodes, on demand and once each.
 type Compiler struct {
@@ -10,6 +16,7 @@ type Compiler struct {
 	own     []Node                // for the circuit's own gates: the node plus one, or 0
 	shared  map[circuit.Gate]Node // the same for shared gates, of which few are usually needed
 	stack   []Node
+	depth   int
 }
 
 // NewCompiler fixes each switch by isOn, which may be nil for a circuit that has none.
@@ -41,12 +48,13 @@ func (c *Compiler) Compile(gate circuit.Gate) Node {
 
 // Conjoin returns the node that holds when all of some gates hold and none of the others does.
 func (c *Compiler) Conjoin(hold, fail []circuit.Gate) Node {
-	start := len(c.stack)
-	result := False
-	if c.push(hold, 0) && c.push(fail, 1) {
+	start, result := len(c.stack), False
+	if c.depth++; c.depth > maxDepth {
+		c.manager.err = mistake.Errorf("%w: it rests on a chain of more than %d gates", ErrTooLarge, maxDepth)
+	} else if c.push(hold, 0) && c.push(fail, 1) {
 		result = c.manager.AndAll(c.stack[start:])
 	}
-	c.stack = c.stack[:start]
+	c.stack, c.depth = c.stack[:start], c.depth-1
 	return result
 }
 

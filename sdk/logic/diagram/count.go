@@ -30,10 +30,10 @@ const unit = 0x1p-256
 
 // rescale returns the mantissa as it would be at another scale.
 func (s scaled) rescale(scale int) float64 {
-	if s.scale == scale {
-		return s.mantissa
+	if s.scale != scale {
+		return math.Ldexp(s.mantissa, -256*(s.scale-scale))
 	}
-	return math.Ldexp(s.mantissa, -256*(s.scale-scale))
+	return s.mantissa
 }
 
 func (s scaled) log() float64 { return math.Log(s.mantissa) - 256*math.Ln2*float64(s.scale) }
@@ -104,15 +104,15 @@ func (c *Counter) LogLikelihood(d *Diagram) float64 {
 	c.counts[True].mantissa = 1
 	for i := 2; i < len(d.nodes); i++ {
 		node := d.nodes[i]
-		c.counts[i] = weigh(c.of(c.weights, int(node.label)), d.children[node.first:], c.counts)
+		c.counts[i] = weigh(c.of(c.weights, int(node.label)), d.edges[node.first:node.end], c.counts)
 	}
 	return c.counts[d.root].log()
 }
 
-func weigh(weights []float64, children []int32, counts []scaled) (total scaled) {
-	for value, weight := range weights {
-		term := counts[children[value]]
-		term.mantissa *= weight
+func weigh(weights []float64, edges []edge, counts []scaled) (total scaled) {
+	for _, e := range edges {
+		term := counts[e.child]
+		term.mantissa *= weights[e.value]
 		switch {
 		case term.scale == total.scale:
 			total.mantissa += term.mantissa
@@ -161,14 +161,13 @@ func (c *Counter) Posteriors(d *Diagram, into []float32) float64 {
 // spread divides a node's flow among its branches.
 func (c *Counter) spread(d *Diagram, index int) {
 	node, count := d.nodes[index], c.counts[index]
-	shares, children := c.of(c.shares, int(node.label)), d.children[node.first:]
+	weights, shares := c.of(c.weights, int(node.label)), c.of(c.shares, int(node.label))
 	factor := c.flows[index] / count.mantissa
-	for value, weight := range c.of(c.weights, int(node.label)) {
-		child := children[value]
-		term := c.counts[child]
-		term.mantissa *= weight
+	for _, e := range d.edges[node.first:node.end] {
+		term := c.counts[e.child]
+		term.mantissa *= weights[e.value]
 		flow := factor * term.rescale(count.scale)
-		shares[value] += flow
-		c.flows[child] += flow
+		shares[e.value] += flow
+		c.flows[e.child] += flow
 	}
 }

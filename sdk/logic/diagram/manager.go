@@ -48,6 +48,7 @@ type Manager struct {
 	nodes         intern.Table // a level, then the children, of which the first is never complemented
 	memo          []conjunction
 	stack         []Node
+	extractor     extractor
 	budget, steps int
 	err           error
 }

@@ -13,8 +13,8 @@ import (
 
 // A stratum is the rules of predicates that depend on each other.
 type stratum struct {
-	predicates []int
-	rules      []*rule
+	predicates      []int
+	once, recursive []*rule
 }
 
 type atom struct{ predicate, row int32 }
@@ -36,14 +36,12 @@ type derivation struct {
 
 // evaluate finds the stratum's possible atoms, semi-naively, and then when each of them holds.
 func (j *joiner) evaluate(s *stratum) {
-	for recursive := false; ; recursive = true {
-		for _, r := range s.rules {
-			if r.recursive == recursive {
-				j.apply(r)
-			}
-		}
-		if !j.advance(s) || j.err != nil {
-			break
+	for _, r := range s.once {
+		j.apply(r)
+	}
+	for j.advance(s) && j.err == nil {
+		for _, r := range s.recursive {
+			j.apply(r)
 		}
 	}
 	j.settle()
