@@ -37,7 +37,7 @@ func (d *domain) advice(term logic.Term) string {
 
 // nearMiss suggests what a word is a slip for. Numbers and short names are all near each other.
 func nearMiss(term logic.Term, values []string) string {
-	if _, isNumber := term.(logic.Number); isNumber || len(term.String()) < 3 {
+	if _, isNumber := term.(logic.Number); isNumber || len(logic.NameOfTerm(term)) < 3 {
 		return ""
 	}
 	return mistake.Suggest(term.String(), values)

@@ -178,7 +178,8 @@ func (a *array) sinks(all collections) (sinks []*sink) {
 // suits reports whether the items have, or can be given, the form of a kind's.
 func (a *array) suits(kind *KindLayout) bool {
 	same := a.shape == kind.Shape && a.storedType() == kind.Type
-	if !same && !(isPicture(a.shape, a.storedType()) && isPicture(kind.Shape, kind.Type)) {
+	convertible := isPicture(a.shape, a.storedType()) && isPicture(kind.Shape, kind.Type)
+	if !same && !convertible {
 		a.log.Addf(a.path.position, "%s holds %s, but the training items are %s",
 			a.path.text, describe(a.shape, a.storedType()), describe(kind.Shape, kind.Type))
 		return false

@@ -126,6 +126,9 @@ func greyPNG(width, height int, level uint8) string {
 	return encoded(png.Encode, flat(image.NewGray(image.Rect(0, 0, width, height)), color.Gray{Y: level}))
 }
 
+// greyWebP is 4 by 2, lossless, at level 100.
+const greyWebP = "\x52\x49\x46\x46\x1e\x00\x00\x00\x57\x45\x42\x50\x56\x50\x38\x4c\x11\x00\x00\x00\x2f\x03\x40\x00\x00\x07\x50\xb2\x92\x95\xac\xff\x81\x88\xe8\x7f\x00\x00"
+
 func encodeJPEG(w io.Writer, picture image.Image) error {
 	return jpeg.Encode(w, picture, &jpeg.Options{Quality: 100})
 }
@@ -146,6 +149,7 @@ func TestFormatsAndSizesBecomeOne(t *testing.T) {
 	set := loadImages(t, []string{
 		greyPNG(4, 2, 100),
 		greyPNG(40, 30, 100),
+		greyWebP,
 		encoded(png.Encode, flat(image.NewGray16(bounds), grey)),
 		encoded(encodeJPEG, flat(image.NewRGBA(bounds), grey)),
 		encoded(bmp.Encode, flat(image.NewRGBA(bounds), grey)),
@@ -153,7 +157,7 @@ func TestFormatsAndSizesBecomeOne(t *testing.T) {
 		encoded(func(w io.Writer, m image.Image) error { return gif.Encode(w, m, nil) }, image.NewPaletted(bounds, color.Palette{grey})),
 	})
 	same(t, set.Shape, items.Shape{Channels: 1, Height: 2, Width: 4})
-	same(t, stored(t, set), slices.Repeat([][]float32{slices.Repeat([]float32{100}, 8)}, 7))
+	same(t, stored(t, set), slices.Repeat([][]float32{slices.Repeat([]float32{100}, 8)}, 8))
 }
 
 func TestLargeImagesAreCappedUnlessTheTaskGivesASize(t *testing.T) {
