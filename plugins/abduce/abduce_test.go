@@ -18,11 +18,11 @@ import (
 
 var out = []sdk.Predicate{{Name: "out", Arity: 1}}
 
-func newBackend(t *testing.T, threads int, options map[string]any) sdk.Prover {
-	t.Helper()
+func newBackend(tb testing.TB, threads int, options map[string]any) sdk.Prover {
+	tb.Helper()
 	backend := abduce.New(hclog.NewNullLogger())
-	if err := backend.Configure(t.Context(), &sdk.Config{Threads: threads, Options: options}); err != nil {
-		t.Fatal(err)
+	if err := backend.Configure(tb.Context(), &sdk.Config{Threads: threads, Options: options}); err != nil {
+		tb.Fatal(err)
 	}
 	return backend
 }

@@ -36,6 +36,18 @@ type joiner struct {
 	postponed intern.Table // the arguments of unsettled atoms under negation
 }
 
+func (p *Program) newJoiner(ctx context.Context, g *Grounding) *joiner {
+	j, ok := p.spare.Get().(*joiner)
+	if !ok {
+		j = new(joiner)
+	}
+	*j = joiner{
+		Grounding: g, ctx: ctx, err: ctx.Err(),
+		frame: j.frame[:0], stack: j.stack[:0], conjuncts: j.conjuncts[:0], offers: j.offers[:0], pending: j.pending[:0],
+	}
+	return j
+}
+
 func (j *joiner) failf(format string, args ...any) {
 	if j.err == nil {
 		j.err = j.rule.clause.Rule.Pos.Errorf(format, args...)

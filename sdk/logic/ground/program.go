@@ -44,6 +44,8 @@ type Program struct {
 	static     *Grounding
 	strata     []*stratum // what is left to do for each shape
 
+	spare sync.Pool // of joiners, for their buffers
+
 	mutex    sync.Mutex
 	variants map[string]*Program // by the further predicates that contexts assert
 }

@@ -62,7 +62,8 @@ func (p *Program) ground(ctx context.Context, shape *sdk.Shape, widths []int, is
 	if p, err = p.variantFor(ctx, facts); err != nil {
 		return nil, err
 	}
-	j := &joiner{Grounding: p.static.extend(widths), ctx: ctx, err: ctx.Err()}
+	j := p.newJoiner(ctx, p.static.extend(widths))
+	defer p.spare.Put(j)
 	if err := j.addLabels(shape, is); err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func (s *source) build(ctx context.Context, asserted []sdk.Predicate) (*Program,
 	if err := p.addClasses(); err != nil {
 		return nil, err
 	}
-	j := &joiner{Grounding: p.static, ctx: ctx}
+	j := p.newJoiner(ctx, p.static)
 	for _, component := range graph.Components() {
 		if p.addStratum(j, component, clauses); j.err != nil {
 			return nil, j.err

@@ -1,6 +1,6 @@
 //go:build unix
 
-package abduction
+package abduce_test
 
 import (
 	"fmt"
@@ -9,9 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/go-hclog"
-
-	"example.com/abl/plugins/abduce"
 	"example.com/abl/sdk"
 )
 
@@ -28,10 +25,10 @@ const order = `
 succ(N,N+1) :- N = 0..8.
 lt(A,B) :- succ(A,B).
 lt(A,C) :- lt(A,B), lt(B,C).
-less :- is(1,A), is(2,B), lt(A,B).
+before :- is(1,A), is(2,B), lt(A,B).
 `
 
-// Classes 0 to 5 are king, queen, rook, bishop, knight and pawn.
+// Six kinds of piece, each with its own steps, stand on an 8 x 8 board.
 const steps = `
 step(0,X,Y) :- X = -1..1, Y = -1..1, (X,Y) != (0,0).
 step((1;2),X,0;(1;2),0,X) :- X = -7..7, X != 0.
@@ -62,7 +59,7 @@ sum(I,C) :- carry(I,C), not item(2*I+1).
 `
 
 var tasks = []task{
-	{"order", order, sdk.Predicate{Name: "less"}, 10, 10_000, fixed(2), 1000},
+	{"order", order, sdk.Predicate{Name: "before"}, 10, 10_000, fixed(2), 1000},
 	{"boards", boards, sdk.Predicate{Name: "safe"}, 6, 5000, board, 100},
 	{"boards-by-offset", boardsByOffset, sdk.Predicate{Name: "safe"}, 6, 5000, board, 300},
 	{"sum-4", `sum(10*A+B+10*C+D) :- is(1,A), is(2,B), is(3,C), is(4,D).`, sdk.Predicate{Name: "sum", Arity: 1}, 10, 15_000, fixed(4), 10},
@@ -72,20 +69,13 @@ var tasks = []task{
 	{"total-50", `total(N) :- N = #sum { C,I : is(I,C) }.`, sdk.Predicate{Name: "total", Arity: 1}, 10, 1000, fixed(50), 0},
 }
 
-func slots(count int) (slots []sdk.Slot) {
-	for i := range count {
-		slots = append(slots, sdk.Slot{Name: strconv.Itoa(i + 1), Concepts: []int{0}})
-	}
-	return slots
-}
-
 func fixed(count int) func(*rand.Rand) *sdk.Shape {
-	shape := &sdk.Shape{Slots: slots(count)}
+	shape := shapeOf(count, "")
 	return func(*rand.Rand) *sdk.Shape { return shape }
 }
 
 func board(random *rand.Rand) *sdk.Shape {
-	shape := &sdk.Shape{Slots: slots(2 + random.IntN(13))}
+	shape := shapeOf(2+random.IntN(13), "")
 	for i, cell := range random.Perm(64)[:len(shape.Slots)] {
 		shape.Context += fmt.Sprintf("at(%d,(%d,%d)). ", i+1, cell/8, cell%8)
 	}
@@ -111,7 +101,7 @@ func (t task) request(b *testing.B) *sdk.AbduceRequest {
 			cases[i].Labels = append(cases[i].Labels, random.Int32N(int32(t.classes)))
 		}
 	}
-	deduced, err := abduce.New(hclog.NewNullLogger()).Deduce(b.Context(), &sdk.DeduceRequest{Knowledge: req.Knowledge, Cases: cases})
+	deduced, err := newAbducer(b).Deduce(b.Context(), &sdk.DeduceRequest{Knowledge: req.Knowledge, Cases: cases})
 	if err != nil {
 		b.Fatal(err)
 	}

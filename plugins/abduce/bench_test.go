@@ -1,6 +1,6 @@
 //go:build unix
 
-package abduction
+package abduce_test
 
 import (
 	"bytes"
@@ -14,20 +14,13 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/hashicorp/go-hclog"
-
-	"example.com/abl/plugins/abduce"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 )
 
 func newAbducer(b *testing.B) sdk.Abducer {
 	b.Helper()
-	abducer := abduce.New(hclog.NewNullLogger())
-	if err := abducer.Configure(b.Context(), &sdk.Config{Threads: 1}); err != nil {
-		b.Fatal(err)
-	}
-	return abducer
+	return newBackend(b, 1, nil)
 }
 
 func run(b *testing.B, abducer sdk.Abducer, req *sdk.AbduceRequest) []sdk.Abduced {
@@ -40,7 +33,8 @@ func run(b *testing.B, abducer sdk.Abducer, req *sdk.AbduceRequest) []sdk.Abduce
 }
 
 // BenchmarkAbduce times exact posteriors: cold, from the program's text, and warm, as in every
-// epoch but the first. Clingo has the smaller job of finding one best labelling.
+// epoch but the first. Clingo has the smaller job of finding one best labelling. Both use one
+// thread and are timed by the CPU. ABL_PYTHON names a Python that has the clingo module.
 func BenchmarkAbduce(b *testing.B) {
 	for _, t := range tasks {
 		b.Run(t.name, func(b *testing.B) {
@@ -88,7 +82,11 @@ const costScale = 1000
 func (t task) peer(b *testing.B, abducer sdk.Abducer, req sdk.AbduceRequest) float64 {
 	b.Helper()
 	python := cmp.Or(os.Getenv("ABL_PYTHON"), "python3")
-	if t.peerExamples == 0 || exec.CommandContext(b.Context(), python, "-c", "import clingo").Run() != nil {
+	if t.peerExamples == 0 {
+		return 0
+	}
+	if err := exec.CommandContext(b.Context(), python, "-c", "import clingo").Run(); err != nil {
+		b.Logf("no comparison, since %s cannot import clingo: %v", python, err)
 		return 0
 	}
 	req.Examples, req.Best = req.Examples[:t.peerExamples], 1
@@ -113,7 +111,7 @@ func askClingo(b *testing.B, python, program string, examples []string) (seconds
 	if err != nil {
 		b.Fatal(err)
 	}
-	command := exec.CommandContext(b.Context(), python, "peer.py")
+	command := exec.CommandContext(b.Context(), python, "../../bench/clingo_abduction.py")
 	command.Stdin, command.Stderr = bytes.NewReader(input), os.Stderr
 	output, err := command.Output()
 	var answer struct {
