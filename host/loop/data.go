@@ -2,9 +2,9 @@ package loop
 
 import (
 	"context"
-	"math"
 	"slices"
 
+	"example.com/abl/host/model"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 )
@@ -13,8 +13,6 @@ const (
 	holdoutShare = 0.1
 	mostHoldout  = 2000
 	mostSearched = 10000 // examples; more no longer change which rules and classes are found
-	// commonCount is how often an observation must occur for its frequency to be its chance.
-	commonCount = 5
 )
 
 // data is the training examples, divided and weighed.
@@ -25,13 +23,7 @@ type data struct {
 	kept              []task.Example // all but holdout
 	shapes            []*sdk.Shape
 	meanWeight        float64
-	logChance         map[question]float64
-}
-
-// A question is what an example asks of the logic.
-type question struct {
-	shape    *sdk.Shape
-	observed *sdk.Observation
+	chances           *model.Chances
 }
 
 func (l *learner) prepare(ctx context.Context) error {
@@ -43,7 +35,9 @@ func (l *learner) prepare(ctx context.Context) error {
 	if l.Problem.Bias != nil || slices.ContainsFunc(l.Problem.New, task.NewClasses.Possible) {
 		l.data.divide(shuffled(l.random("holdout"), all))
 	}
-	return l.estimateChances(ctx)
+	var err error
+	l.data.chances, err = model.EstimateChances(ctx, l.Abduction, &l.Problem.Knowledge, all, all)
+	return err
 }
 
 func (d *data) divide(examples []task.Example) {
@@ -73,44 +67,6 @@ func distinctShapes(examples []task.Example) []*sdk.Shape {
 	return shapes
 }
 
-// estimateChances says how likely each observation is as a wrong target: about as likely as it is
-// frequent. A target that is all but unique, such as a long sum, is far less likely than its count
-// suggests, so it takes the chance that random labels give it.
-func (l *learner) estimateChances(ctx context.Context) error {
-	defer l.time("abduce")()
-	counts := map[*sdk.Observation]int{}
-	for _, example := range l.Problem.Train {
-		counts[example.Observed]++
-	}
-	observed := float64(len(l.Problem.Train) - counts[nil])
-	l.data.logChance = map[question]float64{}
-	given := l.Problem.Knowledge
-	rare := &sdk.AbduceRequest{Knowledge: &given}
-	for _, example := range l.Problem.Train {
-		asked := question{example.Shape, example.Observed}
-		if _, done := l.data.logChance[asked]; done || example.Observed == nil {
-			continue
-		}
-		l.data.logChance[asked] = math.Log(float64(counts[example.Observed]) / observed)
-		if counts[example.Observed] < commonCount {
-			rare.Examples = append(rare.Examples, sdk.Example{Shape: example.Shape, Observed: example.Observed})
-		}
-	}
-	if len(rare.Examples) == 0 {
-		return nil
-	}
-	response, err := l.Abduction.Abduce(ctx, rare)
-	if err != nil {
-		return err
-	}
-	for i, result := range response.Results {
-		if asked := (question{rare.Examples[i].Shape, rare.Examples[i].Observed}); result.Outcome != sdk.Infeasible {
-			l.data.logChance[asked] = min(l.data.logChance[asked], result.LogLikelihood)
-		}
-	}
-	return nil
-}
-
 // perceive turns examples into evidence, by the networks as they now are.
 func (l *learner) perceive(ctx context.Context, examples []task.Example) ([]sdk.Evidence, error) {
 	defer l.time("perceive")()
@@ -123,7 +79,7 @@ func (l *learner) perceive(ctx context.Context, examples []task.Example) ([]sdk.
 		evidence[i] = sdk.Evidence{
 			Example:   perceived[i],
 			Weight:    example.Weight / l.data.meanWeight,
-			LogChance: l.data.logChance[question{example.Shape, example.Observed}],
+			LogChance: l.data.chances.Log(example),
 		}
 	}
 	return evidence, nil

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"example.com/abl/host/model"
 	"example.com/abl/sdk"
 )
 
@@ -40,9 +41,8 @@ func (f fit) logFit(i int, noise float64) float64 {
 	return f.evidence[i].LogFit(f.results[i].LogLikelihood, noise)
 }
 
-// trust is the probability that an example's target follows from its labels, rather than being wrong.
 func (f fit) trust(i int, noise float64) float64 {
-	return (1 - noise) * math.Exp(f.results[i].LogLikelihood-f.logFit(i, noise))
+	return model.Trust(&f.evidence[i], f.results[i].LogLikelihood, noise)
 }
 
 func (f fit) explains(i int, noise float64) bool { return f.trust(i, noise) >= 0.5 }

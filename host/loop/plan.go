@@ -17,7 +17,7 @@ type plan struct {
 
 var plans = map[sdk.Effort]plan{
 	sdk.Fast: {
-		pretrain: 30e3, contrast: 25e3, seed: 8e3, trial: 10e3, main: 85e3,
+		pretrain: 30e3, contrast: 25e3, seed: 8e3, trial: 10e3, main: 40e3,
 		trialRounds: 1, inductions: []int{5}, smoothing: 0.1, sharpness: 2,
 	},
 	sdk.Default: {
