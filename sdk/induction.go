@@ -22,6 +22,11 @@ type InduceRequest struct {
 	// Exclusive says that at most one target atom holds, and that one which a learned rule derives
 	// suppresses those that the knowledge's own rules derive.
 	Exclusive bool
+	// Abstains says that the examples were chosen among those in which some target atom holds. A
+	// labelling that meets the constraints and derives no atom of the observed predicates is then a
+	// misreading, and gives the observation its chance. So an example's likelihood is
+	// P(observation) + P(no atom) * exp(LogChance), and covering inputs that never occur gains nothing.
+	Abstains bool
 	// Preserve forbids a hypothesis that changes any answer for labels of given classes alone.
 	Preserve  bool
 	Pinned    []string // rules that every hypothesis contains

@@ -24,7 +24,7 @@ func (c inductionClient) Induce(ctx context.Context, req *InduceRequest) (*Induc
 		Examples:   encodeExamples(each(req.Evidence, func(e Evidence) Example { return e.Example })),
 		Weights:    each(req.Evidence, func(e Evidence) float64 { return e.Weight }),
 		LogChances: each(req.Evidence, func(e Evidence) float64 { return e.LogChance }),
-		Noise:      req.Noise, Exclusive: req.Exclusive, Preserve: req.Preserve,
+		Noise:      req.Noise, Exclusive: req.Exclusive, Abstains: req.Abstains, Preserve: req.Preserve,
 		Pinned: req.Pinned, Forbidden: req.Forbidden, Hints: req.Hints, TimeoutNanoseconds: int64(req.Timeout),
 	}, decodeHypotheses)
 }
@@ -51,7 +51,7 @@ func (s inductionServer) Induce(ctx context.Context, req *pb.InduceRequest) (*pb
 	}
 	resp, err := s.backend.Induce(ctx, &InduceRequest{
 		Knowledge: decodeKnowledge(req.Knowledge), Bias: decodeSource(req.Bias), Evidence: evidence,
-		Noise: req.Noise, Exclusive: req.Exclusive, Preserve: req.Preserve,
+		Noise: req.Noise, Exclusive: req.Exclusive, Abstains: req.Abstains, Preserve: req.Preserve,
 		Pinned: req.Pinned, Forbidden: req.Forbidden, Hints: req.Hints, Timeout: time.Duration(req.TimeoutNanoseconds),
 	})
 	if err != nil {

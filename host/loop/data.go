@@ -22,13 +22,14 @@ type data struct {
 	searched, holdout []task.Example
 	kept              []task.Example // all but holdout
 	shapes            []*sdk.Shape
+	abstains          bool // see sdk.InduceRequest
 	meanWeight        float64
 	chances           *model.Chances
 }
 
 func (l *learner) prepare(ctx context.Context) error {
 	all := l.Problem.Train
-	l.data = &data{kept: all, shapes: distinctShapes(all)}
+	l.data = &data{kept: all, shapes: distinctShapes(all), abstains: alwaysSomeTarget(all)}
 	for _, example := range all {
 		l.data.meanWeight += example.Weight / float64(len(all))
 	}
@@ -53,6 +54,21 @@ func (d *data) divide(examples []task.Example) {
 	d.holdout, observed = observed[:held], observed[held:]
 	d.searched = observed[:min(len(observed), mostSearched)]
 	d.kept = slices.Concat(observed, silent)
+}
+
+// alwaysSomeTarget reports whether the examples choose among targets, and "none" is never the choice.
+func alwaysSomeTarget(examples []task.Example) bool {
+	choices := map[*sdk.Observation]bool{}
+	for _, example := range examples {
+		if example.Observed == nil {
+			continue
+		}
+		if len(example.Observed.True) == 0 {
+			return false
+		}
+		choices[example.Observed] = true
+	}
+	return len(choices) > 1
 }
 
 func distinctShapes(examples []task.Example) []*sdk.Shape {

@@ -3,7 +3,9 @@ package loop
 import (
 	"context"
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/abl/host/model"
@@ -35,6 +37,27 @@ func (l *learner) abduce(ctx context.Context, knowledge *sdk.Knowledge, evidence
 		return fit{}, err
 	}
 	return fit{evidence, response.Results}, nil
+}
+
+// score is the fit by which rules are compared: the likelihood that sdk.InduceRequest defines.
+func (l *learner) score(ctx context.Context, knowledge *sdk.Knowledge, evidence []sdk.Evidence) (fit, error) {
+	fitted, err := l.abduce(ctx, knowledge, evidence, false)
+	if err != nil || !l.data.abstains {
+		return fitted, err
+	}
+	silenced, nones := slices.Clone(evidence), map[*sdk.Observation]*sdk.Observation{}
+	for i, example := range evidence {
+		if nones[example.Observed] == nil {
+			nones[example.Observed] = &sdk.Observation{Predicates: example.Observed.Predicates}
+		}
+		silenced[i].Observed = nones[example.Observed]
+	}
+	silent, err := l.abduce(ctx, knowledge, silenced, false)
+	for i, result := range silent.results {
+		guessed := result.LogLikelihood + evidence[i].LogChance
+		fitted.results[i].LogLikelihood = floats.LogSumExp([]float64{fitted.results[i].LogLikelihood, guessed})
+	}
+	return fitted, err
 }
 
 func (f fit) logFit(i int, noise float64) float64 {

@@ -34,7 +34,7 @@ func (l *learner) induce(ctx context.Context, theory Theory, evidence []sdk.Evid
 		if err != nil {
 			return Theory{}, fit{}, err
 		}
-		fitted, err := l.abduce(ctx, &refined.Knowledge, evidence, false)
+		fitted, err := l.score(ctx, &refined.Knowledge, evidence)
 		if err != nil {
 			return Theory{}, fit{}, err
 		}
@@ -58,6 +58,7 @@ func (l *learner) search(ctx context.Context, theory Theory, evidence []sdk.Evid
 		Evidence:  evidence,
 		Noise:     noise,
 		Exclusive: l.Problem.Exclusive,
+		Abstains:  l.data.abstains,
 		Preserve:  found && !settings.ChangeKnown,
 		Pinned:    settings.Pinned,
 		Forbidden: settings.Forbidden,

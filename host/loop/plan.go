@@ -9,7 +9,7 @@ import (
 // A plan says how much work each step gets.
 type plan struct {
 	pretrain, contrast, seed, trial, main budget
-	trialRounds                           int     // of induction and abduction, for each count of classes tried
+	trialRounds                           int     // the most rounds of abduction for each count of classes tried
 	inductions                            []int   // the legs of the main cycle before which rules are learned again
 	smoothing                             float32 // of the labels that the main cycle trains on
 	sharpness                             float64 // the power to which it raises posteriors
@@ -21,7 +21,7 @@ var plans = map[sdk.Effort]plan{
 		trialRounds: 1, inductions: []int{5}, smoothing: 0.1, sharpness: 2,
 	},
 	sdk.Default: {
-		pretrain: 40e3, contrast: 40e3, seed: 12e3, trial: 10e3, main: 250e3,
+		pretrain: 30e3, contrast: 35e3, seed: 10e3, trial: 10e3, main: 150e3,
 		trialRounds: 2, inductions: []int{2, 4, 6}, smoothing: 0, sharpness: 2,
 	},
 	sdk.Thorough: {

@@ -36,7 +36,11 @@ func (l *learner) adoptUnlessWorse(ctx context.Context, proposed Theory) error {
 	if err != nil {
 		return err
 	}
-	before, after, err := l.compare(ctx, l.state.Theory, proposed, evidence)
+	before, err := l.score(ctx, &l.state.Knowledge, evidence)
+	if err != nil {
+		return err
+	}
+	after, err := l.score(ctx, &proposed.Knowledge, evidence)
 	if err != nil {
 		return err
 	}
@@ -48,21 +52,17 @@ func (l *learner) adoptUnlessWorse(ctx context.Context, proposed Theory) error {
 	return nil
 }
 
-func (l *learner) compare(ctx context.Context, old, proposed Theory, evidence []sdk.Evidence) (before, after fit, err error) {
-	if before, err = l.abduce(ctx, &old.Knowledge, evidence, false); err != nil {
-		return fit{}, fit{}, err
-	}
-	after, err = l.abduce(ctx, &proposed.Knowledge, evidence, false)
-	return before, after, err
-}
-
 // settle makes the rules final.
 func (l *learner) settle(ctx context.Context, evidence []sdk.Evidence) error {
 	unchanged, err := l.withRules(ctx, l.state.Theory, sdk.Hypothesis{Rules: l.Problem.Rules.Pinned})
 	if err != nil || slices.Equal(unchanged.Rules, l.state.Rules) {
 		return err
 	}
-	before, after, err := l.compare(ctx, unchanged, l.state.Theory, evidence)
+	before, err := l.abduce(ctx, &unchanged.Knowledge, evidence, false)
+	if err != nil {
+		return err
+	}
+	after, err := l.abduce(ctx, &l.state.Knowledge, evidence, false)
 	if err != nil {
 		return err
 	}

@@ -44,9 +44,10 @@ func (d *discovery) try(ctx context.Context, groups []int32, count int) (*trial,
 		if err != nil {
 			return nil, err
 		}
+		steady := round > 0 && slices.Equal(theory.Rules, d.state.Rules)
 		d.state.Theory = theory
 		d.record("discover", Figure{"classes", float64(count)}, fitted.agreement(), Figure{"wrong targets", theory.Noise})
-		if round == d.plan.trialRounds {
+		if steady || round == d.plan.trialRounds {
 			tried := &trial{count: count}
 			if tried.fit, err = d.abduce(ctx, &theory.Knowledge, evidence, false); err != nil {
 				return nil, err

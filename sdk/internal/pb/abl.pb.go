@@ -2157,8 +2157,11 @@ type InduceRequest struct {
 	Forbidden          []string `protobuf:"bytes,10,rep,name=forbidden,proto3" json:"forbidden,omitempty"`                                              // rules that none does, up to variable names and literal order
 	Hints              []string `protobuf:"bytes,11,rep,name=hints,proto3" json:"hints,omitempty"`                                                      // rules of an earlier answer, which get no preference
 	TimeoutNanoseconds int64    `protobuf:"varint,12,opt,name=timeout_nanoseconds,json=timeoutNanoseconds,proto3" json:"timeout_nanoseconds,omitempty"` // after which the best so far is returned; 0 for none
-	unknownFields      protoimpl.UnknownFields
-	sizeCache          protoimpl.SizeCache
+	// The examples were chosen among those in which some target atom holds, so an example's
+	// likelihood is P(observation) + P(no atom of the observed predicates) * exp(log_chance).
+	Abstains      bool `protobuf:"varint,13,opt,name=abstains,proto3" json:"abstains,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *InduceRequest) Reset() {
@@ -2273,6 +2276,13 @@ func (x *InduceRequest) GetTimeoutNanoseconds() int64 {
 		return x.TimeoutNanoseconds
 	}
 	return 0
+}
+
+func (x *InduceRequest) GetAbstains() bool {
+	if x != nil {
+		return x.Abstains
+	}
+	return false
 }
 
 type InduceResponse struct {
@@ -2552,7 +2562,7 @@ const file_abl_proto_rawDesc = "" +
 	"\aliteral\x18\x01 \x01(\tR\aliteral\x12\x12\n" +
 	"\x04rule\x18\x02 \x01(\tR\x04rule\x12\x1a\n" +
 	"\bposition\x18\x03 \x01(\fR\bposition\x12)\n" +
-	"\bpremises\x18\x04 \x03(\v2\r.abl.v1.ProofR\bpremises\"\x9a\x03\n" +
+	"\bpremises\x18\x04 \x03(\v2\r.abl.v1.ProofR\bpremises\"\xb6\x03\n" +
 	"\rInduceRequest\x12/\n" +
 	"\tknowledge\x18\x01 \x01(\v2\x11.abl.v1.KnowledgeR\tknowledge\x12\"\n" +
 	"\x04bias\x18\x02 \x01(\v2\x0e.abl.v1.SourceR\x04bias\x12,\n" +
@@ -2567,7 +2577,8 @@ const file_abl_proto_rawDesc = "" +
 	"\tforbidden\x18\n" +
 	" \x03(\tR\tforbidden\x12\x14\n" +
 	"\x05hints\x18\v \x03(\tR\x05hints\x12/\n" +
-	"\x13timeout_nanoseconds\x18\f \x01(\x03R\x12timeoutNanoseconds\"\xa4\x01\n" +
+	"\x13timeout_nanoseconds\x18\f \x01(\x03R\x12timeoutNanoseconds\x12\x1a\n" +
+	"\babstains\x18\r \x01(\bR\babstains\"\xa4\x01\n" +
 	"\x0eInduceResponse\x12)\n" +
 	"\aoutcome\x18\x01 \x01(\x0e2\x0f.abl.v1.OutcomeR\aoutcome\x122\n" +
 	"\n" +
