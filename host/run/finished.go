@@ -10,6 +10,7 @@ import (
 	"example.com/abl/host/loop"
 	"example.com/abl/host/model"
 	"example.com/abl/host/task"
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
 
@@ -38,6 +39,18 @@ func (h Host) Open(path string) (*Finished, error) {
 	}
 	f.State = f.last.State
 	return f, nil
+}
+
+func (f folder) readFinished() (*manifest, *checkpoint, error) {
+	m, err := f.readManifest()
+	if err != nil {
+		return nil, nil, err
+	}
+	last, err := f.readCheckpoint()
+	if err == nil && !last.finished() {
+		err = mistake.Errorf("%s has not finished: run its task again with --resume", f)
+	}
+	return m, last, err
 }
 
 // Close stops the backends, and removes the items that were read.
@@ -111,4 +124,21 @@ func (f *Finished) Model(ctx context.Context, kinds []task.Kind) (*model.Model, 
 	}
 	learned := &model.Model{Knowledge: &f.State.Knowledge, Kinds: kinds, Perception: f.backends.perception, Abduction: f.backends.abduction}
 	return learned, f.folder.loadModels(ctx, f.last, learned.Perception)
+}
+
+// startStored starts the backends that a run was made with.
+func (h *Host) startStored(ctx context.Context, f folder, m *manifest) (*backends, error) {
+	d := demand{needs: map[sdk.Service][]sdk.Capability{sdk.Perception: nil, sdk.Abduction: nil}, effort: m.Effort}
+	for i, stored := range append(slices.Clip(m.Perception), m.Abduction) {
+		service := sdk.Perception
+		if i == len(m.Perception) {
+			service = sdk.Abduction
+		}
+		section, err := stored.section(service, f.path(manifestFile), h.Trust)
+		if err != nil {
+			return nil, err
+		}
+		d.sections = append(d.sections, section)
+	}
+	return h.start(ctx, d)
 }

@@ -26,32 +26,22 @@ type Query struct {
 
 // Predict answers each example from its most probable labelling that meets the constraints.
 func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
-	f := folder(query.Run)
-	m, last, err := f.readFinished()
+	f, err := h.Open(query.Run)
 	if err != nil {
 		return nil, err
 	}
-	knowledge, err := query.knowledge(last.State.Knowledge)
+	defer f.Close()
+	knowledge, err := query.knowledge(f.State.Knowledge)
 	if err != nil {
 		return nil, err
 	}
-	scratch, remove, err := h.Plugins.TempDir()
-	if err != nil {
-		return nil, err
-	}
-	defer remove()
-
 	var input *task.Input
 	var inputErr error
 	var reading sync.WaitGroup
-	reading.Go(func() {
-		input, inputErr = m.Layout.Read(ctx, &task.InputRequest{Knowledge: knowledge, Items: query.Items, Table: query.Table, Scratch: scratch})
+	reading.Go(func() { // while the backends start
+		input, inputErr = f.manifest.Layout.Read(ctx, &task.InputRequest{Knowledge: knowledge, Items: query.Items, Table: query.Table, Scratch: f.scratch})
 	})
-	b, err := h.startStored(ctx, f, m)
-	if err == nil {
-		defer b.plugins.Stop()
-		err = f.loadModels(ctx, last, b.perception)
-	}
+	learned, err := f.Model(ctx, nil)
 	reading.Wait()
 	if err := errors.Join(inputErr, err); err != nil {
 		return nil, err
@@ -59,36 +49,8 @@ func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
 	if len(query.Knowledge) > 0 {
 		h.warnOfUnknown(knowledge, input.Examples)
 	}
-	return h.answer(ctx, &model.Model{Knowledge: knowledge, Kinds: input.Kinds, Perception: b.perception, Abduction: b.abduction}, input)
-}
-
-func (f folder) readFinished() (*manifest, *checkpoint, error) {
-	m, err := f.readManifest()
-	if err != nil {
-		return nil, nil, err
-	}
-	last, err := f.readCheckpoint()
-	if err == nil && !last.finished() {
-		err = mistake.Errorf("%s has not finished: run its task again with --resume", f)
-	}
-	return m, last, err
-}
-
-// startStored starts the backends that a run was made with.
-func (h *Host) startStored(ctx context.Context, f folder, m *manifest) (*backends, error) {
-	d := demand{needs: map[sdk.Service][]sdk.Capability{sdk.Perception: nil, sdk.Abduction: nil}, effort: m.Effort}
-	for i, stored := range append(slices.Clip(m.Perception), m.Abduction) {
-		service := sdk.Perception
-		if i == len(m.Perception) {
-			service = sdk.Abduction
-		}
-		section, err := stored.section(service, f.path(manifestFile), h.Trust)
-		if err != nil {
-			return nil, err
-		}
-		d.sections = append(d.sections, section)
-	}
-	return h.start(ctx, d)
+	learned.Knowledge, learned.Kinds = knowledge, input.Kinds
+	return h.answer(ctx, learned, input)
 }
 
 // knowledge returns the run's, with what the query replaces.

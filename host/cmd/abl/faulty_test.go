@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -12,11 +13,8 @@ import (
 )
 
 // faulty is nn with an option that counts as running code. The environment's FAULT gives it one:
-// "rigid" cannot grow; "crash", "kill" and "interrupt" strike once it has saved its model SAVES times.
-type faulty struct {
-	sdk.Perceiver
-	saves int
-}
+// "rigid" cannot grow; "crash", "kill" and "interrupt" strike in training, once the file WATCH holds the text WHEN.
+type faulty struct{ sdk.Perceiver }
 
 func serveFaulty() {
 	sdk.Serve(func(log hclog.Logger) sdk.Backend { return &faulty{Perceiver: nn.New(log)} })
@@ -45,13 +43,9 @@ func (f *faulty) Configure(ctx context.Context, config *sdk.Config) error {
 	return f.Perceiver.Configure(ctx, config)
 }
 
-func (f *faulty) Save(ctx context.Context, folder string) error {
-	f.saves++
-	return f.Perceiver.Save(ctx, folder)
-}
-
 func (f *faulty) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.TrainResponse, error) {
-	if fmt.Sprint(f.saves) != os.Getenv("SAVES") {
+	watched, err := os.ReadFile(os.Getenv("WATCH"))
+	if err != nil || !strings.Contains(string(watched), os.Getenv("WHEN")) {
 		return f.Perceiver.Train(ctx, req)
 	}
 	victim, signal := os.Getppid(), os.Kill

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -38,17 +40,16 @@ func (a *app) checkCommand() *cobra.Command {
 
 func (a *app) check(ctx context.Context, request *run.Request, asJSON bool) error {
 	report, err := a.host.Check(ctx, request)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if asJSON {
-		err = printJSON(report)
-	} else {
-		_, err = fmt.Print(report)
-	}
-	if err == nil && report.Err() != nil {
+	case asJSON:
+		return errors.Join(printJSON(report), report.Err())
+	case report.Err() != nil:
+		fmt.Fprint(os.Stderr, report)
 		return errReported
 	}
+	_, err = fmt.Print(report)
 	return err
 }
 
