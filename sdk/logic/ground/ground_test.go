@@ -91,6 +91,19 @@ func TestAContextMayContradictTheRules(t *testing.T) {
 	}
 }
 
+func TestAContextMayAddToAnyPredicate(t *testing.T) {
+	foreseen := []*sdk.Shape{oracleShape("p(2).")}
+	program := must(ground.New(t.Context(), knowledgeOf("p(0). q(1). goal :- p(X), q(X).", goal), ground.Options{Shapes: foreseen}))(t)
+	if program.IsStatic(sdk.Predicate{Name: "p", Arity: 1}) || !program.IsStatic(sdk.Predicate{Name: "q", Arity: 1}) {
+		t.Error("only q/1 should be static")
+	}
+	for facts, want := range map[string]int{"": 0, "p(2).": 0, "p(1).": 1, "q(0).": 1, "q(2).": 0, "p(2). q(2).": 1} {
+		if got := must(program.Settle(t.Context(), oracleShape(facts), []int32{0, 0, 0}))(t).Conclude(); len(got.Targets) != want {
+			t.Errorf("%q gives %v", facts, got.Targets)
+		}
+	}
+}
+
 func TestSwitches(t *testing.T) {
 	const rules = `link(X,Y) :- X = 0..2, Y = 0..2, X < Y, use((X,Y)). link(X,Z) :- link(X,Y), link(Y,Z).
 		goal :- d(1,X), d(a,Y), link(X,Y), wanted(X).`
@@ -103,7 +116,7 @@ func TestSwitches(t *testing.T) {
 		t.Errorf("the goal depends on the switches %v", names)
 	}
 	g = must(program.Ground(t.Context(), oracleShape("wanted(0).")))(t)
-	gate := must(g.Explains(&sdk.Observation{True: []string{"goal"}}))(t)
+	gate := g.Targets()[0]
 	manager := diagram.NewManager(g.Circuit.Widths, g.Order(), diagram.DefaultBudget)
 	for on, want := range map[string]int{"": 0, "(1,2)": 0, "(0,1)": 2, "(0,1) (1,2)": 4} {
 		isOn := func(name int32) bool { return slices.Contains(strings.Fields(on), g.Term(name).String()) }

@@ -12,7 +12,7 @@ import (
 )
 
 // A Grounding holds the atoms that may be true in one shape, each with the gate that says when.
-// Goroutines may share one, but for Explains and whatever else adds to the circuit.
+// Goroutines may share one, while none adds to its circuit.
 type Grounding struct {
 	Circuit *circuit.Circuit
 
@@ -136,15 +136,6 @@ func (g *Grounding) Conditions(observation *sdk.Observation) (hold, fail []circu
 		}
 	}
 	return hold, fail, nil
-}
-
-// Explains adds the gate that holds when the Conditions are met.
-func (g *Grounding) Explains(observation *sdk.Observation) (circuit.Gate, error) {
-	hold, fail, err := g.Conditions(observation)
-	for _, gate := range fail {
-		hold = append(hold, g.Circuit.Not(gate))
-	}
-	return g.Circuit.And(hold...), err
 }
 
 // Conclude reports what follows in a grounding that Settle made.

@@ -37,6 +37,7 @@ var (
 // A Program is knowledge that is ready for grounding. Any number of goroutines may share it.
 type Program struct {
 	*source
+	asserted   []sdk.Predicate // left open for contexts, even if rules derive them
 	predicates []sdk.Predicate
 	numbers    map[sdk.Predicate]int
 	dynamic    []bool // by predicate: it may differ between shapes or labellings

@@ -130,20 +130,21 @@ const maxVariants = 16
 
 // variantFor returns a program that leaves open every predicate of the facts that matters.
 func (p *Program) variantFor(ctx context.Context, facts []logic.Rule) (*Program, error) {
-	unforeseen := func(fact logic.Rule) bool {
-		n, known := p.numbers[fact.Head.Predicate()]
-		return known && !p.dynamic[n] || !known && fact.Head.Negative // which needs its constraint
-	}
-	if !slices.ContainsFunc(facts, unforeseen) {
+	asserted := slices.DeleteFunc(addHeads(nil, facts), func(predicate sdk.Predicate) bool {
+		if n, known := p.numbers[predicate]; known {
+			return p.dynamic[n]
+		}
+		return !logic.NewAtom(predicate.Name).Negative // -p needs its constraint, even if no rule reads it
+	})
+	if len(asserted) == 0 {
 		return p, nil
 	}
-	asserted := addHeads(nil, facts)
 	slices.SortFunc(asserted, func(a, b sdk.Predicate) int { return strings.Compare(a.String(), b.String()) })
 	key := fmt.Sprint(asserted)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.variants[key] == nil {
-		variant, err := p.build(ctx, asserted)
+		variant, err := p.build(ctx, slices.Concat(p.asserted, asserted))
 		if err != nil {
 			return nil, err
 		}

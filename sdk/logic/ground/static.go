@@ -14,7 +14,7 @@ import (
 
 // build makes the program for contexts that may assert the given predicates, and any that no rule derives.
 func (s *source) build(ctx context.Context, asserted []sdk.Predicate) (*Program, error) {
-	p := &Program{source: s, numbers: map[sdk.Predicate]int{}, variants: map[string]*Program{}}
+	p := &Program{source: s, asserted: asserted, numbers: map[sdk.Predicate]int{}, variants: map[string]*Program{}}
 	p.static = &Grounding{program: p, Circuit: circuit.New(nil)}
 	open := slices.Concat(s.inputs(), asserted)
 	rules := slices.Concat(s.rules, consistency(slices.Concat(analysis.NewGraph(s.rules).Predicates, asserted)))
