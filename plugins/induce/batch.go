@@ -20,17 +20,22 @@ const (
 // it is counted for all at once, and each node's counts are kept for later hypotheses.
 type batch struct {
 	expected []expectation // by output
+	silence  []expectation // for no atom of the observed predicates; nil unless that is a misreading
 	size     int
 	starts   []int     // by label: the row of its first value
 	beliefs  []float32 // a row of size numbers for each value of each label
 	weights  []float64
-	floors   []float64 // the probability of a wrong target that gives the observation
-	trust    float64   // the probability of a right target
+	chances  []float64 // of the observation, when the target is wrong
+	noise    float64
 
+	current    roots // under the current hypothesis
 	counts     map[diagram.Node][]float64
-	fits       map[diagram.Node]float64
+	fits       map[roots]float64
 	remembered int
 }
+
+// roots are the labellings that give an observation, and the misreadings that give it its chance.
+type roots struct{ explained, silent diagram.Node }
 
 // An expectation is what an observation asks of an output.
 type expectation uint8
@@ -42,8 +47,12 @@ const (
 	impossible // of the violation's output, when an observed atom cannot be derived at all
 )
 
-func newBatch(n *network, examples []*sdk.Evidence, noise float64) (*batch, error) {
-	b := &batch{expected: expect(n, examples[0].Observed), size: len(examples), starts: []int{0}, trust: 1 - noise}
+func newBatch(n *network, examples []*sdk.Evidence, req *sdk.InduceRequest) (*batch, error) {
+	observed := examples[0].Observed
+	b := &batch{expected: expect(n, observed), size: len(examples), starts: []int{0}, noise: req.Noise}
+	if req.Abstains && observed != nil && len(observed.True) > 0 {
+		b.silence = expect(n, &sdk.Observation{Predicates: observed.Predicates})
+	}
 	for label, width := range n.widths {
 		b.starts = append(b.starts, b.starts[label]+width)
 	}
@@ -52,7 +61,7 @@ func newBatch(n *network, examples []*sdk.Evidence, noise float64) (*batch, erro
 		if !(e.Weight >= 0 && e.Weight <= math.MaxFloat64 && e.LogChance <= 0) {
 			return nil, fmt.Errorf("an example has the weight %v and the log chance %v", e.Weight, e.LogChance)
 		}
-		b.weights, b.floors = append(b.weights, e.Weight), append(b.floors, max(noise*math.Exp(e.LogChance), leastFit))
+		b.weights, b.chances = append(b.weights, e.Weight), append(b.chances, max(math.Exp(e.LogChance), leastFit/b.noise))
 		if err := b.load(i, e.Beliefs); err != nil {
 			return nil, err
 		}
@@ -110,13 +119,21 @@ func (b *batch) row(label, value int) []float32 {
 
 // forget drops what is known of nodes.
 func (b *batch) forget() {
-	b.counts, b.fits, b.remembered = map[diagram.Node][]float64{}, map[diagram.Node]float64{}, 0
+	b.counts, b.fits, b.remembered = map[diagram.Node][]float64{}, map[roots]float64{}, 0
 }
 
-// explained returns the labellings that give the observation.
-func (b *batch) explained(w *wave) diagram.Node {
+// roots reads the wave's state.
+func (b *batch) roots(w *wave) roots {
+	if b.silence == nil {
+		return roots{explained: w.meeting(b.expected)}
+	}
+	return roots{w.meeting(b.expected), w.meeting(b.silence)}
+}
+
+// meeting returns the labellings whose outputs are as expected.
+func (w *wave) meeting(expectations []expectation) diagram.Node {
 	w.scratch = w.scratch[:0]
-	for i, expected := range b.expected {
+	for i, expected := range expectations {
 		value := w.values[w.outputs[i]]
 		switch expected {
 		case unobserved:
@@ -136,18 +153,34 @@ func (b *batch) explained(w *wave) diagram.Node {
 	return w.manager.AndAll(w.scratch)
 }
 
-// fit is the weighted sum of Evidence.LogFit in the wave's state. Buffer holds size numbers.
-func (b *batch) fit(w *wave, buffer []float64) float64 {
-	root := b.explained(w)
-	fit, ok := b.fits[root]
+// fit is the weighted sum of Evidence.LogFit.
+func (b *batch) fit(w *worker, r roots) float64 {
+	fit, ok := b.fits[r]
 	if !ok {
 		if b.remembered > maxRemembered {
 			b.forget()
 		}
-		fit = b.logFit(b.count(w, root, buffer))
-		b.fits[root] = fit
+		fit = b.logFit(b.likelihoods(w, r))
+		b.fits[r] = fit
 	}
 	return fit
+}
+
+// likelihoods returns each example's, in the worker's memory.
+func (b *batch) likelihoods(w *worker, r roots) []float64 {
+	w.buffer = grown(w.buffer, 2*b.size)
+	likelihoods := b.count(&w.wave, r.explained, w.buffer)
+	if r.silent != diagram.False {
+		for i, silent := range b.count(&w.wave, r.silent, w.buffer[b.size:]) {
+			likelihoods[i] += silent * b.chances[i]
+		}
+	}
+	return likelihoods
+}
+
+// probability is that of an example's observation, given its likelihood under the program.
+func (b *batch) probability(example int, likelihood float64) float64 {
+	return (1-b.noise)*likelihood + b.noise*b.chances[example]
 }
 
 // logFit multiplies runs of examples that have one weight, since logarithms would take most of the time.
@@ -158,7 +191,7 @@ func (b *batch) logFit(likelihoods []float64) (total float64) {
 			total += weight * math.Log(product)
 			product, weight = 1, b.weights[i]
 		}
-		product *= b.trust*likelihood + b.floors[i]
+		product *= b.probability(i, likelihood)
 	}
 	return total + weight*math.Log(product)
 }

@@ -22,7 +22,7 @@ func BenchmarkInduce(b *testing.B) {
 	for _, task := range tasks {
 		b.Run(task.name, func(b *testing.B) {
 			w := task.world()
-			first, later, inducer := w.request(b, rough, 1), w.request(b, sharp, 2), learner(b, 1, nil)
+			first, later, inducer := w.request(b, fair, 1), w.request(b, sharp, 2), learner(b, 1, nil)
 			b.Run("first", func(b *testing.B) {
 				for b.Loop() {
 					inducer = learner(b, 1, nil)

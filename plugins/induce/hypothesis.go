@@ -18,6 +18,7 @@ type candidate struct {
 	clause    *bias.Clause // nil for a listed rule
 	cost      float64
 	reach     *reach
+	proposed  bool // clauses have been proposed for what it explains
 	dependent bool // the learner itself must apply it again when what is learned changes
 }
 
@@ -31,7 +32,6 @@ type hypothesis struct {
 }
 
 func (p *program) hypothesis(clauses []*candidate) *hypothesis {
-	slices.SortFunc(clauses, func(a, b *candidate) int { return cmp.Compare(a.number, b.number) })
 	h := &hypothesis{clauses: clauses}
 	for _, c := range clauses {
 		h.cost += c.cost
@@ -55,6 +55,13 @@ func (h *hypothesis) key() string {
 // differences lists the clauses that just one of two hypotheses has.
 func (h *hypothesis) differences(other *hypothesis) []*candidate {
 	return slices.DeleteFunc(slices.Concat(h.clauses, other.clauses), func(c *candidate) bool { return h.has(c) && other.has(c) })
+}
+
+// toggled returns just the clauses of h, with the given ones added, or dropped if it has them.
+func (h *hypothesis) toggled(clauses ...*candidate) *hypothesis {
+	toggled := h.differences(&hypothesis{clauses: clauses})
+	slices.SortFunc(toggled, func(a, b *candidate) int { return cmp.Compare(a.number, b.number) })
+	return &hypothesis{clauses: toggled}
 }
 
 // stratify orders the dependent clauses. One that is recursive may not share its cycles with a

@@ -125,7 +125,7 @@ func (in *inducer) answer(ctx context.Context, p *program, req *sdk.InduceReques
 	if len(req.Evidence) == 0 {
 		return &sdk.InduceResponse{Limits: t.cuts}, nil
 	}
-	scores, err := newScorer(ctx, t, evidence, req.Noise, in.threads)
+	scores, err := newScorer(ctx, t, evidence, req, in.threads)
 	if err != nil {
 		return nil, err
 	}

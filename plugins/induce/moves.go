@@ -11,7 +11,7 @@ const maxMoves = 4096
 
 // changed returns the best hypothesis with the given clauses added, or dropped if it has them.
 func (s *search) changed(clauses ...*candidate) *hypothesis {
-	return s.pool.hypothesis(s.best.differences(&hypothesis{clauses: clauses}))
+	return s.pool.hypothesis(s.best.toggled(clauses...).clauses)
 }
 
 // A step adds or drops one clause.
@@ -40,10 +40,10 @@ func compareSteps(a, b step) int {
 
 // climb adds and drops single clauses while that helps. One clause seldom makes another worth
 // more, so between full sweeps it scores again only the step that was best (Minoux, 1978).
-func (s *search) climb() {
+func (s *search) climb(clauses []*candidate) {
 	for before := (*scored)(nil); s.best != before && s.ctx.Err() == nil; {
 		before = s.best
-		queue := s.steps(s.pool.candidates)
+		queue := s.steps(clauses)
 		for len(queue) > 0 && queue[0].gain > tolerance {
 			next := s.steps([]*candidate{queue[0].clause})[0]
 			if queue = queue[1:]; len(queue) > 0 && compareSteps(next, queue[0]) > 0 {
@@ -108,7 +108,45 @@ func (s *search) tryPairs(pairs []pair) bool {
 	for _, p := range pairs[:min(maxMoves, len(pairs))] {
 		hypotheses = append(hypotheses, s.changed(p.clauses[:]...))
 	}
-	return s.adoptBest(s.evaluateWithin(hypotheses, s.budget/4)...)
+	return s.adoptBest(s.evaluateWithin(hypotheses, s.budget/16)...)
+}
+
+// replace looks for more exact clauses to put in the place of one that is too general. Adding
+// clauses cannot find them, for they explain nothing new while it is there.
+func (s *search) replace() bool {
+	start, limit := s.best, s.work()+s.budget/8
+	for _, st := range slices.Backward(s.steps(start.clauses)) {
+		if s.work() > limit || st.gain == ruledOut {
+			continue
+		}
+		s.moveTo(s.evaluate([]*hypothesis{s.changed(st.clause)})[0])
+		if s.climb(s.moreExact(st.clause, start)); s.best.beats(start) {
+			return true
+		}
+		s.moveTo(start)
+	}
+	return false
+}
+
+// moreExact lists the clauses that do at most half the harm, for what they gain, of one that
+// has been dropped from a hypothesis.
+func (s *search) moreExact(dropped *candidate, with *scored) (exact []*candidate) {
+	lost := s.scorer.measure(harm, with.hypothesis)[0]
+	if lost < 2*dropped.cost {
+		return nil
+	}
+	if !s.complete && !dropped.proposed {
+		dropped.proposed = true
+		s.propose()
+	}
+	rate := lost / (with.fit - s.best.fit) / 2
+	related := slices.DeleteFunc(slices.Clone(s.pool.candidates), func(c *candidate) bool { return !c.reach.overlaps(dropped.reach) })
+	for _, st := range s.steps(related) {
+		if st.gain > 0 && !with.has(st.clause) && s.scorer.measure(harm, s.changed(st.clause))[0] < rate*(st.gain+st.clause.cost) {
+			exact = append(exact, st.clause)
+		}
+	}
+	return exact
 }
 
 // evaluateWithin scores hypotheses in order, until the work is spent.

@@ -49,9 +49,10 @@ func (p *pool) addClause(clause bias.Clause) {
 	}
 }
 
-// addRule adds a rule if the modes allow it.
-func (p *pool) addRule(rule logic.Rule, maxBody int) {
-	if len(rule.Body) > maxBody {
+// addHint adds a rule if the modes allow it.
+func (p *pool) addHint(text string, maxBody int) {
+	rule, err := logic.ParseRule(text)
+	if err != nil || len(rule.Body) > maxBody {
 		return
 	}
 	if clause, ok := p.space.Find(rule); ok {

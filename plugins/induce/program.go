@@ -43,6 +43,9 @@ func newProgram(req *sdk.InduceRequest) (*program, error) {
 	if p.space, err = declared.Space(req.Knowledge.Concepts); err != nil {
 		return nil, err
 	}
+	if err := checkHeads(declared, req.Knowledge.Concepts); err != nil {
+		return nil, err
+	}
 	p.learnable = declared.Defines()
 	parsed, err := logic.ParseSources(req.Knowledge.Sources...)
 	if err != nil {
@@ -58,6 +61,16 @@ func newProgram(req *sdk.InduceRequest) (*program, error) {
 	return p, p.admitListed(parsed.Definitions)
 }
 
+func checkHeads(declared *bias.Bias, concepts []sdk.Concept) error {
+	for pos, head := range declared.HeadAtoms() {
+		perceived := func(c sdk.Concept) bool { return c.Name == head.Name && len(head.Args) == 1+min(1, len(c.Classes)) }
+		if !head.Negative && slices.ContainsFunc(concepts, perceived) {
+			return pos.Errorf("%s is a concept, which perception decides; learn a predicate that rules derive", head.Predicate())
+		}
+	}
+	return nil
+}
+
 // readRules parses the pinned and the forbidden rules. The search may add neither.
 func (p *program) readRules(pinned, forbidden []string) error {
 	p.forbidden = map[string]bool{}
@@ -70,6 +83,9 @@ func (p *program) readRules(pinned, forbidden []string) error {
 	}
 	for _, text := range pinned {
 		rule, err := logic.ParseRule(text)
+		if err == nil {
+			err = analysis.Safe(rule)
+		}
 		if err != nil {
 			return fmt.Errorf("the pinned rule %q: %w", text, err)
 		}

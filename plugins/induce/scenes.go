@@ -37,7 +37,7 @@ type flip struct {
 }
 
 // problem describes what the current hypothesis leaves to be explained, within the given work.
-func (s *scorer) problem(work int) *cover.Problem {
+func (s *scorer) problem(work, round int) *cover.Problem {
 	byShape := make([][]*scene, len(s.groups))
 	parallel.For(len(s.workers), len(s.groups), func(worker, i int) {
 		byShape[i] = s.groups[i].scenes(&s.workers[worker])
@@ -48,11 +48,14 @@ func (s *scorer) problem(work int) *cover.Problem {
 			s.play(&s.workers[worker], scenes[i])
 		}
 	})
+	varies := slices.ContainsFunc(s.views, func(v view) bool { return v.varies })
+	if varies {
+		scenes = sampled(scenes, round)
+	}
 	p := &cover.Problem{Space: s.space, Relations: slices.Clone(s.relations)}
-	varies := false
 	for pattern, v := range s.views {
 		if v.varies {
-			p.Relations[pattern], varies = v.in(scenes, pattern, len(s.space.Bodies[pattern].Types)), true
+			p.Relations[pattern] = v.in(scenes, pattern, len(s.space.Bodies[pattern].Types))
 		}
 	}
 	s.addQueries(p, scenes, varies)
@@ -71,6 +74,31 @@ func thinned(scenes []*scene, work int) (kept []*scene) {
 	return kept
 }
 
+// sampled keeps the scenes that have something to gain. Of the others, which are often most, it
+// keeps about as many queries, and raises their losses to make up. Each round keeps other ones.
+func sampled(scenes []*scene, round int) (kept []*scene) {
+	const enough = 16_384
+	hopeful := func(sc *scene) bool {
+		return slices.ContainsFunc(sc.cases, func(c cover.Case) bool { return c.Gain > 0 })
+	}
+	queries := map[bool]int{}
+	for _, sc := range scenes {
+		queries[hopeful(sc)] += len(sc.flips)
+	}
+	stride, turn := max(1, queries[false]/max(queries[true], enough)), round
+	for _, sc := range scenes {
+		if hopeful(sc) {
+			kept = append(kept, sc)
+		} else if turn++; turn%stride == 0 {
+			for i := range sc.cases {
+				sc.cases[i].Loss *= float64(stride)
+			}
+			kept = append(kept, sc)
+		}
+	}
+	return kept
+}
+
 // scenes divides a group's examples by their most probable labels. Each scene gets a case for
 // each batch, with what there is to gain if its answer is wrong and to lose if it is right.
 func (g *group) scenes(w *worker) (scenes []*scene) {
@@ -79,7 +107,7 @@ func (g *group) scenes(w *worker) (scenes []*scene) {
 	var key []byte
 	labels := make([]int32, len(g.widths))
 	for i, b := range g.batches {
-		for example, likelihood := range b.count(&w.wave, b.explained(&w.wave), w.scratchFor(b)) {
+		for example, likelihood := range b.likelihoods(w, b.current) {
 			confidence := b.settle(example, labels)
 			key, _ = binary.Append(key[:0], binary.LittleEndian, labels)
 			sc := known[string(key)]
@@ -87,7 +115,7 @@ func (g *group) scenes(w *worker) (scenes []*scene) {
 				sc = &scene{group: g, labels: slices.Clone(labels), cases: make([]cover.Case, len(g.batches))}
 				known[string(key)], scenes = sc, append(scenes, sc)
 			}
-			fit := func(likelihood float64) float64 { return b.trust*likelihood + b.floors[example] }
+			fit := func(likelihood float64) float64 { return b.probability(example, likelihood) }
 			sc.weight += b.weights[example]
 			sc.cases[i].Gain += b.weights[example] * math.Log(fit(likelihood+confidence*(1-likelihood))/fit(likelihood))
 			sc.cases[i].Loss += b.weights[example] * math.Log(fit(likelihood)/fit(likelihood*(1-min(confidence, mostConfidence))))
@@ -128,10 +156,10 @@ func (s *scorer) play(w *worker, sc *scene) {
 	}
 	errors := make([]int, len(g.batches))
 	for i, b := range g.batches {
-		if errors[i] = b.errors(&w.settled); errors[i] > 0 {
-			sc.cases[i].Loss = 0
-		} else {
+		if errors[i] = w.errors(b.expected); errors[i] == 0 {
 			sc.cases[i].Gain = 0
+		} else if b.silence == nil || w.errors(b.silence) > 0 {
+			sc.cases[i].Loss = 0
 		}
 	}
 	preserved := s.preserve && slices.EqualFunc(sc.labels, g.given, func(value int32, given int) bool { return int(value) < given })
@@ -156,7 +184,7 @@ func (sc *scene) effects(s *state, before []int) (effects []cover.Effect) {
 		if sc.cases[i].Gain+sc.cases[i].Loss == 0 {
 			continue
 		}
-		if mended := before[i] - b.errors(s); mended > 0 {
+		if mended := before[i] - s.errors(b.expected); mended > 0 {
 			effects = append(effects, cover.Effect{Case: int32(i), Share: float32(mended) / float32(before[i])})
 		} else if mended < 0 {
 			effects = append(effects, cover.Effect{Case: int32(i)})
@@ -165,9 +193,9 @@ func (sc *scene) effects(s *state, before []int) (effects []cover.Effect) {
 	return effects
 }
 
-// errors counts the outputs that contradict the observation, in a state whose labels are fixed.
-func (b *batch) errors(s *state) (count int) {
-	for i, expected := range b.expected {
+// errors counts the outputs that are not as expected, in a state whose labels are fixed.
+func (s *state) errors(expectations []expectation) (count int) {
+	for i, expected := range expectations {
 		holds := s.values[s.outputs[i]] == diagram.True
 		if expected == impossible || expected == mustHold && !holds || expected == mustFail && holds {
 			count++

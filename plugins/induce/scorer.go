@@ -55,12 +55,7 @@ type worker struct {
 	constants *diagram.Manager
 }
 
-func (w *worker) scratchFor(b *batch) []float64 {
-	w.buffer = grown(w.buffer, b.size)
-	return w.buffer
-}
-
-func newScorer(ctx context.Context, t *task, evidence [][]*sdk.Evidence, noise float64, threads int) (*scorer, error) {
+func newScorer(ctx context.Context, t *task, evidence [][]*sdk.Evidence, req *sdk.InduceRequest, threads int) (*scorer, error) {
 	s := &scorer{task: t, ctx: ctx, groups: make([]group, len(evidence)), workers: make([]worker, threads), current: new(hypothesis)}
 	for i := range s.workers {
 		s.workers[i].constants = diagram.NewManager(nil, nil, diagram.DefaultBudget)
@@ -69,7 +64,7 @@ func newScorer(ctx context.Context, t *task, evidence [][]*sdk.Evidence, noise f
 	parallel.For(threads, len(evidence), func(worker, i int) {
 		g := &s.groups[i]
 		g.network, g.shape = t.networks[i], int32(i)
-		if failures[i] = cmp.Or(ctx.Err(), g.divide(evidence[i], noise)); failures[i] == nil {
+		if failures[i] = cmp.Or(ctx.Err(), g.divide(evidence[i], req)); failures[i] == nil {
 			s.rebuild(&s.workers[worker], g)
 			failures[i] = g.manager.Err()
 		}
@@ -81,9 +76,9 @@ func newScorer(ctx context.Context, t *task, evidence [][]*sdk.Evidence, noise f
 }
 
 // divide makes a batch for each observation.
-func (g *group) divide(evidence []*sdk.Evidence, noise float64) error {
+func (g *group) divide(evidence []*sdk.Evidence, req *sdk.InduceRequest) error {
 	for _, examples := range grouped(evidence, func(e *sdk.Evidence) *sdk.Observation { return e.Observed }) {
-		b, err := newBatch(g.network, examples, noise)
+		b, err := newBatch(g.network, examples, req)
 		if err != nil {
 			return err
 		}
@@ -119,7 +114,7 @@ func (s *scorer) rebuild(w *worker, g *group) {
 	}
 	w.enter(&g.state)
 	w.move(new(hypothesis), s.current)
-	g.fit = w.fit(g)
+	w.settleFit(g)
 	g.maxWords = 2*g.manager.Words() + spareWords/len(s.groups)
 }
 
@@ -144,11 +139,36 @@ func (g *group) preserved() bool {
 	return true
 }
 
-func (w *worker) fit(g *group) (total float64) {
+// settleFit records a group's fit, once its state is that of the current hypothesis.
+func (w *worker) settleFit(g *group) {
+	g.fit = 0
 	for _, b := range g.batches {
-		total += b.fit(&w.wave, w.scratchFor(b))
+		b.current = b.roots(&w.wave)
+		g.fit += b.fit(w, b.current)
 	}
-	return total
+}
+
+// A measure compares a group's state with that under the current hypothesis.
+type measure func(*worker, *group) float64
+
+func gain(w *worker, g *group) float64 {
+	total := 0.0
+	for _, b := range g.batches {
+		total += b.fit(w, b.roots(&w.wave))
+	}
+	return total - g.fit
+}
+
+// harm is the fit that is lost with the labellings which explain the observations less well than before.
+func harm(w *worker, g *group) float64 {
+	total := 0.0
+	for _, b := range g.batches {
+		m, before, after := w.manager, b.current, b.roots(&w.wave)
+		explained := m.And(before.explained, after.explained)
+		possible := m.And(m.Or(before.explained, before.silent), m.Or(after.explained, after.silent))
+		total += b.fit(w, roots{explained, m.And(possible, m.Not(explained))})
+	}
+	return g.fit - total
 }
 
 // fit is that of the current hypothesis.
@@ -179,53 +199,53 @@ func (t *trial) touches(shape int32) bool {
 	return slices.ContainsFunc(t.changed, func(c *candidate) bool { return len(c.reach.inputs.at(shape)) > 0 })
 }
 
-// gains returns how much better than the current hypothesis each one fits, or ruledOut.
-func (s *scorer) gains(hypotheses []*hypothesis) []float64 {
-	trials, gains := make([]trial, len(hypotheses)), make([]float64, len(hypotheses))
+// measure totals a measure over the shapes for each hypothesis, or gives ruledOut.
+func (s *scorer) measure(of measure, hypotheses ...*hypothesis) []float64 {
+	trials, totals := make([]trial, len(hypotheses)), make([]float64, len(hypotheses))
 	for i, h := range hypotheses {
 		if trials[i] = (trial{h, h.differences(s.current)}); h.unstratified {
-			gains[i] = ruledOut
+			totals[i] = ruledOut
 		}
 	}
 	// Most of what will be ruled out is ruled out by the first chunk, and is then spared the rest.
 	chunks := slices.Collect(slices.Chunk(s.groups, chunkSize))
-	s.addGains(gains, trials, chunks[:1])
-	s.addGains(gains, trials, chunks[1:])
+	s.add(totals, of, trials, chunks[:1])
+	s.add(totals, of, trials, chunks[1:])
 	if s.ctx.Err() != nil {
-		return slices.Repeat([]float64{ruledOut}, len(gains))
+		return slices.Repeat([]float64{ruledOut}, len(totals))
 	}
-	return gains
+	return totals
 }
 
-func (s *scorer) addGains(gains []float64, trials []trial, chunks [][]group) {
+func (s *scorer) add(totals []float64, of measure, trials []trial, chunks [][]group) {
 	parts, work := make([][]float64, len(chunks)), make([]int, len(chunks))
 	parallel.For(len(s.workers), len(chunks), func(worker, c int) {
 		w, part := &s.workers[worker], make([]float64, len(trials))
 		w.work = 0
 		for g := range chunks[c] {
 			for i := range trials {
-				if g := &chunks[c][g]; gains[i]+part[i] != ruledOut && trials[i].touches(g.shape) && s.ctx.Err() == nil {
-					part[i] += s.gain(w, g, trials[i].to)
+				if g := &chunks[c][g]; totals[i]+part[i] != ruledOut && trials[i].touches(g.shape) && s.ctx.Err() == nil {
+					part[i] += s.try(w, g, trials[i].to, of)
 				}
 			}
 		}
 		parts[c], work[c] = part, w.work
 	})
 	for c, part := range parts {
-		for i, gain := range part {
-			gains[i] += gain
+		for i, amount := range part {
+			totals[i] += amount
 		}
 		s.work += work[c]
 	}
 }
 
-func (s *scorer) gain(w *worker, g *group, to *hypothesis) float64 {
+func (s *scorer) try(w *worker, g *group, to *hypothesis, of measure) float64 {
 	w.enter(&g.state)
 	w.move(s.current, to)
 	w.work += trialWork
-	gain := ruledOut
+	amount := ruledOut
 	if g.preserved() {
-		gain = w.fit(g) - g.fit
+		amount = of(w, g)
 	}
 	w.undo()
 	failed := g.manager.Err() != nil
@@ -236,7 +256,7 @@ func (s *scorer) gain(w *worker, g *group, to *hypothesis) float64 {
 		g.tooLarge = true
 		return ruledOut
 	}
-	return gain
+	return amount
 }
 
 // adopt makes a hypothesis the current one.
@@ -247,7 +267,7 @@ func (s *scorer) adopt(h *hypothesis) {
 		if w, g := &s.workers[worker], &s.groups[i]; t.touches(g.shape) {
 			w.enter(&g.state)
 			w.move(from, h)
-			if g.fit = w.fit(g); g.manager.Err() != nil {
+			if w.settleFit(g); g.manager.Err() != nil {
 				s.rebuild(w, g)
 			}
 		}

@@ -10,7 +10,6 @@ import (
 
 	"example.com/abl/plugins/induce/internal/cover"
 	"example.com/abl/sdk"
-	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/bias"
 )
 
@@ -34,12 +33,15 @@ type search struct {
 	scorer  *scorer
 	pool    pool
 
-	scored   map[string]*scored // by the key of the hypothesis
-	seen     []*scored          // the same, in order
-	best     *scored            // the scorer's current hypothesis, between the stages
-	complete bool               // the pool has all that the bias allows
-	proved   bool
-	limits   []string
+	scored    map[string]*scored // by the key of the hypothesis
+	seen      []*scored          // the same, in order
+	best      *scored            // the scorer's current hypothesis; only within a stage may a better one be known
+	complete  bool               // the pool has all that the bias allows
+	proved    bool
+	bodyCut   bool // the last proposals were held back by max-body
+	proposing int  // the work of proposals
+	rounds    int  // of proposals
+	limits    []string
 }
 
 type scored struct {
@@ -62,12 +64,8 @@ func newSearch(ctx context.Context, scores *scorer, forbidden map[string]bool, c
 
 func (s *search) run(hints []string) {
 	s.fillPool(hints)
-	s.climb()
-	if !s.complete {
-		s.grow()
-	}
-	for s.ctx.Err() == nil && (s.swap() || s.addPair()) {
-		s.climb()
+	for improved := true; improved && s.ctx.Err() == nil; improved = s.swap() || s.addPair() || s.replace() {
+		s.climb(s.pool.candidates)
 		if !s.complete {
 			s.grow()
 		}
@@ -90,9 +88,7 @@ func (s *search) fillPool(hints []string) {
 	}
 	s.complete = complete
 	for _, hint := range hints {
-		if rule, err := logic.ParseRule(hint); err == nil {
-			s.pool.addRule(rule, s.options.MaxBody)
-		}
+		s.pool.addHint(hint, s.options.MaxBody)
 	}
 }
 
@@ -100,47 +96,38 @@ func (s *search) fillPool(hints []string) {
 func (s *search) grow() {
 	for range maxRounds {
 		before := s.best
-		cut := s.propose(s.budget)
-		if s.climb(); s.best == before {
-			s.revise()
-		}
-		if s.best == before {
-			if cut {
-				s.limit(fmt.Sprintf("a promising rule was still too general with %d body literals; raise max-body", s.options.MaxBody))
-			}
+		result := s.propose()
+		if s.climb(s.pool.candidates); s.best == before {
+			s.bodyCut = result.BodyCut
 			return
 		}
 	}
 	s.limit(fmt.Sprintf("the search was still adding rules after %d rounds", maxRounds))
 }
 
-// propose adds to the pool what suits the scorer's current hypothesis. It reports whether the
-// limit on bodies stood in the way.
-func (s *search) propose(work int) bool {
-	problem := s.scorer.problem(work)
-	if s.ctx.Err() != nil {
-		return false
+// propose adds to the pool what suits the scorer's current hypothesis.
+func (s *search) propose() cover.Result {
+	problem := s.scorer.problem(s.budget, s.rounds)
+	if s.rounds++; s.ctx.Err() != nil {
+		return cover.Result{}
 	}
 	result := cover.Search(s.ctx, problem, cover.Settings{
-		MaxBody: s.options.MaxBody, Beam: s.options.Beam, Work: work, Proposals: proposals, Threads: len(s.scorer.workers),
+		MaxBody: s.options.MaxBody, Beam: s.options.Beam, Work: s.budget, Proposals: proposals, Threads: len(s.scorer.workers),
 		Allows: func(c bias.Clause) bool { return s.pool.allows(s.pool.space.Key(s.pool.space.Rule(c))) },
 	})
+	size := len(s.pool.candidates)
 	for _, clause := range result.Clauses {
 		s.pool.addClause(clause)
 	}
+	for _, c := range s.pool.candidates[size:] {
+		c.proposed = true
+	}
+	s.proposing += result.Work
 	s.log.Trace("proposed", "queries", len(problem.Queries), "clauses", len(result.Clauses), "work", result.Work)
-	return result.BodyCut
+	return result
 }
 
-// revise adds to the pool each chosen clause less one literal, and looks for a better swap.
-func (s *search) revise() {
-	for _, c := range s.best.clauses {
-		for i := 0; c.clause != nil && i < len(c.rule.Body); i++ {
-			s.pool.addRule(logic.Rule{Head: c.rule.Head, Body: slices.Delete(slices.Clone(c.rule.Body), i, i+1)}, s.options.MaxBody)
-		}
-	}
-	s.climb()
-}
+func (s *search) work() int { return s.scorer.work + s.proposing }
 
 func (s *search) limit(text string) {
 	if !slices.Contains(s.limits, text) {
@@ -158,8 +145,8 @@ func (s *search) record(h *hypothesis, fit float64) *scored {
 func (s *search) evaluate(hypotheses []*hypothesis) []*scored {
 	fresh := slices.DeleteFunc(slices.Clone(hypotheses), func(h *hypothesis) bool { return s.scored[h.key()] != nil })
 	if len(fresh) > 0 {
-		for i, gain := range s.scorer.gains(fresh) {
-			s.record(fresh[i], s.best.fit+gain)
+		for i, change := range s.scorer.measure(gain, fresh...) {
+			s.record(fresh[i], s.best.fit+change)
 		}
 	}
 	results := make([]*scored, len(hypotheses))
@@ -171,17 +158,21 @@ func (s *search) evaluate(hypotheses []*hypothesis) []*scored {
 
 // adoptBest moves to the best of some hypotheses, or the first among equals, if it is an improvement.
 func (s *search) adoptBest(results ...*scored) bool {
-	before := s.best
+	before, best := s.best, s.best
 	for _, result := range results {
-		if result.beats(s.best) {
-			s.best = result
+		if result.beats(best) {
+			best = result
 		}
 	}
-	if s.best == before {
-		return false
+	s.moveTo(best)
+	return best != before
+}
+
+func (s *search) moveTo(result *scored) {
+	if result != s.best {
+		s.best = result
+		s.scorer.adopt(result.hypothesis)
 	}
-	s.scorer.adopt(s.best.hypothesis)
-	return true
 }
 
 func (s *scored) beats(other *scored) bool { return s.score() > other.score()+tolerance }
@@ -190,8 +181,12 @@ func (s *search) response() *sdk.InduceResponse {
 	if s.pool.oversized || slices.ContainsFunc(s.scorer.groups, func(g group) bool { return g.tooLarge }) {
 		s.limit("some rules were skipped, for their ground instances or decision diagrams are too large")
 	}
+	whole := len(s.limits) == 0 // max-body only says what the space is
+	if s.bodyCut || slices.ContainsFunc(s.best.clauses, s.atBodyLimit) {
+		s.limit(fmt.Sprintf("a rule reached the limit of %d body literals; a higher max-body may give a better one", s.options.MaxBody))
+	}
 	response := &sdk.InduceResponse{Outcome: sdk.Feasible, Limits: s.limits}
-	if s.proved && len(s.limits) == 0 && s.ctx.Err() == nil && !slices.Contains(s.pool.closed, true) {
+	if s.proved && whole && s.ctx.Err() == nil && !slices.Contains(s.pool.closed, true) {
 		response.Outcome = sdk.Optimal
 	}
 	for _, result := range s.leaders() {
@@ -202,6 +197,10 @@ func (s *search) response() *sdk.InduceResponse {
 		response.Hypotheses = append(response.Hypotheses, h)
 	}
 	return response
+}
+
+func (s *search) atBodyLimit(c *candidate) bool {
+	return c.clause != nil && len(c.clause.Body) == s.options.MaxBody && len(s.pool.space.Extensions(*c.clause)) > 0
 }
 
 // leaders lists the best hypothesis, and those close behind that do not fit just as one before does.

@@ -56,37 +56,44 @@ type view struct {
 	gates  []int32
 }
 
-// newTask grounds a program. Which atoms to open depends on the values that body atoms take, so
-// it starts with none, and starts again when more have turned up.
+// newTask grounds a program, for a sample of the shapes first if there are many.
 func newTask(ctx context.Context, p *program, shapes []*sdk.Shape, threads int) (*task, error) {
-	domains, closed := newDomains(p.space), make([]bool, len(p.space.Heads))
+	o := &opening{program: p, domains: newDomains(p.space), closed: make([]bool, len(p.space.Heads)), threads: threads}
+	if len(shapes) > sampleShapes {
+		sample, err := o.ground(ctx, shapes[:sampleShapes])
+		if err != nil {
+			return nil, err
+		}
+		o.closed = sample.uselessHeads(o.domains)
+	}
+	return o.ground(ctx, shapes)
+}
+
+// An opening is what is known so far of the atoms that clauses could derive.
+type opening struct {
+	*program
+	domains *domains
+	closed  []bool
+	threads int
+}
+
+// ground starts again whenever body atoms have taken new values, for then there are more atoms to open.
+func (o *opening) ground(ctx context.Context, shapes []*sdk.Shape) (*task, error) {
 	for attempt := 1; ; attempt++ {
-		if err := domains.check(p.space); err != nil {
+		if err := o.domains.check(o.space); err != nil {
 			return nil, err
 		}
-		grounded, err := ground.New(ctx, p.opened(domains, closed), ground.Options{Switch: switchName, Shapes: shapes})
+		grounded, err := ground.New(ctx, o.opened(o.domains, o.closed), ground.Options{Switch: switchName, Shapes: shapes})
 		if err != nil {
 			return nil, err
 		}
-		t := &task{program: p, closed: closed, dependent: p.dependent(), reaches: map[string]*reach{}, cuts: p.limits}
-		size := domains.size
-		b := newBuilder(t, grounded, domains, threads)
-		stale := func() bool { return domains.size > size && attempt < maxGroundings }
-		sample := shapes[:min(sampleShapes, len(shapes))]
-		if !stale() {
-			err = b.add(ctx, sample)
-		}
-		if err == nil && !stale() && len(shapes) > len(sample) {
-			if attempt < maxGroundings && t.closeHeads() {
-				continue
-			}
-			err = b.add(ctx, shapes[len(sample):])
-		}
-		if err != nil {
+		t := &task{program: o.program, closed: o.closed, dependent: o.dependent(), reaches: map[string]*reach{}, cuts: o.limits}
+		size := o.domains.size
+		if err := newBuilder(t, grounded, o.domains, o.threads).add(ctx, shapes); err != nil {
 			return nil, err
 		}
-		if !stale() {
-			t.finish(domains.size > size)
+		if grew := o.domains.size > size; !grew || attempt == maxGroundings {
+			t.finish(grew)
 			return t, nil
 		}
 	}

@@ -36,6 +36,7 @@ type sight struct {
 var (
 	sharp = sight{recall: 0.99, precision: 0.99}
 	rough = sight{recall: 0.7, precision: 0.9}
+	fair  = sight{recall: 0.8, precision: 0.97}
 	noisy = sight{recall: 0.95, precision: 0.95, wrong: 0.1}
 )
 
@@ -48,6 +49,9 @@ func (w *world) knowledge(rules ...string) *sdk.Knowledge {
 	}
 }
 
+// violated is among the answers of a case that breaks a constraint.
+const violated = "violated"
+
 // answers gives the targets of each case under a program.
 func (w *world) answers(t testing.TB, cases []sdk.Case, rules ...string) (answers []string) {
 	t.Helper()
@@ -59,7 +63,11 @@ func (w *world) answers(t testing.TB, cases []sdk.Case, rules ...string) (answer
 		if _, ok := known[key]; !ok {
 			g, err := program.Settle(t.Context(), c.Shape, c.Labels)
 			must(t, err)
-			known[key] = strings.Join(g.Conclude().Targets, " ")
+			conclusion := g.Conclude()
+			if conclusion.Violated {
+				conclusion.Targets = append(conclusion.Targets, violated)
+			}
+			known[key] = strings.Join(conclusion.Targets, " ")
 		}
 		answers = append(answers, known[key])
 	}
@@ -101,7 +109,8 @@ func (w *world) request(t testing.TB, s sight, seed uint64) *sdk.InduceRequest {
 	return req
 }
 
-// perceive returns confident beliefs, which are sometimes of the wrong class.
+// perceive returns beliefs that are sometimes of the wrong class. They are confident, but for
+// those in a found class, which are as strong as its precision.
 func (w *world) perceive(random *rand.Rand, s sight, label int) []float32 {
 	width := w.concept.Width()
 	given, seen := width-w.concept.Found, label
@@ -118,6 +127,9 @@ func (w *world) perceive(random *rand.Rand, s sight, label int) []float32 {
 		beliefs[i] = float32(0.02 * math.Pow(random.Float64(), 6))
 	}
 	beliefs[seen] = 1
+	for i := 0; seen >= given && i < given; i++ {
+		beliefs[i] += float32(1/s.precision-1) / float32(given)
+	}
 	return beliefs
 }
 

@@ -5,6 +5,7 @@
 package bias
 
 import (
+	"iter"
 	"slices"
 
 	"example.com/abl/sdk"
@@ -39,19 +40,27 @@ type Listed struct {
 	Rule   logic.Rule
 }
 
-// Defines lists the predicates that learned rules can derive, each once.
-func (b *Bias) Defines() (predicates []sdk.Predicate) {
-	add := func(head logic.Atom) {
-		if !slices.Contains(predicates, head.Predicate()) {
-			predicates = append(predicates, head.Predicate())
+// HeadAtoms yields the heads of the modes and of the listed rules, each with its position.
+func (b *Bias) HeadAtoms() iter.Seq2[logic.Position, logic.Atom] {
+	return func(yield func(logic.Position, logic.Atom) bool) {
+		for _, mode := range b.Heads {
+			if !yield(mode.Pos, mode.Formula.(logic.Atom)) {
+				return
+			}
+		}
+		for _, listed := range b.Listed {
+			if listed.Rule.Head != nil && !yield(listed.Rule.Pos, *listed.Rule.Head) {
+				return
+			}
 		}
 	}
-	for _, mode := range b.Heads {
-		add(mode.Formula.(logic.Atom))
-	}
-	for _, listed := range b.Listed {
-		if listed.Rule.Head != nil {
-			add(*listed.Rule.Head)
+}
+
+// Defines lists the predicates that learned rules can derive, each once.
+func (b *Bias) Defines() (predicates []sdk.Predicate) {
+	for _, head := range b.HeadAtoms() {
+		if !slices.Contains(predicates, head.Predicate()) {
+			predicates = append(predicates, head.Predicate())
 		}
 	}
 	return predicates

@@ -22,11 +22,11 @@ type Clause struct {
 	Types []string // of the variables
 }
 
-// Roots lists the clauses with no body. Every other clause extends one of them.
+// Roots lists the clauses with no body, each pattern's most general first. Every other clause extends one of them.
 func (s *Space) Roots() (roots []Clause) {
 	for i := range s.Heads {
 		pattern := &s.Heads[i]
-		for _, variables := range s.choose(pattern, nil, true) {
+		for _, variables := range slices.Backward(s.choose(pattern, nil, true)) {
 			roots = append(roots, Clause{Head: Literal{Pattern: i, Variables: variables}, Types: typed(nil, pattern, variables)})
 		}
 	}
@@ -45,7 +45,7 @@ func (s *Space) Extensions(c Clause) (literals []Literal) {
 			continue
 		}
 		for _, variables := range s.choose(pattern, c.Types, pattern.Binds()) {
-			if c.has(i, variables) {
+			if s.has(c, pattern, variables) {
 				continue
 			}
 			literals = append(literals, Literal{Pattern: i, Variables: variables})
@@ -57,8 +57,11 @@ func (s *Space) Extensions(c Clause) (literals []Literal) {
 	return literals
 }
 
-func (c Clause) has(pattern int, variables []int) bool {
-	return slices.ContainsFunc(c.Body, func(l Literal) bool { return l.Pattern == pattern && slices.Equal(l.Variables, variables) })
+// has reports whether a clause has a literal already, with either sign and from any mode.
+func (s *Space) has(c Clause, pattern *Pattern, variables []int) bool {
+	return slices.ContainsFunc(c.Body, func(l Literal) bool {
+		return slices.Equal(l.Variables, variables) && s.Bodies[l.Pattern].outline == pattern.outline
+	})
 }
 
 // choose lists the ways to give a pattern variables: those that have the types, or new ones.

@@ -74,7 +74,7 @@ func (s *Space) Find(rule logic.Rule) (Clause, bool) {
 	variables, names := number(head, nil)
 	wanted := outline(head)
 	for _, root := range s.Roots() {
-		if slices.Equal(root.Head.Variables, variables) && outline(s.Heads[root.Head.Pattern].Literal) == wanted {
+		if slices.Equal(root.Head.Variables, variables) && s.Heads[root.Head.Pattern].outline == wanted {
 			if c, ok := s.complete(root, names, slices.Concat(atoms, tests)); ok {
 				return c, true
 			}
@@ -95,7 +95,7 @@ func (s *Space) complete(c Clause, names []logic.Variable, rest []logic.Literal)
 	}
 	for _, literal := range s.Extensions(c) {
 		sameSign := rest[0].Sign != logic.NotNot && literal.Negated == (rest[0].Sign == logic.Not)
-		if sameSign && slices.Equal(literal.Variables, variables) && outline(s.Bodies[literal.Pattern].Literal) == wanted {
+		if sameSign && slices.Equal(literal.Variables, variables) && s.Bodies[literal.Pattern].outline == wanted {
 			if whole, ok := s.complete(s.Extend(c, literal), names, rest[1:]); ok {
 				return whole, true
 			}

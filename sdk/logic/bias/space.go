@@ -23,9 +23,10 @@ type Space struct {
 	Listed        []Listed
 	MaxVariables  int
 
-	headChoices, bodyChoices float64 // how many heads there are, and body literals
-	shortestListed           int
-	symmetric                map[string]bool // by the outline of a body literal
+	headCost       float64
+	bodyChoices    float64 // how many body literals there are
+	shortestListed int
+	symmetric      map[string]bool // by the outline of a body literal
 }
 
 // A Pattern is a mode with its constants filled in.
@@ -34,6 +35,8 @@ type Pattern struct {
 	// Literal has the variables V1, V2, ... from left to right, and Types has their types.
 	Literal logic.Literal
 	Types   []string
+
+	outline string
 }
 
 // Binds reports whether the pattern can give its variables values, which a comparison cannot.
@@ -60,15 +63,16 @@ func (b *Bias) Space(concepts []sdk.Concept) (*Space, error) {
 		return nil, err
 	}
 	s := &Space{Listed: b.Listed, MaxVariables: b.MaxVariables, shortestListed: maxNumber, symmetric: map[string]bool{}}
-	if s.Heads, s.headChoices, err = b.patterns(b.Heads, constants); err != nil {
+	if s.Heads, _, err = b.patterns(b.Heads, constants); err != nil {
 		return nil, err
 	}
 	if s.Bodies, s.bodyChoices, err = b.patterns(b.Bodies, constants); err != nil {
 		return nil, err
 	}
+	s.headCost = math.Log(2 * float64(max(len(s.Roots())+len(s.Listed), 1)))
 	for _, pattern := range s.Bodies {
 		if pattern.Mode.Symmetric {
-			s.symmetric[outline(pattern.Literal)] = true
+			s.symmetric[pattern.outline] = true
 		}
 	}
 	for _, listed := range b.Listed {
@@ -128,7 +132,11 @@ func (b *Bias) patterns(modes []Mode, constants map[string][]logic.Term) (patter
 
 // spellings bounds the ways to choose a mode's variables and sign.
 func (b *Bias) spellings(mode *Mode) float64 {
-	ways := math.Pow(float64(max(b.MaxVariables, 1)), float64(len(mode.types(false))))
+	variables := float64(max(b.MaxVariables, 1))
+	ways := math.Pow(variables, float64(len(mode.types(false))))
+	if mode.AntiReflexive {
+		ways -= variables
+	}
 	if mode.negatable() {
 		return 2 * ways
 	}
@@ -153,14 +161,16 @@ func (m *Mode) pattern(n int, constants map[string][]logic.Term) Pattern {
 		n /= len(values)
 		return value
 	})
+	pattern.outline = outline(pattern.Literal)
 	return pattern
 }
 
-// Cost is a clause's description length in nats: the code names a head, then each body literal,
-// and says after each whether more follow. Over all clauses, exp(-Cost) sums to about one or
-// less, so the more a bias offers, the more a clause must explain.
+// Cost is a clause's description length in nats. The code names a head, then each body literal,
+// and says after each whether more follow; the order of the body is free. Over all clauses,
+// exp(-Cost) sums to at most one, so the more a bias offers, the more a clause must explain.
 func (s *Space) Cost(c Clause) float64 {
-	return math.Log(2*(s.headChoices+float64(len(s.Listed)))) + float64(len(c.Body))*s.literalCost()
+	orders, _ := math.Lgamma(float64(len(c.Body) + 1))
+	return s.headCost + float64(len(c.Body))*s.literalCost() - orders
 }
 
 func (s *Space) literalCost() float64 { return math.Log(2 * max(s.bodyChoices, 1)) }
@@ -168,6 +178,5 @@ func (s *Space) literalCost() float64 { return math.Log(2 * max(s.bodyChoices, 1
 // ListedCost is a listed rule's description length in nats. It is proportional to the length
 // given, at a rate that keeps the sum of exp(-cost) over the listed rules below one.
 func (s *Space) ListedCost(listed Listed) float64 {
-	share := math.Log(2*(s.headChoices+float64(len(s.Listed)))) / float64(s.shortestListed)
-	return float64(listed.Length) * max(share, s.literalCost())
+	return float64(listed.Length) * max(s.headCost/float64(s.shortestListed), s.literalCost())
 }

@@ -1,7 +1,10 @@
 package cover
 
 import (
+	"cmp"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"example.com/abl/sdk/logic/bias"
 )
@@ -17,8 +20,9 @@ type node struct {
 	table   *Table // made when the node is expanded
 
 	// In a chain of literals that bind variables for later ones:
-	fresh       int    // the first variable that the last literal introduced
-	debt        int    // how far the chain has gone without being judged
+	fresh       int // the first variable that the last literal introduced
+	debt        int // how far the chain has gone without being judged
+	rows        int
 	determinate bool   // each literal of the chain has exactly one match for every row
 	bindings    digest // of the values that the chain binds, whatever its order
 }
@@ -27,16 +31,33 @@ type node struct {
 type digest uint64
 
 // What a literal that binds variables adds to a chain's debt. A determinate one (Quinlan, 1991)
-// adds no rows and loses none, so chains of them are followed first.
+// adds no rows and loses none, and leaves later literals more to test.
 const (
-	determinateDebt = 1
-	openDebt        = 3
+	determinateDebt = -1
+	openDebt        = 32
 )
+
+// compareChains puts first the chain that is to be followed first.
+func compareChains(a, b *node) int { return cmp.Or(a.debt-b.debt, a.rows-b.rows, -1) }
 
 func (n *node) net() float64 { return n.gain - n.loss - n.cost }
 
 // promise ranks clauses that are yet to be specialised.
-func (n *node) promise() float64 { return n.hope*n.precision() - n.cost }
+func (n *node) promise() float64 { return n.purity() - n.cost }
+
+func (n *node) purity() float64 { return n.hope * n.precision() }
+
+// improves reports whether a clause is worth specialising beside the anchor that it extends:
+// its higher precision is significant enough to pay for the literals added, or they make
+// a good clause safer.
+func (n *node) improves(anchor *node) bool {
+	if n.covered == anchor.covered {
+		return n.unbound < anchor.unbound && n.gain > n.loss
+	}
+	now, before := n.precision(), anchor.precision()
+	divergence := stat.KullbackLeibler([]float64{now, 1 - now}, []float64{before, 1 - before})
+	return now > before && n.hope/now*divergence > n.cost-anchor.cost
+}
 
 func (n *node) last() bias.Literal { return n.clause.Body[len(n.clause.Body)-1] }
 
@@ -110,7 +131,7 @@ func (w *weigher) chain(child *node) {
 		}
 		bindings += binding
 	}
-	child.bindings = parent.bindings + mix(bindings)
+	child.rows, child.bindings = len(m.Rows), parent.bindings+mix(bindings)
 	child.determinate, child.debt = parent.determinate && determinate, parent.debt+openDebt
 	if determinate {
 		child.debt = parent.debt + determinateDebt

@@ -50,7 +50,7 @@ func Search(ctx context.Context, problem *Problem, settings Settings) Result {
 	var best *node
 	for generation, stale := s.roots(), 0; len(generation) > 0 && stale <= patience; {
 		generation = s.mostPromising(generation)
-		if stale++; len(generation) > 0 && (best == nil || generation[0].promise() > best.promise()) {
+		if stale++; len(generation) > 0 && (best == nil || generation[0].purity() > best.purity()) {
 			best, stale = generation[0], 0
 		}
 		var next []*node
@@ -70,6 +70,7 @@ type search struct {
 	weighers []*weigher
 	expanded map[digest]int // by coverage, one more than the unbound variables of a past anchor
 	found    []*node
+	leader   *node // the best of them, if it is clearly good
 	spent    int
 }
 
@@ -98,6 +99,10 @@ func (s *search) mostPromising(nodes []*node) (beam []*node) {
 		return cmp.Or(cmp.Compare(b.promise(), a.promise()), cmp.Compare(a.unbound, b.unbound))
 	})
 	for _, n := range nodes {
+		// What promises less than a clause in hand can wait until that has been scored.
+		if s.leader != nil && n.promise() < s.leader.net() {
+			break
+		}
 		if before := s.expanded[n.covered]; len(beam) < s.Beam && (before == 0 || n.unbound+1 < before) {
 			s.expanded[n.covered], beam = n.unbound+1, append(beam, n)
 		}
@@ -123,16 +128,12 @@ func (s *search) specialise(anchor *node, work int) (better []*node) {
 			}
 			if child.binds() && len(child.clause.Body) < s.MaxBody && !seen[child.bindings] {
 				seen[child.bindings] = true
-				at, _ := slices.BinarySearchFunc(queue, child.debt+1, func(n *node, debt int) int { return n.debt - debt })
+				at, _ := slices.BinarySearchFunc(queue, child, compareChains)
 				queue = slices.Insert(queue, at, child)
 			}
 		}
 	}
 	return better
-}
-
-func (n *node) improves(anchor *node) bool {
-	return n.precision() > anchor.precision() || n.unbound < anchor.unbound && n.covered == anchor.covered && n.gain > n.loss
 }
 
 // expand weighs the literals that may follow a node. Past the start of a chain they must use a
@@ -172,6 +173,9 @@ func (s *search) unconnected(c bias.Clause, l bias.Literal) bool {
 func (s *search) consider(n *node) {
 	if n.unbound == 0 && !n.forbidden && (n.gain-n.loss)*optimism > n.cost {
 		s.found = append(s.found, n)
+		if n.net() > n.cost && (s.leader == nil || n.net() > s.leader.net()) && s.Allows(n.clause) {
+			s.leader = n
+		}
 	}
 }
 

@@ -38,86 +38,106 @@ func (t *Table) Add(head bias.Literal, query, scene int32, values []int32) {
 // has rows alone.
 type Matches struct {
 	Rows, Tuples []int32
+	keys         []int32
 	work         int
 }
 
 // Match finds where a literal holds. It returns false when there are more than MaxRows matches.
-func (t *Table) Match(r *Relation, literal bias.Literal, into *Matches) bool {
-	rows, tuples, work := into.Rows[:0], into.Tuples[:0], len(t.Queries)
-	if work == 0 {
-		*into = Matches{Rows: rows, Tuples: tuples}
+func (t *Table) Match(r *Relation, literal bias.Literal, m *Matches) bool {
+	m.Rows, m.Tuples, m.work = m.Rows[:0], m.Tuples[:0], len(t.Queries)
+	if len(t.Queries) == 0 {
 		return true
 	}
-	p := t.plan(r, literal.Variables)
-	for row, key := range p.keys {
-		bucket, before := p.index.lookup(key), len(tuples)
-		work += len(bucket)
-		for _, tuple := range bucket {
-			if p.fits(row, tuple) {
-				tuples = append(tuples, tuple)
-			}
-		}
-		switch {
-		case literal.Negated:
-			if len(tuples) == 0 {
-				rows = append(rows, int32(row))
-			}
-			tuples = tuples[:0]
-		case len(tuples) > MaxRows:
-			*into = Matches{Rows: rows[:0], Tuples: tuples[:0], work: work}
-			return false
-		default:
-			for range len(tuples) - before {
-				rows = append(rows, int32(row))
-			}
-		}
+	keyed := t.bestKey(r, literal.Variables)
+	if !m.lookUp(t.keys(r, literal.Variables, keyed, m)) {
+		return false
 	}
-	*into = Matches{Rows: rows, Tuples: tuples, work: work}
-	return true
-}
-
-// A plan says how to find the tuples that match a row: by a key, and then by comparing columns.
-type plan struct {
-	index   *index
-	keys    []int32   // by row
-	bound   []columns // of the table and of the relation
-	repeats []columns // both of the relation, where a new variable occurs twice
-}
-
-type columns struct{ left, right []int32 }
-
-func (t *Table) plan(r *Relation, variables []int) *plan {
-	p, keyed := &plan{index: r.byScene, keys: t.Scenes}, -1
-	for c, v := range variables {
-		if !r.Varies() && v < len(t.columns) && (keyed < 0 || r.byColumn[c].distinct > p.index.distinct) {
-			p.index, p.keys, keyed = r.byColumn[c], t.columns[v], c
-		}
-	}
-	if p.index == nil {
-		p.index, p.keys = newIndex(make([]int32, r.size)), make([]int32, len(t.Queries))
-	}
-	for c, v := range variables {
-		if first := slices.Index(variables, v); v < len(t.columns) && c != keyed {
-			p.bound = append(p.bound, columns{t.columns[v], r.columns[c]})
+	m.work += len(m.Rows)
+	for c, v := range literal.Variables {
+		if first := slices.Index(literal.Variables, v); v < len(t.columns) && c != keyed {
+			m.keepEqual(t.columns[v], m.Rows, r.columns[c])
 		} else if v >= len(t.columns) && first < c {
-			p.repeats = append(p.repeats, columns{r.columns[first], r.columns[c]})
+			m.keepEqual(r.columns[first], m.Tuples, r.columns[c])
 		}
 	}
-	return p
-}
-
-func (p *plan) fits(row int, tuple int32) bool {
-	for i := range p.bound {
-		if p.bound[i].left[row] != p.bound[i].right[tuple] {
-			return false
-		}
-	}
-	for i := range p.repeats {
-		if p.repeats[i].left[tuple] != p.repeats[i].right[tuple] {
-			return false
-		}
+	if literal.Negated {
+		m.complement(len(t.Queries))
 	}
 	return true
+}
+
+// bestKey returns the relation's column, among those that the table binds, that narrows the
+// tuples down the most, or -1.
+func (t *Table) bestKey(r *Relation, variables []int) int {
+	best := -1
+	for c, v := range variables {
+		if x := r.byColumn[c]; v < len(t.columns) && x != nil && (best < 0 || x.distinct > r.byColumn[best].distinct) {
+			best = c
+		}
+	}
+	return best
+}
+
+// keys returns an index of the relation, and each row's key in it.
+func (t *Table) keys(r *Relation, variables []int, keyed int, m *Matches) (*index, []int32) {
+	switch {
+	case keyed < 0 && r.varies:
+		return r.byScene, t.Scenes
+	case keyed < 0:
+		return r.byScene, make([]int32, len(t.Queries))
+	case !r.varies:
+		return r.byColumn[keyed], t.columns[variables[keyed]]
+	}
+	x := r.byColumn[keyed]
+	m.keys = m.keys[:0]
+	for row, value := range t.columns[variables[keyed]] {
+		key := int64(t.Scenes[row])*int64(x.stride) + int64(value)
+		if value >= x.stride || key >= int64(len(x.starts)) {
+			key = -1
+		}
+		m.keys = append(m.keys, int32(key))
+	}
+	return x, m.keys
+}
+
+func (m *Matches) lookUp(x *index, keys []int32) bool {
+	rows, tuples := m.Rows, m.Tuples
+	for row, key := range keys {
+		for _, tuple := range x.lookup(key) {
+			rows, tuples = append(rows, int32(row)), append(tuples, tuple)
+		}
+		if len(rows) > MaxRows {
+			m.work += len(rows)
+			return false
+		}
+	}
+	m.Rows, m.Tuples = rows, tuples
+	return true
+}
+
+// keepEqual keeps the matches whose tuple has, in a column, the value that values has at their place.
+func (m *Matches) keepEqual(values, places, column []int32) {
+	rows, tuples, kept := m.Rows, m.Tuples, 0
+	for i, tuple := range tuples {
+		if values[places[i]] == column[tuple] {
+			rows[kept], tuples[kept] = rows[i], tuple
+			kept++
+		}
+	}
+	m.Rows, m.Tuples = rows[:kept], tuples[:kept]
+}
+
+// complement keeps the rows that have no match.
+func (m *Matches) complement(rows int) {
+	others, matched := m.Tuples[:0], slices.Compact(m.Rows)
+	for row := range int32(rows) {
+		if len(matched) > 0 && matched[0] == row {
+			matched = matched[1:]
+		} else {
+			others = append(others, row)
+		}
+	}
+	m.Rows, m.Tuples = others, m.Rows[:0]
 }
 
 // Extend returns the table of the clause with a literal added, given its matches.
