@@ -36,11 +36,15 @@ def dense(inputs: int, *widths: int) -> nn.Module:
     return nn.Sequential(*layers, nn.Linear(inputs, CLASSES))
 
 
+# Each is named as in the Go benchmark: preset, channels and side.
 NETWORKS: dict[str, Callable[[], nn.Module]] = {
-    "lenet": lambda: nn.Sequential(
+    "lenet_1x28": lambda: nn.Sequential(
         conv(1, 6, 5, 0), conv(6, 16, 5, 0), dense(256, 120, 84)
     ),
-    "wide": lambda: nn.Sequential(
+    "medium_3x64": lambda: nn.Sequential(
+        conv(3, 16, 5, 0), conv(16, 48, 3, 0), conv(48, 64, 3, 0), dense(2304, 128)
+    ),
+    "wide_1x28": lambda: nn.Sequential(
         conv(1, 32, 3, 1), conv(32, 64, 3, 1), dense(3136, 128)
     ),
 }
@@ -50,15 +54,17 @@ def torch_speed(network: str, batch: int, seconds: float) -> float:
     """Returns images per CPU second."""
     torch.manual_seed(0)
     model = NETWORKS[network]()
-    model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    model.to(memory_format=torch.channels_last)
     # As in the Go benchmark, a tiny rate keeps the network from learning its images.
     optimiser = torch.optim.Adam(model.parameters(), lr=1e-7, fused=True)
-    images = torch.randn(batch, 1, 28, 28).to(memory_format=torch.channels_last)
+    channels, side = map(int, network.split("_")[1].split("x"))
+    images = torch.randn(batch, channels, side, side)
+    images = images.to(memory_format=torch.channels_last)
     labels = torch.randint(CLASSES, (batch,))
 
     def step() -> None:
         optimiser.zero_grad()
-        nn.functional.cross_entropy(model(images), labels).backward()
+        torch.autograd.backward(nn.functional.cross_entropy(model(images), labels))
         optimiser.step()
 
     for _ in range(3):
@@ -72,7 +78,7 @@ def torch_speed(network: str, batch: int, seconds: float) -> float:
 
 def go_speed(binary: Path, network: str, seconds: float) -> float:
     """Returns images per CPU second."""
-    flags = [f"-test.bench=Train/^{network}_1x28$", f"-test.benchtime={seconds}s"]
+    flags = [f"-test.bench=Train/^{network}$", f"-test.benchtime={seconds}s"]
     command = [str(binary), "-test.run=^$", "-test.cpu=1", *flags]
     output = subprocess.check_output(command, text=True)
     (speed,) = re.findall(r"([\d.]+) images/cpu-s", output)
@@ -88,7 +94,7 @@ def compare(binary: Path, network: str, seconds: float, rounds: int) -> str:
             speeds.append(torch_speed(network, batch, seconds))
     speed = statistics.median(ours)
     peer, batch = max((statistics.median(s), b) for b, s in theirs.items())
-    return f"{network:8}{speed:10.0f}{peer:10.0f}{batch:7}{speed / peer:7.2f}x"
+    return f"{network:12}{speed:10.0f}{peer:10.0f}{batch:7}{speed / peer:7.2f}x"
 
 
 def main() -> None:
@@ -105,7 +111,7 @@ def main() -> None:
         build = ["go", "test", "-c", "-o", str(binary), "./plugins/nn"]
         subprocess.run(build, cwd=ROOT, check=True)
         print(f"Training, in images per CPU second; PyTorch {torch.__version__}")
-        print(f"{'network':8}{'nn':>10}{'PyTorch':>10}{'batch':>7}{'ratio':>8}")
+        print(f"{'network':12}{'nn':>10}{'PyTorch':>10}{'batch':>7}{'ratio':>8}")
         for network in args.networks or NETWORKS:
             print(compare(binary, network, args.seconds, args.rounds), flush=True)
 

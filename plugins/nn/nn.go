@@ -19,7 +19,10 @@ import (
 
 const modelFile = "model.safetensors"
 
-var errNoModel = errors.New("nn has no model yet: call Create or Load first")
+var (
+	errNotConfigured = errors.New("nn is not configured yet")
+	errNoModel       = errors.New("nn has no model yet: call Create or Load first")
+)
 
 type perceiver struct {
 	log     hclog.Logger
@@ -73,8 +76,6 @@ func (p *perceiver) Create(_ context.Context, req *sdk.CreateRequest) error {
 	standardise(model, file, req.Rows)
 	return p.adopt(model)
 }
-
-var errNotConfigured = errors.New("nn is not configured yet")
 
 func (p *perceiver) adopt(model *network.Model) error {
 	e, err := engine.New(model, p.set, p.threads)

@@ -3,6 +3,7 @@ package network
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
@@ -27,11 +28,6 @@ var presets = map[string]Preset{
 	"linear": func(items.Shape) []Layer { return nil },
 }
 
-// PresetNames lists the names that FindPreset knows.
-func PresetNames() []string {
-	return append([]string{Auto}, slices.Sorted(maps.Keys(presets))...)
-}
-
 // FindPreset returns the preset of that name.
 func FindPreset(name string, effort sdk.Effort) (Preset, error) {
 	if name == Auto {
@@ -47,7 +43,8 @@ func FindPreset(name string, effort sdk.Effort) (Preset, error) {
 	if preset, ok := presets[name]; ok {
 		return preset, nil
 	}
-	return nil, mistake.Errorf("unknown network %q%s (the presets are %v)", name, mistake.Suggest(name, PresetNames()), PresetNames())
+	names := append([]string{Auto}, slices.Sorted(maps.Keys(presets))...)
+	return nil, mistake.Errorf("unknown network %q (the presets are %s)%s", name, strings.Join(names, ", "), mistake.Suggest(name, names))
 }
 
 // lenet is LeNet-5 as it is usually written today. It pads images that are too small for it.

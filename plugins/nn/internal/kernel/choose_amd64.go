@@ -24,7 +24,7 @@ func Available() []Set {
 }
 
 // agree reports whether two sets give the same bits from every function that has an AVX-512 form.
-// Few machines that build this package can test those, so each machine that would use them does.
+// Those have been tested only under an emulator, so each machine checks them before it uses them.
 func agree(a, b Set) bool { return slices.Equal(exercise(a), exercise(b)) }
 
 func exercise(set Set) (results []float32) {
