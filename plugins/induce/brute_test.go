@@ -23,6 +23,9 @@ func smallWorld(t *testing.T, random *rand.Rand) (w *world, costs map[string]flo
 			"yes :- digit(a,A), p(A).",
 			"yes :- digit(a,A), digit(b,B), p(A), not p(B).",
 			"yes :- #count{S: digit(S,D), p(D)} = 1.",
+			`ring(0,1;1,2;2,0). r(A) :- p(A), digit(a,A). r(B) :- r(A), ring(A,B), not digit(b,B).
+			 s(A) :- digit(b,A), not r(0). s(B) :- s(A), ring(B,A), p(A). yes :- s(1).`,
+			"p(A) :- p(B), next(A,B), digit(a,B). p(B) :- p(A), next(A,B). yes :- digit(b,B), p(B).",
 			"p(B) :- p(A), next(A,B). yes :- digit(b,B), p(B). :- digit(a,2), p(0)."),
 		bias: pick(
 			"#modeh(p(const(digit))). #modeh(yes). #modeb(digit(a,2)). #modeb(digit(b,1), (positive)).",
@@ -101,7 +104,7 @@ func (w *world) bruteScore(t *testing.T, req *sdk.InduceRequest, rules []string,
 
 func TestOptimalAnswersMatchBruteForce(t *testing.T) {
 	learned := 0
-	for seed := range uint64(40) {
+	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		w, costs := smallWorld(t, random)
 		var space []string

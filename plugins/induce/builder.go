@@ -118,7 +118,7 @@ func (b *builder) extract(ctx context.Context, c *copier, shape *sdk.Shape) (*ne
 	if err != nil {
 		return nil, nil, err
 	}
-	c.start(g.Circuit)
+	c.start(g)
 	n := &network{order: g.Order()}
 	for _, slot := range shape.Slots {
 		for _, i := range slot.Concepts {

@@ -35,9 +35,8 @@ func (t *task) countChanges() (harmful, harmless []int) {
 	var w wave
 	for _, n := range t.networks {
 		g := group{state: state{network: n, manager: diagram.NewManager(n.widths, n.order, diagram.DefaultBudget)}}
-		g.reset(nil)
+		w.begin(&g.state, nil)
 		g.remember()
-		w.enter(&g.state)
 		for _, in := range n.inputs {
 			switch pattern := t.heads[in.head].pattern; {
 			case !w.flipChanges(in.gate) || g.manager.Err() != nil:

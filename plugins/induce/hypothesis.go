@@ -18,6 +18,7 @@ type candidate struct {
 	clause    *bias.Clause // nil for a listed rule
 	cost      float64
 	reach     *reach
+	barred    bool // it is ruled out on its own, so only a proof tries it with others
 	proposed  bool // clauses have been proposed for what it explains
 	dependent bool // the learner itself must apply it again when what is learned changes
 }

@@ -22,12 +22,14 @@ type step struct {
 
 // steps scores adding or dropping each of the clauses, and returns the best first.
 func (s *search) steps(clauses []*candidate) []step {
+	clauses = slices.DeleteFunc(slices.Clone(clauses), func(c *candidate) bool { return c.barred })
 	hypotheses, steps := make([]*hypothesis, len(clauses)), make([]step, len(clauses))
 	for i, c := range clauses {
 		hypotheses[i] = s.changed(c)
 	}
 	for i, result := range s.evaluate(hypotheses) {
 		steps[i] = step{clauses[i], result.score() - s.best.score()}
+		clauses[i].barred = result.fit == ruledOut && len(result.clauses) == 1 && result.has(clauses[i])
 	}
 	slices.SortStableFunc(steps, compareSteps)
 	return steps
@@ -111,16 +113,28 @@ func (s *search) tryPairs(pairs []pair) bool {
 	return s.adoptBest(s.evaluateWithin(hypotheses, s.budget/16)...)
 }
 
-// replace looks for more exact clauses to put in the place of one that is too general. Adding
-// clauses cannot find them, for they explain nothing new while it is there.
+// replace takes out each chosen clause that does harm, and climbs again without it: first with
+// more exact clauses alone, for one that is too general, and then with any, for one that led the
+// search astray. Adding clauses cannot find these, for they explain nothing new while it is there.
 func (s *search) replace() bool {
 	start, limit := s.best, s.work()+s.budget/8
 	for _, st := range slices.Backward(s.steps(start.clauses)) {
 		if s.work() > limit || st.gain == ruledOut {
 			continue
 		}
-		s.moveTo(s.evaluate([]*hypothesis{s.changed(st.clause)})[0])
-		if s.climb(s.moreExact(st.clause, start)); s.best.beats(start) {
+		// What the clause harms is what it mends, less its net gain.
+		without := s.evaluate([]*hypothesis{s.changed(st.clause)})[0]
+		lost := s.scorer.measure(harm, without.hypothesis)[0] - (start.fit - without.fit)
+		if lost < 2*st.clause.cost {
+			continue
+		}
+		s.moveTo(without)
+		if s.climb(s.moreExact(st.clause, start, lost)); s.best.beats(start) {
+			return true
+		}
+		s.moveTo(without)
+		s.climb(slices.DeleteFunc(slices.Clone(s.pool.candidates), func(c *candidate) bool { return c == st.clause }))
+		if s.best.beats(start) {
 			return true
 		}
 		s.moveTo(start)
@@ -130,11 +144,7 @@ func (s *search) replace() bool {
 
 // moreExact lists the clauses that do at most half the harm, for what they gain, of one that
 // has been dropped from a hypothesis.
-func (s *search) moreExact(dropped *candidate, with *scored) (exact []*candidate) {
-	lost := s.scorer.measure(harm, with.hypothesis)[0]
-	if lost < 2*dropped.cost {
-		return nil
-	}
+func (s *search) moreExact(dropped *candidate, with *scored, lost float64) (exact []*candidate) {
 	if !s.complete && !dropped.proposed {
 		dropped.proposed = true
 		s.propose()

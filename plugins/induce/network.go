@@ -1,8 +1,11 @@
 package induce
 
 import (
+	"slices"
+
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic/circuit"
+	"example.com/abl/sdk/logic/ground"
 )
 
 // A network is the part of one shape's circuit that bears on its answers or on a clause's body,
@@ -14,6 +17,9 @@ type network struct {
 	ops []circuit.Op
 	// A label gate's operands are its label and the values that it allows. An input has none.
 	operands, users lists
+
+	cycles   [][]ground.Feedback // in the order in which to iterate them
+	upstream []bool              // by gate: a cycle depends on it; nil when there are no cycles
 
 	answers []answer
 	outputs []int32 // the gate of each answer, and then that of the constraints' violation
@@ -41,20 +47,23 @@ func (n *network) words() int { return 3*len(n.ops) + 2*len(n.operands.items) + 
 
 // A copier makes networks, and keeps its memory from one to the next.
 type copier struct {
-	source   *circuit.Circuit
-	heads    []int32 // by shared gate: the ground head whose switch it is
-	numbers  []int32 // by gate of the source; 0 until copied
-	copied   []circuit.Gate
-	ops      []circuit.Op
-	operands lists
-	inputs   []input
+	grounding *ground.Grounding
+	source    *circuit.Circuit
+	heads     []int32 // by shared gate: the ground head whose switch it is
+	numbers   []int32 // by gate of the source; 0 until copied
+	copied    []circuit.Gate
+	ops       []circuit.Op
+	operands  lists
+	inputs    []input
+	feedback  []ground.Feedback
 }
 
-func (c *copier) start(source *circuit.Circuit) {
+func (c *copier) start(g *ground.Grounding) {
 	for _, gate := range c.copied {
 		c.numbers[gate] = 0
 	}
-	c.source, c.numbers, c.copied, c.inputs = source, grown(c.numbers, source.Len()), c.copied[:0], nil
+	c.grounding, c.source, c.inputs, c.feedback = g, g.Circuit, nil, nil
+	c.numbers, c.copied = grown(c.numbers, c.source.Len()), c.copied[:0]
 	c.ops = append(c.ops[:0], circuit.Constant, circuit.Constant)
 	c.operands = lists{starts: append(c.operands.starts[:0], 0, 0, 0), items: c.operands.items[:0]}
 }
@@ -83,7 +92,11 @@ func (c *copier) copy(gate circuit.Gate) int32 {
 	case circuit.Label:
 		c.copyTest(gate)
 	case circuit.Switch:
-		c.inputs = append(c.inputs, input{number, c.heads[gate]})
+		if f, ok := c.grounding.Feedback(gate); ok {
+			c.feedback = append(c.feedback, ground.Feedback{Cycle: f.Cycle, Assumed: number, Derived: f.Derived})
+		} else {
+			c.inputs = append(c.inputs, input{number, c.heads[gate]})
+		}
 	}
 	c.operands.end()
 	c.ops, c.numbers[gate], c.copied = append(c.ops, op), number, append(c.copied, gate)
@@ -102,9 +115,28 @@ func (c *copier) copyTest(gate circuit.Gate) {
 
 // finish moves the gates into a network.
 func (c *copier) finish(n *network) {
+	for i := 0; i < len(c.feedback); i++ { // copying may find more
+		derived := c.copy(c.feedback[i].Derived)
+		c.feedback[i].Derived = derived
+	}
+	slices.SortStableFunc(c.feedback, func(a, b ground.Feedback) int { return a.Cycle - b.Cycle })
+	n.cycles = grouped(c.feedback, func(f ground.Feedback) int { return f.Cycle })
 	n.widths, n.inputs, n.ops = c.source.Widths, c.inputs, append(n.ops, c.ops...)
 	n.operands = lists{starts: append([]int32(nil), c.operands.starts...), items: append([]int32(nil), c.operands.items...)}
 	n.link()
+	if len(c.feedback) > 0 {
+		n.markUpstream(c.feedback)
+	}
+}
+
+func (n *network) markUpstream(feedback []ground.Feedback) {
+	n.upstream = make([]bool, len(n.ops))
+	for _, f := range feedback {
+		n.upstream[f.Derived] = true
+	}
+	for gate := int32(len(n.ops)) - 1; gate > circuit.True; gate-- {
+		n.upstream[gate] = n.upstream[gate] || slices.ContainsFunc(n.users.at(gate), func(user int32) bool { return n.upstream[user] })
+	}
 }
 
 func (n *network) link() {

@@ -17,6 +17,8 @@ const (
 	// forbiddenLoss is the loss, for each unit of weight, by which a search is steered away from
 	// changing an answer that must be preserved.
 	forbiddenLoss = 20
+	// handSize is how many scenes are played between looks at the budget.
+	handSize = 64
 )
 
 // A scene is a shape with one labelling, which is the most probable one for some examples.
@@ -26,6 +28,7 @@ type scene struct {
 	weight float64 // of its examples
 
 	cases   []cover.Case
+	work    int
 	flips   []flip
 	visible [][]int32 // by body pattern: the tuples of its view that hold
 }
@@ -42,12 +45,7 @@ func (s *scorer) problem(work, round int) *cover.Problem {
 	parallel.For(len(s.workers), len(s.groups), func(worker, i int) {
 		byShape[i] = s.groups[i].scenes(&s.workers[worker])
 	})
-	scenes := thinned(slices.Concat(byShape...), work)
-	parallel.For(len(s.workers), len(scenes), func(worker, i int) {
-		if s.ctx.Err() == nil {
-			s.play(&s.workers[worker], scenes[i])
-		}
-	})
+	scenes := s.playWithin(slices.Concat(byShape...), work)
 	varies := slices.ContainsFunc(s.views, func(v view) bool { return v.varies })
 	if varies {
 		scenes = sampled(scenes, round)
@@ -62,16 +60,21 @@ func (s *scorer) problem(work, round int) *cover.Problem {
 	return p
 }
 
-// thinned keeps evenly spaced scenes, if all of them together have more gates than work allows.
-func thinned(scenes []*scene, work int) (kept []*scene) {
-	gates := 0
-	for _, sc := range scenes {
-		gates += len(sc.group.ops)
+// playWithin plays scenes until the work is spent, and returns those that it played. It takes
+// them in evenly spaced hands, so that they are a fair sample.
+func (s *scorer) playWithin(scenes []*scene, work int) (played []*scene) {
+	hands := 1 + len(scenes)/handSize
+	for first := 0; first < hands && work > 0 && s.ctx.Err() == nil; first++ {
+		start := len(played)
+		for i := first; i < len(scenes); i += hands {
+			played = append(played, scenes[i])
+		}
+		parallel.For(len(s.workers), len(played)-start, func(worker, i int) { s.play(&s.workers[worker], played[start+i]) })
+		for _, sc := range played[start:] {
+			work -= sc.work
+		}
 	}
-	for i := 0; i < len(scenes); i += 1 + gates/work {
-		kept = append(kept, scenes[i])
-	}
-	return kept
+	return played
 }
 
 // sampled keeps the scenes that have something to gain. Of the others, which are often most, it
@@ -145,9 +148,10 @@ func (b *batch) settle(example int, labels []int32) float64 {
 // play works out a scene under the current hypothesis, and then with each input turned on.
 func (s *scorer) play(w *worker, sc *scene) {
 	g := sc.group
+	w.work = len(g.ops)
+	defer func() { sc.work = w.work }()
 	w.settled = state{network: g.network, shape: g.shape, manager: w.constants, values: w.settled.values}
-	w.settled.reset(sc.labels)
-	w.enter(&w.settled)
+	w.begin(&w.settled, sc.labels)
 	w.move(new(hypothesis), s.current)
 	w.enter(&w.settled)
 	sc.visible = make([][]int32, len(s.views))
@@ -167,7 +171,7 @@ func (s *scorer) play(w *worker, sc *scene) {
 		sc.cases = []cover.Case{{Loss: forbiddenLoss * sc.weight, Forbidden: true}}
 	}
 	for _, in := range g.inputs {
-		if s.heads[in.head].pattern < len(s.space.Heads) && w.flipChanges(in.gate) {
+		if s.heads[in.head].pattern < len(s.space.Heads) && s.ctx.Err() == nil && w.flipChanges(in.gate) {
 			if preserved {
 				sc.flips = append(sc.flips, flip{in.head, []cover.Effect{{}}})
 			} else if effects := sc.effects(&w.settled, errors); len(effects) > 0 {

@@ -105,14 +105,13 @@ func grouped[T any, K comparable](list []T, key func(T) K) (groups [][]T) {
 // rebuild starts a group's diagrams afresh, for the current hypothesis.
 func (s *scorer) rebuild(w *worker, g *group) {
 	g.manager = diagram.NewManager(g.widths, g.order, diagram.DefaultBudget)
-	g.reset(nil)
+	w.begin(&g.state, nil)
 	if s.preserve {
 		g.remember()
 	}
 	for _, b := range g.batches {
 		b.forget()
 	}
-	w.enter(&g.state)
 	w.move(new(hypothesis), s.current)
 	w.settleFit(g)
 	g.maxWords = 2*g.manager.Words() + spareWords/len(s.groups)

@@ -80,7 +80,7 @@ func (s *search) run(hints []string) {
 func (s *search) fillPool(hints []string) {
 	const most = 1024
 	s.pool.addListed()
-	clauses, complete := s.pool.space.Clauses(s.options.MaxBody, min(most, s.budget/(trialWork*len(s.scorer.groups))))
+	clauses, complete := s.pool.space.Clauses(s.options.MaxBody, min(most+len(s.pool.space.Heads), s.budget/(trialWork*len(s.scorer.groups))))
 	for _, clause := range clauses {
 		if s.ctx.Err() == nil {
 			s.pool.addClause(clause)

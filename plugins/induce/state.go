@@ -19,8 +19,7 @@ type state struct {
 	values  []diagram.Node
 }
 
-// reset works out every gate with no clause learned. Labels, unless nil, fixes the labels,
-// which makes every value a constant.
+// reset works out every gate with all switches off.
 func (s *state) reset(labels []int32) {
 	s.values = grown(s.values[:0], len(s.ops))
 	s.values[circuit.True] = diagram.True
@@ -86,6 +85,7 @@ type wave struct {
 	updated []diagram.Node // for a stale gate, its new value or unknown; for an input, the one wanted
 	log     []change
 	scratch []diagram.Node
+	fell    bool // a gate on which a cycle depends has stopped holding for some labelling
 	work    int
 }
 
@@ -95,6 +95,15 @@ type change struct {
 }
 
 const unknown diagram.Node = -1
+
+// begin works out a state afresh with no clause learned, and enters it. Labels, unless nil,
+// fixes the labels, which makes every value a constant.
+func (w *wave) begin(s *state, labels []int32) {
+	s.reset(labels)
+	w.enter(s)
+	w.settle()
+	w.enter(s)
+}
 
 // enter starts on a state. Changes to the last one can no longer be taken back.
 func (w *wave) enter(s *state) {
@@ -116,6 +125,7 @@ func (w *wave) set(gate int32, value diagram.Node) {
 		return
 	}
 	w.values[gate], w.log = value, append(w.log, change{gate, old})
+	w.fell = w.fell || w.upstream != nil && w.upstream[gate] && w.manager.And(old, value^1) != diagram.False
 	users := w.users.at(gate)
 	w.work += len(users)
 	for _, user := range users {
@@ -140,8 +150,37 @@ func (w *wave) update(gate int32, old, value diagram.Node) diagram.Node {
 	return w.manager.And(w.updated[gate]^flip, value^flip) ^ flip
 }
 
-// settle brings the stale gates up to date.
+// settle brings the stale gates up to date, and each cycle to its least fixed point. A cycle can
+// carry on from where it was unless it has lost support, for then its atoms may support only each other.
 func (w *wave) settle() {
+	w.propagate()
+	for _, cycle := range w.cycles {
+		if w.fell {
+			for _, f := range cycle {
+				w.set(f.Assumed, diagram.False)
+			}
+			w.propagate()
+		}
+		w.repeat(func() {
+			for _, f := range cycle {
+				w.set(f.Assumed, w.values[f.Derived])
+			}
+			w.propagate()
+			w.work += len(cycle)
+		})
+	}
+	w.fell = false
+}
+
+// repeat does a step until it changes no gate.
+func (w *wave) repeat(step func()) {
+	for before := -1; len(w.log) > before && w.manager.Err() == nil; {
+		before = len(w.log)
+		step()
+	}
+}
+
+func (w *wave) propagate() {
 	for word := range len(w.ops)/64 + 1 {
 		for w.stale[word] != 0 {
 			gate := int32(word<<6 + bits.TrailingZeros64(w.stale[word]))
@@ -181,13 +220,12 @@ func (w *wave) move(from, to *hypothesis) {
 
 // saturate applies clauses whose bodies depend on what is learned, until they derive no more.
 func (w *wave) saturate(stratum []*candidate) {
-	for before := -1; len(w.log) > before && w.manager.Err() == nil; {
-		before = len(w.log)
+	w.repeat(func() {
 		for _, c := range stratum {
 			w.derive(c.reach, func(gate int32, body diagram.Node) { w.set(gate, w.manager.Or(w.values[gate], body)) })
 			w.settle()
 		}
-	}
+	})
 }
 
 // derive visits a clause's ground instances in this shape, with the value of each one's body.

@@ -83,7 +83,7 @@ func (o *opening) ground(ctx context.Context, shapes []*sdk.Shape) (*task, error
 		if err := o.domains.check(o.space); err != nil {
 			return nil, err
 		}
-		grounded, err := ground.New(ctx, o.opened(o.domains, o.closed), ground.Options{Switch: switchName, Shapes: shapes})
+		grounded, err := ground.New(ctx, o.opened(o.domains, o.closed), ground.Options{Switch: switchName, Shapes: shapes, Feedback: true})
 		if err != nil {
 			return nil, err
 		}

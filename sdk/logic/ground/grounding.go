@@ -19,6 +19,7 @@ type Grounding struct {
 	program   *Program
 	terms     termTable
 	relations []*relation
+	feedback  []Feedback
 	reasons   map[atom]reason // with Options.Proofs, for the atoms that rules made true
 }
 
@@ -26,6 +27,7 @@ type Grounding struct {
 func (g *Grounding) extend(widths []int) *Grounding {
 	extended := &Grounding{
 		Circuit: g.Circuit.Extend(widths), program: g.program, terms: g.terms.layer(), relations: slices.Clone(g.relations),
+		feedback: slices.Clip(g.feedback),
 	}
 	for n, r := range g.relations {
 		if g.program.dynamic[n] {

@@ -24,6 +24,9 @@ type Options struct {
 	// Shapes are those that are sure to share one static part. Any other shape shares it too,
 	// unless its context adds to a predicate that the static part has settled.
 	Shapes []*sdk.Shape
+	// Feedback leaves recursion through open atoms for the caller to iterate: see Grounding.Feedback.
+	// Otherwise it is unrolled, which can take a pass over the cycle for each of its atoms.
+	Feedback bool
 	// Proofs keeps what Grounding.Prove needs.
 	Proofs bool
 }

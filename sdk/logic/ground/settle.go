@@ -169,6 +169,11 @@ func (j *joiner) iterate(cycle []*definition) {
 		for _, definition := range cycle {
 			changed = j.update(definition) || changed
 		}
+		isOpen := func(d *definition) bool { return *j.gate(d.head) > circuit.True }
+		if j.program.options.Feedback && len(readEarly) > 0 && slices.ContainsFunc(cycle, isOpen) {
+			j.feedBack(cycle, readEarly)
+			return
+		}
 	}
 }
 

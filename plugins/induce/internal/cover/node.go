@@ -2,6 +2,7 @@ package cover
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -57,6 +58,34 @@ func (n *node) improves(anchor *node) bool {
 	now, before := n.precision(), anchor.precision()
 	divergence := stat.KullbackLeibler([]float64{now, 1 - now}, []float64{before, 1 - before})
 	return now > before && n.hope/now*divergence > n.cost-anchor.cost
+}
+
+// awkwardness ranks spellings that are otherwise equal. It is least for a clause that reads as a
+// path from the head's first variable.
+func (n *node) awkwardness() (total int) {
+	head, body := n.clause.Head.Variables, n.clause.Body
+	if len(head) == 0 {
+		return 0
+	}
+	total = (len(head) - 1 - slices.Max(head)) * len(body) // for each repeated variable
+	reached := []int{0}
+	for i, literal := range body {
+		if len(literal.Variables) > 0 && !slices.Contains(reached, literal.Variables[0]) {
+			total += len(body) - i
+		}
+		reached = append(reached, literal.Variables...)
+	}
+	return total
+}
+
+// sortBy puts the nodes with the highest values first.
+func sortBy(nodes []*node, value func(*node) float64) {
+	slices.SortStableFunc(nodes, func(a, b *node) int {
+		if order := cmp.Compare(math.Round(value(b)/tolerance), math.Round(value(a)/tolerance)); order != 0 {
+			return order
+		}
+		return cmp.Or(a.unbound-b.unbound, a.awkwardness()-b.awkwardness())
+	})
 }
 
 func (n *node) last() bias.Literal { return n.clause.Body[len(n.clause.Body)-1] }

@@ -1,7 +1,6 @@
 package cover
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -17,6 +16,8 @@ const (
 	patience = 2
 	// maxUnconnected is the size up to which a fixed relation is joined on no variable.
 	maxUnconnected = 8
+	// tolerance is the difference, in nats, that is put down to rounding.
+	tolerance = 1e-6
 	// literalWork is the work of weighing a literal, beside that of its rows.
 	literalWork = 200
 )
@@ -95,9 +96,7 @@ func (s *search) roots() (roots []*node) {
 
 // mostPromising keeps a beam of clauses whose coverage is new, the best first.
 func (s *search) mostPromising(nodes []*node) (beam []*node) {
-	slices.SortStableFunc(nodes, func(a, b *node) int {
-		return cmp.Or(cmp.Compare(b.promise(), a.promise()), cmp.Compare(a.unbound, b.unbound))
-	})
+	sortBy(nodes, (*node).promise)
 	for _, n := range nodes {
 		// What promises less than a clause in hand can wait until that has been scored.
 		if s.leader != nil && n.promise() < s.leader.net() {
@@ -146,6 +145,11 @@ func (s *search) expand(n *node, first bool) []*node {
 		binds := slices.Contains(l.Variables, len(n.clause.Types))
 		return !continues(l) && (!n.determinate || !binds) || s.unconnected(n.clause, l)
 	})
+	// Of literals that bind the same values, the first is followed. Prefer one that starts from what is known.
+	backward := func(l bias.Literal) int {
+		return slices.IndexFunc(l.Variables, func(v int) bool { return v < len(n.clause.Types) })
+	}
+	slices.SortStableFunc(literals, func(a, b bias.Literal) int { return backward(a) - backward(b) })
 	kept := n.table
 	n.table = s.weighers[0].join(n)
 	children, work := make([]*node, len(literals)), make([]int, len(literals))
@@ -182,7 +186,7 @@ func (s *search) consider(n *node) {
 // propose picks the best of the clauses found, and then those that mend other cases: each pick
 // halves the gain of its cases. Of clauses that cover the same, it takes the first of the shortest.
 func (s *search) propose() (clauses []bias.Clause) {
-	slices.SortStableFunc(s.found, func(a, b *node) int { return cmp.Compare(b.net(), a.net()) })
+	sortBy(s.found, (*node).net)
 	var candidates []*node
 	seen := map[digest]bool{}
 	for _, n := range s.found {
@@ -212,7 +216,7 @@ func bestAfter(discounts []float64, nodes []*node) (best int) {
 		for _, c := range n.mended {
 			net -= discounts[c]
 		}
-		if net > most {
+		if net > most+tolerance {
 			best, most = i, net
 		}
 	}
