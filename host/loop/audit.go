@@ -28,7 +28,7 @@ func (l *learner) audit(ctx context.Context) error {
 			return err
 		}
 		for i, example := range examples {
-			if !fitted.explains(i, l.state.Noise) {
+			if !fitted.explains(i) {
 				l.state.Unexplained = append(l.state.Unexplained, example.Origin)
 			}
 		}

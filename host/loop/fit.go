@@ -68,7 +68,9 @@ func (f fit) trust(i int, noise float64) float64 {
 	return model.Trust(&f.evidence[i], f.results[i].LogLikelihood, noise)
 }
 
-func (f fit) explains(i int, noise float64) bool { return f.trust(i, noise) >= 0.5 }
+// explains reports whether the target follows from likely labels: likely enough that it would be
+// trusted under the worst noise.
+func (f fit) explains(i int) bool { return f.trust(i, mostNoise) >= 0.5 }
 
 // total is the weighted log probability of the observations.
 func (f fit) total(noise float64) float64 {

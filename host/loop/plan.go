@@ -9,24 +9,22 @@ import (
 // A plan says how much work each step gets.
 type plan struct {
 	pretrain, contrast, seed, trial, main budget
-	trialRounds                           int     // the most rounds of abduction for each count of classes tried
-	inductions                            []int   // the legs of the main cycle before which rules are learned again
-	smoothing                             float32 // of the labels that the main cycle trains on
-	sharpness                             float64 // the power to which it raises posteriors
+	trialRounds                           int   // the most rounds of abduction for each count of classes tried
+	inductions                            []int // the legs of the main cycle before which rules are learned again
 }
 
 var plans = map[sdk.Effort]plan{
 	sdk.Fast: {
-		pretrain: 30e3, contrast: 25e3, seed: 8e3, trial: 10e3, main: 40e3,
-		trialRounds: 1, inductions: []int{5}, smoothing: 0.1, sharpness: 2,
+		pretrain: 30e3, contrast: 25e3, seed: 8e3, trial: 10e3, main: 50e3,
+		trialRounds: 1, inductions: []int{5},
 	},
 	sdk.Default: {
-		pretrain: 30e3, contrast: 35e3, seed: 10e3, trial: 10e3, main: 150e3,
-		trialRounds: 2, inductions: []int{2, 4, 6}, smoothing: 0, sharpness: 2,
+		pretrain: 30e3, contrast: 35e3, seed: 10e3, trial: 10e3, main: 400e3,
+		trialRounds: 2, inductions: []int{2, 4, 6},
 	},
 	sdk.Thorough: {
-		pretrain: 100e3, contrast: 60e3, seed: 20e3, trial: 20e3, main: 750e3,
-		trialRounds: 3, inductions: []int{1, 2, 4, 6}, smoothing: 0, sharpness: 2,
+		pretrain: 100e3, contrast: 60e3, seed: 20e3, trial: 20e3, main: 1000e3,
+		trialRounds: 3, inductions: []int{1, 2, 4, 6},
 	},
 }
 

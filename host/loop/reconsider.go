@@ -100,7 +100,7 @@ func (l *learner) review(ctx context.Context, unchanged Theory, effect effect, c
 	return err
 }
 
-// An effect counts the examples by whether their target was the likelier outcome without some rules, and with them.
+// An effect counts the examples by whether they are explained without some rules, and with them.
 type effect struct {
 	mended, broken, left int
 	// underivable examples had a target that no labelling gave; some are still unexplained.
@@ -110,7 +110,7 @@ type effect struct {
 func effectOf(before, after fit) effect {
 	var e effect
 	for i := range before.results {
-		was, is := before.explains(i, mostNoise), after.explains(i, mostNoise)
+		was, is := before.explains(i), after.explains(i)
 		switch {
 		case is && !was:
 			e.mended++

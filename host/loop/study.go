@@ -9,18 +9,18 @@ import (
 	"example.com/abl/sdk"
 )
 
-// noiseMemory is about how many examples the running estimate of the noise remembers.
-const noiseMemory = 2000
-
-// A manner says how posteriors become targets.
-type manner struct {
-	sharpness float64
-	smoothing float32
-}
+const (
+	// noiseMemory is about how many examples the running estimate of the noise remembers.
+	noiseMemory = 2000
+	// fullSharpness is the power to which posteriors are raised, once the network is worth believing.
+	fullSharpness = 2
+	// smoothing of the labels helps accuracy. More would blur the evidence for rare rules.
+	smoothing = 0.02
+)
 
 // study is abductive learning proper: it perceives a stretch, revises the beliefs until they
 // explain the targets, and trains on the result. It returns the fit before the training.
-func (l *learner) study(ctx context.Context, c *course, s *stretch, how manner) (fit, error) {
+func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness float64) (fit, error) {
 	examples := make([]task.Example, len(s.examples))
 	for i, example := range s.examples {
 		examples[i] = *example
@@ -33,7 +33,7 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, how manner) 
 	if err != nil {
 		return fit{}, err
 	}
-	lessons := l.revisedLessons(examples, fitted, how.sharpness)
+	lessons := l.revisedLessons(examples, fitted, sharpness)
 	pace := float64(len(examples)) / float64(len(examples)+noiseMemory)
 	l.state.Noise += pace * (fitted.distrust(l.state.Noise) - l.state.Noise)
 
@@ -46,7 +46,7 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, how manner) 
 		if len(taught.rows) == 0 {
 			continue
 		}
-		taught.smooth(how.smoothing)
+		taught.smooth(smoothing)
 		taught.shuffle(random)
 		if _, err := l.teach(ctx, k, taught, sdk.Cycle{Done: s.done[k], Total: c.totals[k]}, random.Uint64()); err != nil {
 			return fit{}, err

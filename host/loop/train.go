@@ -45,12 +45,12 @@ func (l *learner) mainCycle(ctx context.Context, inductions []int) error {
 // mainCourse deals the main cycle, and gives each leg's first stretch. The held-out examples join
 // from the given leg on, when they have nothing left to decide.
 func (l *learner) mainCourse(joining int) (c *course, firsts []int) {
+	c = l.newCourse("main")
 	size := countItems(l.Problem.Train)
-	items := max(size, l.plan.main.forSize(size))
+	items := max(size, int(float64(l.plan.main.forSize(size))/(1+slices.Max(c.replay))))
 	if epochs := l.Problem.Loop.Epochs; epochs > 0 {
 		items = int(epochs * float64(size))
 	}
-	c = l.newCourse("main")
 	examples := &deck[task.Example]{values: l.data.kept, random: c.random}
 	for leg := range legs {
 		if leg == joining {
@@ -67,8 +67,7 @@ func (l *learner) runLeg(ctx context.Context, c *course, stretches []stretch) er
 	for i := range stretches {
 		// Sharpening an untrained network's beliefs would only entrench its first guesses.
 		warmth := min(1, float64(stretches[i].start)*legs/float64(c.items))
-		how := manner{sharpness: 1 + warmth*(l.plan.sharpness-1), smoothing: l.plan.smoothing}
-		fitted, err := l.study(ctx, c, &stretches[i], how)
+		fitted, err := l.study(ctx, c, &stretches[i], 1+warmth*(fullSharpness-1))
 		if err != nil {
 			return err
 		}

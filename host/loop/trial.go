@@ -65,7 +65,7 @@ func (d *discovery) practise(ctx context.Context, count, round int) error {
 	c := d.newCourse("trial", d.concept, round)
 	c.extend(&deck[task.Example]{values: d.data.kept, random: c.random}, d.plan.trial.forSize(countItems(d.data.searched)))
 	for i := range c.stretches {
-		fitted, err := d.study(ctx, c, &c.stretches[i], manner{sharpness: d.plan.sharpness})
+		fitted, err := d.study(ctx, c, &c.stretches[i], fullSharpness)
 		if err != nil {
 			return err
 		}
