@@ -187,6 +187,6 @@ func (p *Plugin) Stop() {
 		p.process.blame(errors.New("was stopped"))
 		defer p.process.killAfter(p.timeouts.Stop, "did not stop").Stop()
 		p.client.Kill()
-		p.process.clear()
+		p.process.ward.Clear()
 	})
 }

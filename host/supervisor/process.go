@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	child "example.com/abl/sdk/process"
 )
 
 // processName is the name under which go-plugin logs a process's standard error.
@@ -19,9 +22,8 @@ const processName = "process"
 // plugin's children running, and wait for as long as one of them held a pipe.
 type process struct {
 	cmd              *exec.Cmd
-	ward             *ward
+	ward             *child.Ward
 	scratch, sockets string
-	clear            func() // ends what is left of the process group, and removes the folders
 
 	output         tail
 	firstLine      atomic.Pointer[string] // of standard output
@@ -35,15 +37,23 @@ type process struct {
 }
 
 func newProcess(cmd *exec.Cmd) (*process, error) {
-	p := &process{cmd: cmd, scratch: privateName(tempRoot()), sockets: privateName(socketRoot()), ended: make(chan struct{})}
+	p := &process{cmd: cmd, scratch: child.PrivateName(child.TempRoot()), sockets: child.PrivateName(socketRoot()), ended: make(chan struct{})}
 	var err error
-	if p.ward, err = newWard(p.scratch, p.sockets); err != nil {
+	if p.ward, err = child.NewWard(p.scratch, p.sockets); err != nil {
 		return nil, err
 	}
 	cmd.Env = append(cmd.Env, "TMPDIR="+p.scratch)
-	p.clear = sync.OnceFunc(p.ward.clear)
 	p.killed, p.cancel = context.WithCancel(context.Background())
 	return p, nil
+}
+
+// socketRoot leaves room in a socket's path, of 103 bytes at most on macOS, for the 55 that we
+// and go-plugin add. On Windows go-plugin uses a port instead.
+func socketRoot() string {
+	if root := child.TempRoot(); len(root) <= 103-55 || runtime.GOOS == "windows" {
+		return root
+	}
+	return "/tmp"
 }
 
 func (p *process) Start(context.Context) error {
@@ -51,7 +61,7 @@ func (p *process) Start(context.Context) error {
 	stderr, stderrWriter := io.Pipe()
 	p.cmd.Stdout, p.cmd.Stderr = stdoutWriter, io.MultiWriter(&p.output, stderrWriter)
 	p.cmd.WaitDelay = time.Second / 4 // for a child that holds the pipes after the plugin is gone
-	if err := p.ward.start(p.cmd); err != nil {
+	if err := p.ward.Start(p.cmd); err != nil {
 		p.blame(fmt.Errorf("cannot be run: %w", err))
 		close(p.ended)
 		return err
@@ -65,7 +75,7 @@ func (p *process) Start(context.Context) error {
 		_ = p.cmd.Wait() // fate reads the status
 		_, _ = stdoutWriter.Close(), stderrWriter.Close()
 		reading.Wait()
-		p.clear()
+		p.ward.Clear()
 		close(p.ended)
 	}()
 	return nil

@@ -16,6 +16,7 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
+	child "example.com/abl/sdk/process"
 )
 
 // A Supervisor knows where plugins are. It is safe for concurrent use.
@@ -150,10 +151,10 @@ func (s *Supervisor) List(ctx context.Context) []Listing {
 
 // TempDir makes a private folder that lasts until remove is called or the host dies.
 func (s *Supervisor) TempDir() (path string, remove func(), err error) {
-	path = privateName(tempRoot())
-	w, err := newWard(path)
+	path = child.PrivateName(child.TempRoot())
+	w, err := child.NewWard(path)
 	if err != nil {
 		return "", nil, fmt.Errorf("making a temporary folder: %w", err)
 	}
-	return path, sync.OnceFunc(w.clear), nil
+	return path, w.Clear, nil
 }

@@ -33,8 +33,9 @@ func TestStopLeavesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	plugin, child := family(t)
+	warden, _ := syscall.Getpgid(plugin)
 	p.Stop()
-	wantGone(t, plugin, child, p.process.ward.warden.Process.Pid)
+	wantGone(t, plugin, child, warden)
 	wantError(t, perform(t.Context(), p, ""), "plugin actor was stopped")
 }
 

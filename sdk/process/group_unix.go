@@ -1,17 +1,19 @@
 //go:build unix
 
-package supervisor
+package process
 
 import (
 	"fmt"
 	"io"
 	"os/exec"
 	"syscall"
+
+	psutil "github.com/shirou/gopsutil/v4/process"
 )
 
-// wardenScript waits on the lifeline, a pipe that only the host holds, so that it ends when the
-// host dies. The shell then takes its process group and the folders with it. It needs no help
-// from the plugin, which may be frozen, half started or in any language.
+// wardenScript waits on the lifeline, a pipe that only this process holds, so that it ends when
+// we die. The shell then takes its process group and the folders with it. It needs no help from
+// the group's members, which may be frozen, half started or in any language.
 const wardenScript = `trap '' HUP TERM; read -r _; kill -s TERM 0; command -p rm -rf -- "$@" || command -p rm -rf -- "$@"; kill -s KILL 0`
 
 // A group is a process group. Its leader is the warden, which also keeps its id from being reused.
@@ -29,7 +31,7 @@ func newGroup(folders []string) (*group, error) {
 		err = warden.Start()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("starting the shell that cleans up after plugins: %w", err)
+		return nil, fmt.Errorf("starting the shell that cleans up after child processes: %w", err)
 	}
 	return &group{warden: warden, lifeline: lifeline}, nil
 }
@@ -43,4 +45,18 @@ func (g *group) kill() {
 	_ = syscall.Kill(-g.warden.Process.Pid, syscall.SIGKILL)
 	_ = g.lifeline.Close()
 	_ = g.warden.Wait()
+}
+
+// memory is the resident size of the group's processes, in bytes.
+func (g *group) memory() (total uint64) {
+	pids, _ := psutil.Pids()
+	for _, pid := range pids {
+		if id, _ := syscall.Getpgid(int(pid)); id != g.warden.Process.Pid {
+			continue
+		}
+		if info, err := (&psutil.Process{Pid: pid}).MemoryInfo(); err == nil {
+			total += info.RSS
+		}
+	}
+	return total
 }

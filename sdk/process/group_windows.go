@@ -1,4 +1,4 @@
-package supervisor
+package process
 
 import (
 	"errors"
@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// A group is a job, whose processes Windows ends when the host's handle closes.
-// Nothing is left to remove the folders of a host that was killed.
+// A group is a job, whose processes Windows ends when our handle closes.
+// Nothing is left to remove the folders of a process that was killed.
 type group struct{ job windows.Handle }
 
 func newGroup([]string) (*group, error) {
@@ -44,3 +44,11 @@ func (g *group) start(cmd *exec.Cmd) error {
 }
 
 func (g *group) kill() { _ = windows.CloseHandle(g.job) }
+
+// memory is the most that the job's processes have held, in bytes.
+func (g *group) memory() uint64 {
+	usage := new(windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION)
+	_ = windows.QueryInformationJobObject(g.job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(usage)), uint32(unsafe.Sizeof(*usage)), nil)
+	return uint64(usage.PeakJobMemoryUsed)
+}

@@ -1,0 +1,58 @@
+package process
+
+import (
+	"crypto/rand"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+)
+
+// A Ward is a group of processes and some folders, which do not outlive the process that made it,
+// however that ends.
+type Ward struct {
+	group   *group
+	folders []string
+	cleared sync.Once
+}
+
+// NewWard makes the folders, private to the user, once the group is there to remove them.
+func NewWard(folders ...string) (*Ward, error) {
+	g, err := newGroup(folders)
+	if err != nil {
+		return nil, err
+	}
+	w := &Ward{group: g}
+	for _, folder := range folders {
+		if err := os.Mkdir(folder, 0o700); err != nil {
+			w.Clear()
+			return nil, err
+		}
+		w.folders = append(w.folders, folder)
+	}
+	return w, nil
+}
+
+// Start starts a command in the group, which its children join too.
+func (w *Ward) Start(cmd *exec.Cmd) error { return w.group.start(cmd) }
+
+// Clear kills the processes and removes the folders. It may be called more than once.
+func (w *Ward) Clear() {
+	w.cleared.Do(func() {
+		w.group.kill()
+		for _, folder := range w.folders {
+			_ = os.RemoveAll(folder) // nobody could act on a failure
+		}
+	})
+}
+
+// PrivateName is a path in root that nobody can guess.
+func PrivateName(root string) string { return filepath.Join(root, "abl-"+rand.Text()[:12]) }
+
+// TempRoot is the temporary folder. It is absolute, since a child may change its working folder.
+func TempRoot() string {
+	if root, err := filepath.Abs(os.TempDir()); err == nil {
+		return root
+	}
+	return os.TempDir()
+}
