@@ -80,3 +80,9 @@ func lookLibrary(name string) (string, error) {
 	}
 	return "", exec.ErrNotFound
 }
+
+// SWIProlog is here since several backends run it.
+var SWIProlog = Tool{
+	Name: "SWI-Prolog", Option: "swipl", Variable: "ABL_SWIPL", Files: []string{"swipl"},
+	Advice: "install your system's or conda-forge's package swi-prolog",
+}

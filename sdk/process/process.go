@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,6 +35,9 @@ type Command struct {
 	Env     []string          `json:"env,omitempty"` // added to our own environment
 	Files   map[string]string `json:"-"`             // by name
 	Timeout time.Duration     `json:"timeout_ns"`    // after which it is killed; 0 for none
+
+	stdin  io.Reader // of a Session
+	stdout io.Writer
 }
 
 // Ending says how a program came to end.
@@ -150,6 +154,9 @@ func (r *Runner) supervise(ctx context.Context, command *Command) (*Result, erro
 	stdout, stderr := &capture{flood: flood}, &capture{flood: flood}
 	cmd := exec.Command(command.Path, command.Args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = folder, stdout, stderr, pipeGrace
+	if command.stdin != nil {
+		cmd.Stdin, cmd.Stdout = command.stdin, command.stdout
+	}
 	cmd.Env = append(append(cmd.Environ(), "TMPDIR="+folder, "TMP="+folder, "TEMP="+folder), command.Env...)
 	began := time.Now()
 	if err := ward.Start(cmd); err != nil {
