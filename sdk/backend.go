@@ -53,6 +53,10 @@ const (
 	Contexts   Capability = "contexts"    // examples may carry their own facts
 	SoftLabels Capability = "soft-labels" // labels may be distributions
 	Unobserved Capability = "unobserved"  // learns predicates that examples do not observe
+	Symbolic   Capability = "symbolic"    // takes a SymbolicTask
+	FullProlog Capability = "full-prolog" // takes background with lists, cuts or built-in predicates
+	Metarules  Capability = "metarules"   // keeps to the bias's metarules
+	Invention  Capability = "invention"   // invents predicates
 )
 
 // A Description is what a backend says of itself.
@@ -106,6 +110,10 @@ const (
 	Feasible   Outcome = "feasible"   // has an answer; a better one may exist
 	Optimal    Outcome = "optimal"    // has an answer and proved that none is better
 	Infeasible Outcome = "infeasible" // proved that no answer exists
+
+	// Only an inducer that runs another program ends in these ways.
+	Crashed      Outcome = "crashed"       // the solver failed, passed a limit on memory or output, or printed nonsense
+	NotInstalled Outcome = "not-installed" // the solver, or something that it needs, was not found
 )
 
 // A Matrix holds rows of Columns values each, end to end.

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"errors"
 	"math"
 	"time"
 )
@@ -17,8 +18,10 @@ type Inducer interface {
 type InduceRequest struct {
 	Knowledge *Knowledge
 	Bias      Source // in ILASP's notation; a concept's name is a type whose constants are its classes
-	Evidence  []Evidence
-	Noise     float64 // the share of targets that are taken to be wrong; above 0
+	// Symbolic stands in for the evidence. With it, only Timeout and Transcripts of the rest are set.
+	Symbolic *SymbolicTask
+	Evidence []Evidence
+	Noise    float64 // the share of targets that are taken to be wrong; above 0
 	// Exclusive says that at most one target atom holds, and that one which a learned rule derives
 	// suppresses those that the knowledge's own rules derive.
 	Exclusive bool
@@ -34,6 +37,9 @@ type InduceRequest struct {
 	// Hints are rules of an earlier answer. They may speed the search, and are given no preference.
 	Hints   []string
 	Timeout time.Duration // after which the best so far is returned; 0 for none
+	// Transcripts is a folder, for this call alone and not yet created, in which an adapter keeps
+	// its solver's exact input and output. Empty keeps nothing.
+	Transcripts string
 }
 
 // Evidence is an example to learn from.
@@ -58,10 +64,39 @@ type InduceResponse struct {
 	Hypotheses []Hypothesis
 	TimedOut   bool
 	Limits     []string // limits that cut the search short, in words for the user
+	Solver     string   // the name and version of the program that an adapter ran
+	Failure    string   // with Crashed or NotInstalled: what happened and what to do, naming the solver
+}
+
+// Status says in a word or two how the search ended.
+func (r *InduceResponse) Status() string {
+	switch {
+	case r.Outcome == Optimal:
+		return "optimal"
+	case r.Outcome == Infeasible:
+		return "no solution"
+	case r.Outcome == Crashed:
+		return "crash"
+	case r.Outcome == NotInstalled:
+		return "not installed"
+	case r.TimedOut:
+		return "timeout"
+	case r.Outcome == Feasible:
+		return "best so far"
+	}
+	return "nothing found"
+}
+
+// Err is nil unless the solver crashed or is not installed.
+func (r *InduceResponse) Err() error {
+	if r.Outcome != Crashed && r.Outcome != NotInstalled {
+		return nil
+	}
+	return errors.New(r.Status() + ": " + r.Failure)
 }
 
 // A Hypothesis is a set of rules, which may be empty.
 type Hypothesis struct {
 	Rules []string // in the dialect of the knowledge, each with its full stop
-	Cost  float64  // description length, in nats
+	Cost  float64  // description length: in nats, or for a symbolic task as the bias counts it
 }

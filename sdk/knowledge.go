@@ -5,8 +5,11 @@ import "fmt"
 // Dialect names the language of a program.
 type Dialect string
 
-// ASP is clingo's language.
-const ASP Dialect = "asp"
+// The dialects. Prolog occurs only in symbolic tasks.
+const (
+	ASP    Dialect = "asp"    // clingo's language
+	Prolog Dialect = "prolog" // SWI-Prolog's
+)
 
 // A Source is a file's text, with the name by which messages refer to it.
 type Source struct {

@@ -125,7 +125,7 @@ func decodeMatrix(m *pb.Matrix) Matrix {
 }
 
 // outcomes are in the order of the protocol's enum.
-var outcomes = []Outcome{Unknown, Feasible, Optimal, Infeasible}
+var outcomes = []Outcome{Unknown, Feasible, Optimal, Infeasible, Crashed, NotInstalled}
 
 func encodeOutcome(outcome Outcome) pb.Outcome { return pb.Outcome(slices.Index(outcomes, outcome)) }
 

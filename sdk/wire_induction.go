@@ -26,16 +26,18 @@ func (c inductionClient) Induce(ctx context.Context, req *InduceRequest) (*Induc
 		LogChances: each(req.Evidence, func(e Evidence) float64 { return e.LogChance }),
 		Noise:      req.Noise, Exclusive: req.Exclusive, Abstains: req.Abstains, Preserve: req.Preserve,
 		Pinned: req.Pinned, Forbidden: req.Forbidden, Hints: req.Hints, TimeoutNanoseconds: int64(req.Timeout),
+		Symbolic: encodeSymbolic(req.Symbolic), Transcripts: []byte(req.Transcripts),
 	}, decodeHypotheses)
 }
 
 func decodeHypotheses(reply *pb.InduceResponse) (*InduceResponse, error) {
 	costs := each(reply.Hypotheses, (*pb.Hypothesis).GetCost)
-	if err := cmp.Or(checkOutcomes(reply.Outcome), checkFinite("costs", costs...)); err != nil {
+	outcome := checkRange("outcomes", []pb.Outcome{reply.Outcome}, pb.Outcome_UNKNOWN, pb.Outcome_NOT_INSTALLED)
+	if err := cmp.Or(outcome, checkFinite("costs", costs...)); err != nil {
 		return nil, err
 	}
 	return &InduceResponse{
-		Outcome: outcomes[reply.Outcome], TimedOut: reply.TimedOut, Limits: reply.Limits,
+		Outcome: outcomes[reply.Outcome], TimedOut: reply.TimedOut, Limits: reply.Limits, Solver: string(reply.Solver), Failure: string(reply.Failure),
 		Hypotheses: each(reply.Hypotheses, func(h *pb.Hypothesis) Hypothesis { return Hypothesis{Rules: h.Rules, Cost: h.Cost} }),
 	}, nil
 }
@@ -53,12 +55,13 @@ func (s inductionServer) Induce(ctx context.Context, req *pb.InduceRequest) (*pb
 		Knowledge: decodeKnowledge(req.Knowledge), Bias: decodeSource(req.Bias), Evidence: evidence,
 		Noise: req.Noise, Exclusive: req.Exclusive, Abstains: req.Abstains, Preserve: req.Preserve,
 		Pinned: req.Pinned, Forbidden: req.Forbidden, Hints: req.Hints, Timeout: time.Duration(req.TimeoutNanoseconds),
+		Symbolic: decodeSymbolic(req.Symbolic), Transcripts: string(req.Transcripts),
 	})
 	if err != nil {
 		return nil, err
 	}
 	return &pb.InduceResponse{
-		Outcome: encodeOutcome(resp.Outcome), TimedOut: resp.TimedOut, Limits: resp.Limits,
+		Outcome: encodeOutcome(resp.Outcome), TimedOut: resp.TimedOut, Limits: resp.Limits, Solver: []byte(resp.Solver), Failure: []byte(resp.Failure),
 		Hypotheses: each(resp.Hypotheses, func(h Hypothesis) *pb.Hypothesis { return &pb.Hypothesis{Rules: h.Rules, Cost: h.Cost} }),
 	}, nil
 }

@@ -147,8 +147,10 @@ var (
 	deducing   = &DeduceRequest{someKnowledge, []Case{someCase, {Shape: &Shape{}}}}
 	abducing   = &AbduceRequest{someKnowledge, []Example{someExample, {Shape: &Shape{}}}, true, 2}
 	inducing   = &InduceRequest{
-		someKnowledge, Source{"bias.las", "#maxv(1)."}, []Evidence{{someExample, 2, math.Inf(-1)}}, .1, true, true,
-		[]string{"a."}, []string{"b."}, []string{"c."}, time.Minute,
+		someKnowledge, Source{"bias.las", "#maxv(1)."},
+		&SymbolicTask{[]CrispExample{{"e1", []string{"p", "q"}, []string{"r"}, "s.", 3, true}, {}}, true, true},
+		[]Evidence{{someExample, 2, math.Inf(-1)}}, .1, true, true, true,
+		[]string{"a."}, []string{"b."}, []string{"c."}, time.Minute, "calls/1",
 	}
 )
 
@@ -180,7 +182,7 @@ func TestEveryFieldCrosses(t *testing.T) {
 		{abducing, abduced()},
 		{&AbduceRequest{Knowledge: someKnowledge}, &AbduceResponse{}},
 		{&ProveRequest{someKnowledge, someCase}, &ProveResponse{[]Proof{{"p(1)", "p(X) :- q(X).", "a.lp:1", []Proof{{Literal: "q(1)"}}}}}},
-		{inducing, &InduceResponse{Feasible, []Hypothesis{{[]string{"a."}, 3}, {}}, true, []string{"depth"}}},
+		{inducing, &InduceResponse{Crashed, []Hypothesis{{[]string{"a."}, 3}, {}}, true, []string{"depth"}, "solver 1", "it broke"}},
 	} {
 		t.Run(fmt.Sprintf("%T", c.req), func(t *testing.T) {
 			var arrived any

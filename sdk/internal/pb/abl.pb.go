@@ -40,6 +40,9 @@ const (
 	Outcome_FEASIBLE   Outcome = 1 // has an answer; a better one may exist
 	Outcome_OPTIMAL    Outcome = 2 // has an answer and proved that none is better
 	Outcome_INFEASIBLE Outcome = 3 // proved that no answer exists
+	// Only an inducer that runs another program ends in these ways.
+	Outcome_CRASHED       Outcome = 4 // the solver failed, passed a limit on memory or output, or printed nonsense
+	Outcome_NOT_INSTALLED Outcome = 5 // the solver, or something that it needs, was not found
 )
 
 // Enum value maps for Outcome.
@@ -49,12 +52,16 @@ var (
 		1: "FEASIBLE",
 		2: "OPTIMAL",
 		3: "INFEASIBLE",
+		4: "CRASHED",
+		5: "NOT_INSTALLED",
 	}
 	Outcome_value = map[string]int32{
-		"UNKNOWN":    0,
-		"FEASIBLE":   1,
-		"OPTIMAL":    2,
-		"INFEASIBLE": 3,
+		"UNKNOWN":       0,
+		"FEASIBLE":      1,
+		"OPTIMAL":       2,
+		"INFEASIBLE":    3,
+		"CRASHED":       4,
+		"NOT_INSTALLED": 5,
 	}
 )
 
@@ -2159,7 +2166,12 @@ type InduceRequest struct {
 	TimeoutNanoseconds int64    `protobuf:"varint,12,opt,name=timeout_nanoseconds,json=timeoutNanoseconds,proto3" json:"timeout_nanoseconds,omitempty"` // after which the best so far is returned; 0 for none
 	// The examples were chosen among those in which some target atom holds, so an example's
 	// likelihood is P(observation) + P(no atom of the observed predicates) * exp(log_chance).
-	Abstains      bool `protobuf:"varint,13,opt,name=abstains,proto3" json:"abstains,omitempty"`
+	Abstains bool `protobuf:"varint,13,opt,name=abstains,proto3" json:"abstains,omitempty"`
+	// Stands in for the examples. With it, only knowledge, bias, timeout and transcripts are set.
+	Symbolic *SymbolicTask `protobuf:"bytes,14,opt,name=symbolic,proto3" json:"symbolic,omitempty"`
+	// A folder, for this call alone and not yet created, in which an adapter keeps its solver's
+	// exact input and output. Empty keeps nothing.
+	Transcripts   []byte `protobuf:"bytes,15,opt,name=transcripts,proto3" json:"transcripts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2285,19 +2297,140 @@ func (x *InduceRequest) GetAbstains() bool {
 	return false
 }
 
+func (x *InduceRequest) GetSymbolic() *SymbolicTask {
+	if x != nil {
+		return x.Symbolic
+	}
+	return nil
+}
+
+func (x *InduceRequest) GetTranscripts() []byte {
+	if x != nil {
+		return x.Transcripts
+	}
+	return nil
+}
+
+// Examples as ILASP has them. One matches when the knowledge, the hypothesis and its context break
+// no constraint, and derive every inclusion and no exclusion. A positive example is covered when it
+// matches, and a negative one when it does not. The best hypothesis covers every hard example, and
+// has the least sum of its length and the weights of the examples that it leaves uncovered.
+type SymbolicTask struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For each example in turn: its id, its context, its inclusions and its exclusions, end to end.
+	Text          []byte  `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	Lengths       []int32 `protobuf:"varint,2,rep,packed,name=lengths,proto3" json:"lengths,omitempty"`       // of each of those texts
+	Inclusions    []int32 `protobuf:"varint,3,rep,packed,name=inclusions,proto3" json:"inclusions,omitempty"` // how many each example has
+	Exclusions    []int32 `protobuf:"varint,4,rep,packed,name=exclusions,proto3" json:"exclusions,omitempty"`
+	Weights       []int64 `protobuf:"varint,5,rep,packed,name=weights,proto3" json:"weights,omitempty"` // 0 for a hard example
+	Negative      []bool  `protobuf:"varint,6,rep,packed,name=negative,proto3" json:"negative,omitempty"`
+	PreferExact   bool    `protobuf:"varint,7,opt,name=prefer_exact,json=preferExact,proto3" json:"prefer_exact,omitempty"` // a hypothesis that covers every example beats any that does not
+	Trusted       bool    `protobuf:"varint,8,opt,name=trusted,proto3" json:"trusted,omitempty"`                            // background in full Prolog may run outside the sandbox
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SymbolicTask) Reset() {
+	*x = SymbolicTask{}
+	mi := &file_abl_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SymbolicTask) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SymbolicTask) ProtoMessage() {}
+
+func (x *SymbolicTask) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SymbolicTask.ProtoReflect.Descriptor instead.
+func (*SymbolicTask) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *SymbolicTask) GetText() []byte {
+	if x != nil {
+		return x.Text
+	}
+	return nil
+}
+
+func (x *SymbolicTask) GetLengths() []int32 {
+	if x != nil {
+		return x.Lengths
+	}
+	return nil
+}
+
+func (x *SymbolicTask) GetInclusions() []int32 {
+	if x != nil {
+		return x.Inclusions
+	}
+	return nil
+}
+
+func (x *SymbolicTask) GetExclusions() []int32 {
+	if x != nil {
+		return x.Exclusions
+	}
+	return nil
+}
+
+func (x *SymbolicTask) GetWeights() []int64 {
+	if x != nil {
+		return x.Weights
+	}
+	return nil
+}
+
+func (x *SymbolicTask) GetNegative() []bool {
+	if x != nil {
+		return x.Negative
+	}
+	return nil
+}
+
+func (x *SymbolicTask) GetPreferExact() bool {
+	if x != nil {
+		return x.PreferExact
+	}
+	return false
+}
+
+func (x *SymbolicTask) GetTrusted() bool {
+	if x != nil {
+		return x.Trusted
+	}
+	return false
+}
+
 type InduceResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Outcome       Outcome                `protobuf:"varint,1,opt,name=outcome,proto3,enum=abl.v1.Outcome" json:"outcome,omitempty"`
 	Hypotheses    []*Hypothesis          `protobuf:"bytes,2,rep,name=hypotheses,proto3" json:"hypotheses,omitempty"` // best first
 	TimedOut      bool                   `protobuf:"varint,3,opt,name=timed_out,json=timedOut,proto3" json:"timed_out,omitempty"`
-	Limits        []string               `protobuf:"bytes,4,rep,name=limits,proto3" json:"limits,omitempty"` // limits that cut the search short, in words for the user
+	Limits        []string               `protobuf:"bytes,4,rep,name=limits,proto3" json:"limits,omitempty"`   // limits that cut the search short, in words for the user
+	Solver        []byte                 `protobuf:"bytes,5,opt,name=solver,proto3" json:"solver,omitempty"`   // the name and version of the program that an adapter ran
+	Failure       []byte                 `protobuf:"bytes,6,opt,name=failure,proto3" json:"failure,omitempty"` // with CRASHED or NOT_INSTALLED: what happened and what to do
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *InduceResponse) Reset() {
 	*x = InduceResponse{}
-	mi := &file_abl_proto_msgTypes[34]
+	mi := &file_abl_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2309,7 +2442,7 @@ func (x *InduceResponse) String() string {
 func (*InduceResponse) ProtoMessage() {}
 
 func (x *InduceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[34]
+	mi := &file_abl_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2322,7 +2455,7 @@ func (x *InduceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InduceResponse.ProtoReflect.Descriptor instead.
 func (*InduceResponse) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{34}
+	return file_abl_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *InduceResponse) GetOutcome() Outcome {
@@ -2353,17 +2486,31 @@ func (x *InduceResponse) GetLimits() []string {
 	return nil
 }
 
+func (x *InduceResponse) GetSolver() []byte {
+	if x != nil {
+		return x.Solver
+	}
+	return nil
+}
+
+func (x *InduceResponse) GetFailure() []byte {
+	if x != nil {
+		return x.Failure
+	}
+	return nil
+}
+
 type Hypothesis struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Rules         []string               `protobuf:"bytes,1,rep,name=rules,proto3" json:"rules,omitempty"` // in the dialect of the knowledge, each with its full stop
-	Cost          float64                `protobuf:"fixed64,2,opt,name=cost,proto3" json:"cost,omitempty"` // description length, in nats
+	Cost          float64                `protobuf:"fixed64,2,opt,name=cost,proto3" json:"cost,omitempty"` // description length: in nats, or for a symbolic task as the bias counts it
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Hypothesis) Reset() {
 	*x = Hypothesis{}
-	mi := &file_abl_proto_msgTypes[35]
+	mi := &file_abl_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2375,7 +2522,7 @@ func (x *Hypothesis) String() string {
 func (*Hypothesis) ProtoMessage() {}
 
 func (x *Hypothesis) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[35]
+	mi := &file_abl_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2388,7 +2535,7 @@ func (x *Hypothesis) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hypothesis.ProtoReflect.Descriptor instead.
 func (*Hypothesis) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{35}
+	return file_abl_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Hypothesis) GetRules() []string {
@@ -2562,7 +2709,7 @@ const file_abl_proto_rawDesc = "" +
 	"\aliteral\x18\x01 \x01(\tR\aliteral\x12\x12\n" +
 	"\x04rule\x18\x02 \x01(\tR\x04rule\x12\x1a\n" +
 	"\bposition\x18\x03 \x01(\fR\bposition\x12)\n" +
-	"\bpremises\x18\x04 \x03(\v2\r.abl.v1.ProofR\bpremises\"\xb6\x03\n" +
+	"\bpremises\x18\x04 \x03(\v2\r.abl.v1.ProofR\bpremises\"\x8a\x04\n" +
 	"\rInduceRequest\x12/\n" +
 	"\tknowledge\x18\x01 \x01(\v2\x11.abl.v1.KnowledgeR\tknowledge\x12\"\n" +
 	"\x04bias\x18\x02 \x01(\v2\x0e.abl.v1.SourceR\x04bias\x12,\n" +
@@ -2578,24 +2725,43 @@ const file_abl_proto_rawDesc = "" +
 	" \x03(\tR\tforbidden\x12\x14\n" +
 	"\x05hints\x18\v \x03(\tR\x05hints\x12/\n" +
 	"\x13timeout_nanoseconds\x18\f \x01(\x03R\x12timeoutNanoseconds\x12\x1a\n" +
-	"\babstains\x18\r \x01(\bR\babstains\"\xa4\x01\n" +
+	"\babstains\x18\r \x01(\bR\babstains\x120\n" +
+	"\bsymbolic\x18\x0e \x01(\v2\x14.abl.v1.SymbolicTaskR\bsymbolic\x12 \n" +
+	"\vtranscripts\x18\x0f \x01(\fR\vtranscripts\"\xef\x01\n" +
+	"\fSymbolicTask\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\fR\x04text\x12\x18\n" +
+	"\alengths\x18\x02 \x03(\x05R\alengths\x12\x1e\n" +
+	"\n" +
+	"inclusions\x18\x03 \x03(\x05R\n" +
+	"inclusions\x12\x1e\n" +
+	"\n" +
+	"exclusions\x18\x04 \x03(\x05R\n" +
+	"exclusions\x12\x18\n" +
+	"\aweights\x18\x05 \x03(\x03R\aweights\x12\x1a\n" +
+	"\bnegative\x18\x06 \x03(\bR\bnegative\x12!\n" +
+	"\fprefer_exact\x18\a \x01(\bR\vpreferExact\x12\x18\n" +
+	"\atrusted\x18\b \x01(\bR\atrusted\"\xd6\x01\n" +
 	"\x0eInduceResponse\x12)\n" +
 	"\aoutcome\x18\x01 \x01(\x0e2\x0f.abl.v1.OutcomeR\aoutcome\x122\n" +
 	"\n" +
 	"hypotheses\x18\x02 \x03(\v2\x12.abl.v1.HypothesisR\n" +
 	"hypotheses\x12\x1b\n" +
 	"\ttimed_out\x18\x03 \x01(\bR\btimedOut\x12\x16\n" +
-	"\x06limits\x18\x04 \x03(\tR\x06limits\"6\n" +
+	"\x06limits\x18\x04 \x03(\tR\x06limits\x12\x16\n" +
+	"\x06solver\x18\x05 \x01(\fR\x06solver\x12\x18\n" +
+	"\afailure\x18\x06 \x01(\fR\afailure\"6\n" +
 	"\n" +
 	"Hypothesis\x12\x14\n" +
 	"\x05rules\x18\x01 \x03(\tR\x05rules\x12\x12\n" +
-	"\x04cost\x18\x02 \x01(\x01R\x04cost*A\n" +
+	"\x04cost\x18\x02 \x01(\x01R\x04cost*a\n" +
 	"\aOutcome\x12\v\n" +
 	"\aUNKNOWN\x10\x00\x12\f\n" +
 	"\bFEASIBLE\x10\x01\x12\v\n" +
 	"\aOPTIMAL\x10\x02\x12\x0e\n" +
 	"\n" +
-	"INFEASIBLE\x10\x032e\n" +
+	"INFEASIBLE\x10\x03\x12\v\n" +
+	"\aCRASHED\x10\x04\x12\x11\n" +
+	"\rNOT_INSTALLED\x10\x052e\n" +
 	"\aBackend\x12.\n" +
 	"\bDescribe\x12\r.abl.v1.Empty\x1a\x13.abl.v1.Description\x12*\n" +
 	"\tConfigure\x12\x0e.abl.v1.Config\x1a\r.abl.v1.Empty2\xa8\x02\n" +
@@ -2629,7 +2795,7 @@ func file_abl_proto_rawDescGZIP() []byte {
 }
 
 var file_abl_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_abl_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
+var file_abl_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
 var file_abl_proto_goTypes = []any{
 	(Outcome)(0),            // 0: abl.v1.Outcome
 	(*Empty)(nil),           // 1: abl.v1.Empty
@@ -2666,8 +2832,9 @@ var file_abl_proto_goTypes = []any{
 	(*ProveResponse)(nil),   // 32: abl.v1.ProveResponse
 	(*Proof)(nil),           // 33: abl.v1.Proof
 	(*InduceRequest)(nil),   // 34: abl.v1.InduceRequest
-	(*InduceResponse)(nil),  // 35: abl.v1.InduceResponse
-	(*Hypothesis)(nil),      // 36: abl.v1.Hypothesis
+	(*SymbolicTask)(nil),    // 35: abl.v1.SymbolicTask
+	(*InduceResponse)(nil),  // 36: abl.v1.InduceResponse
+	(*Hypothesis)(nil),      // 37: abl.v1.Hypothesis
 }
 var file_abl_proto_depIdxs = []int32{
 	6,  // 0: abl.v1.Description.options:type_name -> abl.v1.Option
@@ -2706,39 +2873,40 @@ var file_abl_proto_depIdxs = []int32{
 	19, // 33: abl.v1.InduceRequest.knowledge:type_name -> abl.v1.Knowledge
 	20, // 34: abl.v1.InduceRequest.bias:type_name -> abl.v1.Source
 	26, // 35: abl.v1.InduceRequest.examples:type_name -> abl.v1.Examples
-	0,  // 36: abl.v1.InduceResponse.outcome:type_name -> abl.v1.Outcome
-	36, // 37: abl.v1.InduceResponse.hypotheses:type_name -> abl.v1.Hypothesis
-	1,  // 38: abl.v1.Backend.Describe:input_type -> abl.v1.Empty
-	7,  // 39: abl.v1.Backend.Configure:input_type -> abl.v1.Config
-	9,  // 40: abl.v1.Perception.Create:input_type -> abl.v1.CreateRequest
-	10, // 41: abl.v1.Perception.Grow:input_type -> abl.v1.GrowRequest
-	11, // 42: abl.v1.Perception.Train:input_type -> abl.v1.TrainRequest
-	13, // 43: abl.v1.Perception.Predict:input_type -> abl.v1.PredictRequest
-	15, // 44: abl.v1.Perception.Save:input_type -> abl.v1.Folder
-	15, // 45: abl.v1.Perception.Load:input_type -> abl.v1.Folder
-	17, // 46: abl.v1.Novelty.Detect:input_type -> abl.v1.DetectRequest
-	28, // 47: abl.v1.Abduction.Deduce:input_type -> abl.v1.DeduceRequest
-	30, // 48: abl.v1.Abduction.Abduce:input_type -> abl.v1.AbduceRequest
-	28, // 49: abl.v1.Abduction.Prove:input_type -> abl.v1.DeduceRequest
-	34, // 50: abl.v1.Induction.Induce:input_type -> abl.v1.InduceRequest
-	5,  // 51: abl.v1.Backend.Describe:output_type -> abl.v1.Description
-	1,  // 52: abl.v1.Backend.Configure:output_type -> abl.v1.Empty
-	1,  // 53: abl.v1.Perception.Create:output_type -> abl.v1.Empty
-	1,  // 54: abl.v1.Perception.Grow:output_type -> abl.v1.Empty
-	12, // 55: abl.v1.Perception.Train:output_type -> abl.v1.TrainResponse
-	14, // 56: abl.v1.Perception.Predict:output_type -> abl.v1.PredictResponse
-	1,  // 57: abl.v1.Perception.Save:output_type -> abl.v1.Empty
-	1,  // 58: abl.v1.Perception.Load:output_type -> abl.v1.Empty
-	18, // 59: abl.v1.Novelty.Detect:output_type -> abl.v1.DetectResponse
-	29, // 60: abl.v1.Abduction.Deduce:output_type -> abl.v1.DeduceResponse
-	31, // 61: abl.v1.Abduction.Abduce:output_type -> abl.v1.AbduceResponse
-	32, // 62: abl.v1.Abduction.Prove:output_type -> abl.v1.ProveResponse
-	35, // 63: abl.v1.Induction.Induce:output_type -> abl.v1.InduceResponse
-	51, // [51:64] is the sub-list for method output_type
-	38, // [38:51] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	35, // 36: abl.v1.InduceRequest.symbolic:type_name -> abl.v1.SymbolicTask
+	0,  // 37: abl.v1.InduceResponse.outcome:type_name -> abl.v1.Outcome
+	37, // 38: abl.v1.InduceResponse.hypotheses:type_name -> abl.v1.Hypothesis
+	1,  // 39: abl.v1.Backend.Describe:input_type -> abl.v1.Empty
+	7,  // 40: abl.v1.Backend.Configure:input_type -> abl.v1.Config
+	9,  // 41: abl.v1.Perception.Create:input_type -> abl.v1.CreateRequest
+	10, // 42: abl.v1.Perception.Grow:input_type -> abl.v1.GrowRequest
+	11, // 43: abl.v1.Perception.Train:input_type -> abl.v1.TrainRequest
+	13, // 44: abl.v1.Perception.Predict:input_type -> abl.v1.PredictRequest
+	15, // 45: abl.v1.Perception.Save:input_type -> abl.v1.Folder
+	15, // 46: abl.v1.Perception.Load:input_type -> abl.v1.Folder
+	17, // 47: abl.v1.Novelty.Detect:input_type -> abl.v1.DetectRequest
+	28, // 48: abl.v1.Abduction.Deduce:input_type -> abl.v1.DeduceRequest
+	30, // 49: abl.v1.Abduction.Abduce:input_type -> abl.v1.AbduceRequest
+	28, // 50: abl.v1.Abduction.Prove:input_type -> abl.v1.DeduceRequest
+	34, // 51: abl.v1.Induction.Induce:input_type -> abl.v1.InduceRequest
+	5,  // 52: abl.v1.Backend.Describe:output_type -> abl.v1.Description
+	1,  // 53: abl.v1.Backend.Configure:output_type -> abl.v1.Empty
+	1,  // 54: abl.v1.Perception.Create:output_type -> abl.v1.Empty
+	1,  // 55: abl.v1.Perception.Grow:output_type -> abl.v1.Empty
+	12, // 56: abl.v1.Perception.Train:output_type -> abl.v1.TrainResponse
+	14, // 57: abl.v1.Perception.Predict:output_type -> abl.v1.PredictResponse
+	1,  // 58: abl.v1.Perception.Save:output_type -> abl.v1.Empty
+	1,  // 59: abl.v1.Perception.Load:output_type -> abl.v1.Empty
+	18, // 60: abl.v1.Novelty.Detect:output_type -> abl.v1.DetectResponse
+	29, // 61: abl.v1.Abduction.Deduce:output_type -> abl.v1.DeduceResponse
+	31, // 62: abl.v1.Abduction.Abduce:output_type -> abl.v1.AbduceResponse
+	32, // 63: abl.v1.Abduction.Prove:output_type -> abl.v1.ProveResponse
+	36, // 64: abl.v1.Induction.Induce:output_type -> abl.v1.InduceResponse
+	52, // [52:65] is the sub-list for method output_type
+	39, // [39:52] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_abl_proto_init() }
@@ -2752,7 +2920,7 @@ func file_abl_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_abl_proto_rawDesc), len(file_abl_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   36,
+			NumMessages:   37,
 			NumExtensions: 0,
 			NumServices:   5,
 		},

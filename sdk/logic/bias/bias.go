@@ -6,6 +6,7 @@ package bias
 
 import (
 	"iter"
+	"math"
 	"slices"
 
 	"example.com/abl/sdk"
@@ -21,18 +22,73 @@ type Bias struct {
 	Constants     map[string][]logic.Term // by type, in the order declared
 	MaxVariables  int
 	Listed        []Listed
+	Metarules     []Metarule // if there are any, every rule from the modes is an instance of one
+
+	// Limits, which are 0 where the bias sets none.
+	MaxBody    int // #max_body: literals in a body
+	MaxClauses int // #max_clauses: rules in a hypothesis
+	MaxPenalty int // #max_penalty: length plus the weights of uncovered examples
+	Invented   int // #invent: how many predicates inv1, inv2, ... a learner may make up
+
+	Single []string // #single: types of which every rule has exactly one variable
+	// TypeAtoms, #type_atoms, says that types are predicates, as in FastLAS: a rule's body also has
+	// type(V) for each variable, which binds it and costs nothing.
+	TypeAtoms          bool
+	HeadCost, BodyCost int // #costs: what a head and a body literal add to a rule's length
 }
+
+// New returns the bias of an empty file.
+func New() *Bias {
+	return &Bias{Constants: map[string][]logic.Term{}, MaxVariables: DefaultMaxVariables, HeadCost: 1, BodyCost: 1}
+}
+
+type limit struct {
+	directive string
+	value     *int
+	most      int
+}
+
+func (b *Bias) limits() []limit {
+	return []limit{
+		{"#max_body", &b.MaxBody, maxNumber}, {"#max_clauses", &b.MaxClauses, maxNumber},
+		{"#max_penalty", &b.MaxPenalty, math.MaxInt32}, {"#invent", &b.Invented, maxNumber},
+	}
+}
+
+// AnyType is the type in var(_), which agrees with every other.
+const AnyType = "_"
+
+// A Direction says whether a variable must have a value when Prolog calls the atom.
+type Direction string
+
+// The directions.
+const (
+	In  Direction = "in"
+	Out Direction = "out"
+)
 
 // A Mode is a #modeh or a #modeb: an atom, or in a body a comparison, in which var(type) stands
 // for a variable and const(type) for a constant.
 type Mode struct {
 	Pos           logic.Position
 	Formula       logic.Formula
-	Recall        int  // how often a body may use the mode; 0 for no limit
-	Positive      bool // it may not be negated
-	AntiReflexive bool // its two variables differ
-	Symmetric     bool // the order of its two variables does not matter
+	Recall        int         // how often a body may use the mode; 0 for no limit
+	Positive      bool        // it may not be negated
+	Negative      bool        // it must be negated
+	AntiReflexive bool        // its two variables differ
+	Symmetric     bool        // the order of its two variables does not matter
+	Directions    []Direction // one for each variable, or none
 }
+
+func (m *Mode) flags() map[string]*bool {
+	return map[string]*bool{"positive": &m.Positive, "negative": &m.Negative, "anti_reflexive": &m.AntiReflexive, "symmetric": &m.Symmetric}
+}
+
+// Types lists those of the mode's variables, from left to right.
+func (m Mode) Types() []string { return m.types(false) }
+
+// ConstantTypes lists those of the mode's constants, from left to right.
+func (m Mode) ConstantTypes() []string { return m.types(true) }
 
 // Listed is a rule that the bias offers whole: Length ~ Rule.
 type Listed struct {

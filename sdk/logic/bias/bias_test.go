@@ -158,7 +158,7 @@ func TestDefines(t *testing.T) {
 }
 
 var mistakes = map[string]string{
-	"#modeh(p).\n#max_penalty(9).":    "bias.las:2:1: #max_penalty is not supported",
+	"#modeh(p).\n#modeha(q(var(t))).": "bias.las:2:1: #modeha is not supported",
 	"#mode(p).":                       `did you mean "#modeh"?`,
 	"p(1).":                           "belongs in the knowledge",
 	"#modeb(not p).":                  `without "not"`,
@@ -167,7 +167,7 @@ var mistakes = map[string]string{
 	"#modeb(p(1;2)).":                 "cannot hold a pool",
 	"#modeb(p(var(t)+1)).":            "cannot hold arithmetic",
 	"#modeb(p(var(1))).":              "a type is a lower-case name",
-	"#modeb(p, (negative)).":          `option "negative" is not supported`,
+	"#modeb(p, (reflexive)).":         `option "reflexive" is not supported`,
 	"#modeb(p(var(t)), (symmetric)).": "need a mode with two var",
 	"#modeb(0, p).":                   "a recall must be a number from 1",
 	"#modeh(var(t) < 2).":             "#modeh needs an atom",

@@ -35,6 +35,9 @@ func (s *Space) Roots() (roots []Clause) {
 
 // Extensions lists the literals that may be added to a clause.
 func (s *Space) Extensions(c Clause) (literals []Literal) {
+	if s.maxBody > 0 && len(c.Body) >= s.maxBody {
+		return nil
+	}
 	used := map[*Mode]int{}
 	for _, literal := range c.Body {
 		used[s.Bodies[literal.Pattern].Mode]++
@@ -48,7 +51,9 @@ func (s *Space) Extensions(c Clause) (literals []Literal) {
 			if s.has(c, pattern, variables) {
 				continue
 			}
-			literals = append(literals, Literal{Pattern: i, Variables: variables})
+			if !pattern.Mode.Negative {
+				literals = append(literals, Literal{Pattern: i, Variables: variables})
+			}
 			if pattern.Mode.negatable() && !slices.Contains(variables, len(c.Types)) {
 				literals = append(literals, Literal{Pattern: i, Negated: true, Variables: variables})
 			}
@@ -76,7 +81,7 @@ func (s *Space) choose(pattern *Pattern, types []string, mayAdd bool) (choices [
 		}
 		wanted := pattern.Types[len(chosen)]
 		for v, name := range types {
-			if name == wanted {
+			if name == wanted || name == AnyType || wanted == AnyType {
 				extend(append(chosen, v), types)
 			}
 		}
@@ -98,12 +103,15 @@ func (p *Pattern) accepts(variables []int) bool {
 	return !p.Mode.Symmetric || p.Types[0] != p.Types[1] || variables[0] < variables[1]
 }
 
-// typed adds the types of the variables that are new.
+// typed adds the types of the variables that are new, or had none yet.
 func typed(types []string, pattern *Pattern, variables []int) []string {
 	types = slices.Clip(types)
 	for i, v := range variables {
 		if v == len(types) {
 			types = append(types, pattern.Types[i])
+		} else if types[v] == AnyType && pattern.Types[i] != AnyType {
+			types = slices.Clone(types)
+			types[v] = pattern.Types[i]
 		}
 	}
 	return types

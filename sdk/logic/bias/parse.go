@@ -3,6 +3,7 @@ package bias
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
@@ -16,14 +17,14 @@ const (
 	maxNumber    = 1000    // for a recall or a rule's length
 )
 
-var directives = []string{"#modeh", "#modeb", "#constant", "#maxv"}
+var directives = []string{
+	"#modeh", "#modeb", "#constant", "#maxv", "#max_body", "#max_clauses", "#max_penalty",
+	"#invent", "#single", "#type_atoms", "#costs", "#metarule",
+}
 
 // Parse reads a bias. An error is a mistake that starts with its position.
 func Parse(source sdk.Source) (*Bias, error) {
-	p := parser{
-		Parser: logic.NewParser(source.Name, source.Text),
-		bias:   &Bias{Constants: map[string][]logic.Term{}, MaxVariables: DefaultMaxVariables},
-	}
+	p := parser{Parser: logic.NewParser(source.Name, source.Text), bias: New()}
 	for !p.Done() {
 		p.statement()
 	}
@@ -52,11 +53,25 @@ func (p parser) statement() {
 
 func (p parser) directive(name logic.Token) {
 	if !slices.Contains(directives, name.Text) {
-		p.Failf(name.Pos, "%s is not supported: a bias has #modeh, #modeb, #constant, #maxv and N ~ rule%s",
-			name.Text, mistake.Suggest(name.Text, directives))
+		p.Failf(name.Pos, "%s is not supported: a bias has %s and N ~ rule%s",
+			name.Text, strings.Join(directives, ", "), mistake.Suggest(name.Text, directives))
 	}
-	p.Expect("(")
 	switch name.Text {
+	case "#metarule":
+		p.metarule()
+		return
+	case "#type_atoms":
+		p.bias.TypeAtoms = true
+	default:
+		p.Expect("(")
+		p.arguments(name.Text)
+		p.Expect(")")
+	}
+	p.Expect(".")
+}
+
+func (p parser) arguments(directive string) {
+	switch directive {
 	case "#modeh":
 		p.bias.Heads = append(p.bias.Heads, p.head())
 	case "#modeb":
@@ -65,9 +80,18 @@ func (p parser) directive(name logic.Token) {
 		p.constant()
 	case "#maxv":
 		p.bias.MaxVariables = p.number("#maxv", 0, maxVariables)
+	case "#single":
+		p.bias.Single = append(p.bias.Single, p.Term().String())
+	case "#costs":
+		p.bias.HeadCost = p.number("a head's cost", 0, maxNumber)
+		p.Expect(",")
+		p.bias.BodyCost = p.number("a body literal's cost", 0, maxNumber)
 	}
-	p.Expect(")")
-	p.Expect(".")
+	for _, limit := range p.bias.limits() {
+		if limit.directive == directive {
+			*limit.value = p.number(directive, 1, limit.most)
+		}
+	}
 }
 
 func (p parser) number(what string, least, most int) int {
@@ -153,16 +177,29 @@ func (p parser) atRecall() bool {
 }
 
 func (p parser) options(mode *Mode) {
-	flags := map[string]*bool{"positive": &mode.Positive, "anti_reflexive": &mode.AntiReflexive, "symmetric": &mode.Symmetric}
 	p.Expect("(")
 	for more := true; more; more = p.Accept(",") {
 		token := p.Next()
-		flag := flags[token.Text]
-		if flag == nil {
-			p.Failf(token.Pos, "option %s is not supported: a mode has positive, anti_reflexive and symmetric", token)
-			return
+		switch flag := mode.flags()[token.Text]; {
+		case flag != nil:
+			*flag = true
+		case token.Text == "directions":
+			p.directions(mode)
+		default:
+			p.Failf(token.Pos, "option %s is not supported: a mode has positive, negative, anti_reflexive, symmetric and directions", token)
 		}
-		*flag = true
+	}
+	p.Expect(")")
+}
+
+func (p parser) directions(mode *Mode) {
+	p.Expect("(")
+	for more := true; more; more = p.Accept(",") {
+		token := p.Next()
+		if token.Text != string(In) && token.Text != string(Out) {
+			p.Failf(token.Pos, "a direction is in or out, not %s", token)
+		}
+		mode.Directions = append(mode.Directions, Direction(token.Text))
 	}
 	p.Expect(")")
 }
@@ -180,16 +217,30 @@ func (p parser) check(mode Mode) {
 	default:
 		p.Failf(mode.Pos, "a mode is an atom or a comparison, not %s", f)
 	}
-	for term := range logic.Subterms(mode.literal().Terms()...) {
+	for term := range logic.Subterms(mode.literal().MapTerms(typeAny).Terms()...) {
 		p.checkTerm(mode.Pos, term)
 	}
+	if mode.Negative && !mode.negatable() {
+		p.Failf(mode.Pos, "the option negative needs an atom, and excludes positive")
+	}
 	variables := len(mode.types(false))
+	if len(mode.Directions) > 0 && len(mode.Directions) != variables {
+		p.Failf(mode.Pos, "the mode has %d var(...), but %d directions", variables, len(mode.Directions))
+	}
 	if variables > maxVariables {
 		p.Failf(mode.Pos, "a mode may have at most %d variables", maxVariables)
 	}
 	if (mode.AntiReflexive || mode.Symmetric) && variables != 2 {
 		p.Failf(mode.Pos, "anti_reflexive and symmetric need a mode with two var(...), but this has %d", variables)
 	}
+}
+
+// typeAny hides the one variable that a mode may have, which is that of var(_).
+func typeAny(term logic.Term) logic.Term {
+	if holder, ok := placeholderOf(term); ok && holder == (placeholder{typeName: AnyType}) {
+		return logic.Constant("any")
+	}
+	return term
 }
 
 func (p parser) checkMatchable(pos logic.Position, term logic.Term) {
