@@ -1,0 +1,76 @@
+package prolog
+
+import (
+	"maps"
+	"strings"
+
+	"example.com/abl/sdk/logic"
+)
+
+// The priorities of a clause and of an argument.
+const (
+	clausePriority   = 1200
+	argumentPriority = 999
+)
+
+// An operator has a priority, and the highest that each operand may have.
+type operator struct{ priority, left, right int }
+
+type operators struct{ prefix, infix map[string]operator }
+
+// standard holds SWI-Prolog's own operators.
+var standard = func() operators {
+	table := operators{map[string]operator{}, map[string]operator{}}
+	for _, row := range []struct {
+		priority    int
+		form, names string
+	}{
+		{1200, "xfx", ":- --> =>"}, {1200, "fx", ":- ?-"},
+		{1150, "fx", "dynamic discontiguous initialization meta_predicate module_transparent multifile public table"},
+		{1105, "xfy", "|"}, {1100, "xfy", ";"}, {1050, "xfy", "-> *->"}, {1000, "xfy", ","}, {990, "xfx", ":="}, {900, "fy", `\+`},
+		{700, "xfx", `< = =.. =@= \=@= =:= =< == =\= > >= @< @=< @> @>= \= \== as is`},
+		{500, "yfx", `+ - /\ \/ xor`}, {400, "yfx", "* / // mod rdiv << >> rem div"},
+		{200, "xfx", "**"}, {200, "xfy", "^ :"}, {200, "fy", `- + \`},
+	} {
+		for name := range strings.FieldsSeq(row.names) {
+			table.define(row.priority, row.form, name)
+		}
+	}
+	return table
+}()
+
+// define reports whether the form is that of a prefix or an infix operator.
+func (o operators) define(priority int, form, name string) bool {
+	below := priority - 1
+	op, known := map[string]operator{
+		"fx": {priority, 0, below}, "fy": {priority, 0, priority},
+		"xfx": {priority, below, below}, "xfy": {priority, below, priority}, "yfx": {priority, priority, below},
+	}[form]
+	table := o.infix
+	if len(form) == 2 {
+		table = o.prefix
+	}
+	if table[name] = op; op.priority <= 0 {
+		delete(table, name)
+	}
+	return known
+}
+
+// obey carries out a directive op(Priority, Form, Names), which changes how the rest is read.
+func (p *parser) obey(goal logic.Term) {
+	args, ok := match(goal, "op", 3)
+	if !ok {
+		return
+	}
+	p.operators = operators{maps.Clone(p.prefix), maps.Clone(p.infix)}
+	priority, _ := args[0].(logic.Number)
+	names, tail := Elements(args[2])
+	if tail != nil {
+		names = append(names, tail)
+	}
+	for _, name := range names {
+		if !p.define(int(priority), args[1].String(), logic.NameOfTerm(name)) {
+			p.fail("operators of the form %s are not supported; write such terms as name(Argument)", args[1])
+		}
+	}
+}
