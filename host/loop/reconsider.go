@@ -76,10 +76,10 @@ func (l *learner) settle(ctx context.Context, evidence []sdk.Evidence) error {
 	if l.Review == nil {
 		return nil
 	}
-	return l.review(ctx, unchanged, effect, after.minus(before, l.state.Noise))
+	return l.review(ctx, unchanged, evidence, effect, after.minus(before, l.state.Noise))
 }
 
-func (l *learner) review(ctx context.Context, unchanged Theory, effect effect, change difference) error {
+func (l *learner) review(ctx context.Context, unchanged Theory, evidence []sdk.Evidence, effect effect, change difference) error {
 	defer l.time("review")()
 	kept, err := l.Review(ctx, &Proposal{
 		Before:    unchanged.Knowledge.Sources[0].Text,
@@ -91,6 +91,13 @@ func (l *learner) review(ctx context.Context, unchanged Theory, effect effect, c
 			{"examples contradicted", float64(effect.broken)},
 			{"examples still unexplained", float64(effect.left)},
 			{"gain in log likelihood", change.gain},
+		},
+		Try: func(ctx context.Context, rules []string) error {
+			edited, err := l.withRules(ctx, l.state.Theory, sdk.Hypothesis{Rules: rules})
+			if err == nil {
+				_, err = l.abduce(ctx, &edited.Knowledge, evidence, false)
+			}
+			return err
 		},
 	})
 	if err != nil {

@@ -20,6 +20,8 @@ type Job struct {
 	Novelty    sdk.Detector // needed when a concept may have new classes
 	Induction  sdk.Inducer  // needed when there is a bias
 
+	// Start says what Perception holds when there is nothing to resume.
+	Start Start
 	// Resume is the state of a checkpoint whose models Perception has loaded. Nil starts afresh.
 	Resume *State
 	// Checkpoint stores the state together with the models that Perception now holds.
@@ -32,6 +34,16 @@ type Job struct {
 	Log      hclog.Logger
 }
 
+// A Start is how far the networks have come before the loop begins.
+type Start int
+
+// The starts.
+const (
+	NoNetworks      Start = iota
+	GrownNetworks         // trained, but for some fresh classes
+	TrainedNetworks       // in every class, so that pretraining could only make them forget
+)
+
 // An Event tells how the work stands.
 type Event struct {
 	Step        string // "pretrain", "detect", "induce", "train"
@@ -40,12 +52,6 @@ type Event struct {
 	Rules       []string // learned so far
 	// Note, if not empty, is a sentence that deserves a lasting line, such as a discovery.
 	Note string
-}
-
-// A Figure is a named measurement.
-type Figure struct {
-	Name  string  `json:"name"`
-	Value float64 `json:"value"`
 }
 
 // State is what has been learned, and all that is needed to carry on. It is stored as JSON.
@@ -111,4 +117,6 @@ type Proposal struct {
 	Rules         []string
 	Conflicts     []refine.Conflict
 	Evidence      []Figure
+	// Try returns the error with which the run would end if these rules were kept.
+	Try func(ctx context.Context, rules []string) error
 }

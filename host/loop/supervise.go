@@ -22,12 +22,14 @@ func (l *learner) pretrain(ctx context.Context) error {
 	defer l.time("pretrain")()
 	for k, kind := range l.Problem.Kinds {
 		heads := l.model().Heads(k)
-		create := &sdk.CreateRequest{Items: kind.Items, Rows: l.trainingRows(k), Heads: heads, Seed: l.seed("create", k)}
-		if err := l.Perception[k].Create(ctx, create); err != nil {
-			return err
+		if l.Start == NoNetworks {
+			create := &sdk.CreateRequest{Items: kind.Items, Rows: l.trainingRows(k), Heads: heads, Seed: l.seed("create", k)}
+			if err := l.Perception[k].Create(ctx, create); err != nil {
+				return err
+			}
 		}
 		taught, _ := l.withholdSpies(k)
-		if len(taught) == 0 {
+		if len(taught) == 0 || l.Start == TrainedNetworks {
 			continue
 		}
 		if err := l.supervise(ctx, "pretrain", k, heads, drill{taught, l.plan.pretrain.forSize(len(taught))}); err != nil {

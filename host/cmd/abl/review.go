@@ -62,7 +62,7 @@ func (r *reviewer) review(ctx context.Context, proposal *loop.Proposal) ([]strin
 		case "r", "reject":
 			return nil, nil
 		case "e", "edit":
-			rules, err := r.revise(ctx, &draft, proposal.Before)
+			rules, err := r.revise(ctx, &draft, proposal)
 			if err == nil {
 				return rules, nil
 			}
@@ -104,7 +104,7 @@ func (r *reviewer) ask(ctx context.Context, question string) (string, error) {
 }
 
 // revise lets the user edit the draft, which keeps their text even if it is wrong, and returns its rules.
-func (r *reviewer) revise(ctx context.Context, draft *string, program string) (rules []string, err error) {
+func (r *reviewer) revise(ctx context.Context, draft *string, proposal *loop.Proposal) (rules []string, err error) {
 	text, err := r.edit(ctx, *draft)
 	if err != nil {
 		return nil, err
@@ -120,10 +120,13 @@ func (r *reviewer) revise(ctx context.Context, draft *string, program string) (r
 	for _, rule := range edited.Rules {
 		rules = append(rules, rule.String())
 	}
-	return rules, vet(sdk.Source{Name: "your program", Text: program}, sdk.Source{Name: draftFile, Text: text})
+	if err := vet(sdk.Source{Name: "your program", Text: proposal.Before}, sdk.Source{Name: draftFile, Text: text}); err != nil {
+		return nil, err
+	}
+	return rules, proposal.Try(ctx, rules)
 }
 
-// vet finds the faults that would otherwise end the run once the review is over.
+// vet finds the common faults at their lines in the draft, which the reasoner never sees.
 func vet(sources ...sdk.Source) error {
 	program, err := logic.ParseSources(sources...)
 	if err != nil {

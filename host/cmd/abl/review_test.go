@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,12 @@ func TestReview(t *testing.T) {
 	proposal := &loop.Proposal{
 		Before: "q(1).\n", After: "q(1).\np(1).\n", Rules: []string{"p(1)."},
 		Evidence: []loop.Figure{{Name: "examples newly explained", Value: 12}},
+		Try: func(_ context.Context, rules []string) error {
+			if slices.Contains(rules, "p(X+1) :- p(X).") {
+				return errors.New("grounding never ends")
+			}
+			return nil
+		},
 	}
 	for name, c := range map[string]struct {
 		typed       string
@@ -23,8 +30,8 @@ func TestReview(t *testing.T) {
 		"accept": {typed: "what\nA\n", kept: []string{"p(1)."}, shown: []string{"\n+p(1).\n", "examples newly explained"}},
 		"reject": {typed: "r\n"},
 		"edit until it is right": {
-			typed: "e\ne\ne\ne\n", edits: []string{"p(2", "p(X).", "p :- not p.", "p(2). % Mine.\np(X):-q(X)."},
-			kept: []string{"p(2).", "p(X) :- q(X)."}, shown: []string{"learned.lp:1", "unsafe", "negation"},
+			typed: "e\ne\ne\ne\ne\n", edits: []string{"p(2", "p(X).", "p :- not p.", "p(X+1) :- p(X).", "p(2). % Mine.\np(X):-q(X)."},
+			kept: []string{"p(2).", "p(X) :- q(X)."}, shown: []string{"learned.lp:1", "unsafe", "negation", "never ends"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
