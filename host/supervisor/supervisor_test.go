@@ -246,3 +246,11 @@ func TestQuoteKeepsTheCauseAboveLongStacks(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestQuoteRestatesLogLines(t *testing.T) {
+	var output tail
+	fmt.Fprintln(&output, `{"@level":"warn","@message":"short of memory","@timestamp":"noon","free":3}`+"\n"+`{"other":1}`)
+	if got, want := output.quote(), "; its last output:\n  warn: short of memory free=3\n  {\"other\":1}"; got != want {
+		t.Errorf("got %q", got)
+	}
+}

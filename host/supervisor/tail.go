@@ -1,7 +1,11 @@
 package supervisor
 
 import (
+	"encoding/json"
+	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -41,8 +45,24 @@ func (t *tail) quote() string {
 	quoted.WriteString("; its last output:")
 	for i, line := range lines {
 		if i >= len(lines)-quotedLines || goCrash.MatchString(line) {
+			line = readable(line)
 			quoted.WriteString("\n  " + strings.ToValidUTF8(line[:min(len(line), quotedWidth)], ""))
 		}
 	}
 	return quoted.String()
+}
+
+// readable restates a line of a Go plugin's log, which is JSON, and leaves any other as it is.
+func readable(line string) string {
+	var entry map[string]any
+	if json.Unmarshal([]byte(line), &entry) != nil || entry["@level"] == nil || entry["@message"] == nil {
+		return line
+	}
+	words := []string{fmt.Sprintf("%v: %v", entry["@level"], entry["@message"])}
+	for _, key := range slices.Sorted(maps.Keys(entry)) {
+		if !strings.HasPrefix(key, "@") {
+			words = append(words, fmt.Sprintf("%s=%v", key, entry[key]))
+		}
+	}
+	return strings.Join(words, " ")
 }
