@@ -15,9 +15,9 @@ func BenchmarkInduce(b *testing.B) {
 		{"ordering-three", func() *world { return ordering(100, 2, 6, 7) }},
 		{"multiples", func() *world { return multiples(100) }},
 		{"addition", func() *world { return addition(100) }},
-		{"boards", func() *world { return boards(b, 5000, movesHead+stepModes(eightWays)) }},
-		{"boards-four-ways", func() *world { return boards(b, 5000, movesHead+"#maxv(4)."+stepModes(fourWays)) }},
-		{"boards-by-slot", func() *world { return boards(b, 5000, attacksHead+"#maxv(5)."+stepModes(eightWays)) }},
+		{"boards", func() *world { return boards(5000, movesHead+stepModes(eightWays)) }},
+		{"boards-four-ways", func() *world { return boards(5000, movesHead+"#maxv(4)."+stepModes(fourWays)) }},
+		{"boards-by-slot", func() *world { return boards(5000, attacksHead+"#maxv(5)."+stepModes(eightWays)) }},
 	}
 	for _, task := range tasks {
 		b.Run(task.name, func(b *testing.B) {

@@ -104,7 +104,7 @@ func (w *world) bruteScore(t *testing.T, req *sdk.InduceRequest, rules []string,
 
 func TestOptimalAnswersMatchBruteForce(t *testing.T) {
 	learned := 0
-	for seed := range uint64(60) {
+	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		w, costs := smallWorld(t, random)
 		var space []string

@@ -102,7 +102,7 @@ func (b *builder) add(ctx context.Context, all []*sdk.Shape) error {
 			networks[i], sightings[i], failures[i] = b.extract(ctx, &b.copiers[worker], shapes[i])
 		})
 		if err := cmp.Or(failures...); err != nil {
-			return err
+			return b.explain(err)
 		}
 		for i, n := range networks {
 			if err := b.admit(n, sightings[i]); err != nil {

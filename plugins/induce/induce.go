@@ -71,8 +71,8 @@ func (in *inducer) Configure(_ context.Context, config *sdk.Config) error {
 	switch {
 	case chosen.MaxBody < 0 || chosen.MaxBody > longestBody:
 		return mistake.Errorf("max-body is %d, but must be from 0 to %d", chosen.MaxBody, longestBody)
-	case chosen.Beam < 1:
-		return mistake.Errorf("beam is %d, but must be at least 1", chosen.Beam)
+	case chosen.Beam < 1 || chosen.Beam > most:
+		return mistake.Errorf("beam is %d, but must be from 1 to %d", chosen.Beam, most)
 	case chosen.Work < 1 || chosen.Work > most:
 		return mistake.Errorf("work is %d, but must be from 1 to %d", chosen.Work, most)
 	}

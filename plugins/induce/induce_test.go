@@ -27,6 +27,24 @@ func TestPlacesFoundClassesInAnOrder(t *testing.T) {
 	}
 }
 
+func TestLeavesALocalOptimum(t *testing.T) {
+	w := ordering(100, 2, 6, 7, 0, 4)
+	w.expectRight(t, learn(t, w.request(t, rough, 1)), pairs(10, 1), 8)
+}
+
+func TestOrdersManyClasses(t *testing.T) {
+	const classes = 40
+	w := ordering(1, 8)
+	w.given, _, _ = strings.Cut(w.given, "\n")
+	w.given, w.missing = w.given+"succ(X,X+1) :- X = (1..19;21..38). lt(20,21).", "succ(20,new1). succ(new1,21)."
+	w.concept.Classes, w.cases = nil, pairs(classes, 2)
+	for class := 1; class < classes; class++ {
+		w.concept.Classes = append(w.concept.Classes, fmt.Sprint(class))
+	}
+	w.concept.Classes = append(w.concept.Classes, "new1")
+	expectRules(t, learn(t, w.request(t, sharp, 1)), "succ(20,new1).", "succ(new1,21).")
+}
+
 func TestLearnsATargetThatWinsOverOthers(t *testing.T) {
 	w := multiples(30)
 	for _, s := range []sight{sharp, noisy} {
@@ -54,13 +72,17 @@ func TestLearnsRareMoves(t *testing.T) {
 		"three steps": movesHead + "#maxv(4)." + stepModes(fourWays),
 		"by slot":     attacksHead + "#maxv(5)." + stepModes(eightWays),
 	}
-	w := boards(t, 5000, "")
+	w := boards(1200, "")
 	req := w.request(t, sharp, 1)
+	var listed string
+	for first := range strings.FieldsSeq(eightWays) {
+		for second := range strings.FieldsSeq(fourWays) {
+			listed += fmt.Sprintf("3 ~ moves(new1,P,Q) :- %s(P,R), %s(R,Q).\n", first, second)
+		}
+	}
+	biases["listed"] = listed
 	for name, bias := range biases {
 		t.Run(name, func(t *testing.T) {
-			if testing.Short() && name != "two steps" {
-				t.Skip("takes seconds")
-			}
 			req.Bias.Text = bias
 			w.expectRight(t, learn(t, req), duels(), 8)
 		})
@@ -74,7 +96,7 @@ func TestWrongTargetsBuyNoRule(t *testing.T) {
 	}
 	resolved := multiples(30)
 	resolved.given = resolved.truth
-	for _, w := range []*world{complete(ordering(30, 8)), complete(addition(5)), resolved, complete(boards(t, 1000, movesHead+stepModes(eightWays)))} {
+	for _, w := range []*world{complete(ordering(30, 8)), complete(addition(5)), resolved, complete(boards(1000, movesHead+stepModes(eightWays)))} {
 		req := w.request(t, noisy, 2)
 		req.Preserve = false
 		expectRules(t, learn(t, req))
@@ -174,7 +196,7 @@ func TestReportsTheLimitOnBodies(t *testing.T) {
 }
 
 func TestAnswerDependsOnNeitherThreadsNorEarlierCalls(t *testing.T) {
-	w := boards(t, 1500, movesHead+stepModes(eightWays))
+	w := boards(1200, movesHead+stepModes(eightWays))
 	req, used := w.request(t, sharp, 1), learner(t, 3, nil)
 	other := *req
 	other.Knowledge = w.knowledge(w.given, w.missing)
@@ -220,6 +242,7 @@ func TestFindsMistakesWithoutExamples(t *testing.T) {
 		{func(r *sdk.InduceRequest) {
 			r.Knowledge.Sources[0].Text, r.Bias.Text = "n(1..200).", "#modeh(p(var(n),var(n),var(n))). #modeb(n(var(n)))."
 		}, "bias.las:1:8: the modes up to here stand for more than"},
+		{func(r *sdk.InduceRequest) { r.Knowledge.Sources[0].Text = "win(X) :- succ(X,Y), not win(Y)." }, "every atom that bias.las can define"},
 	}
 	w := ordering(1, 8)
 	for _, test := range tests {

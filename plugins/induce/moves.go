@@ -35,9 +35,9 @@ func (s *search) steps(clauses []*candidate) []step {
 	return steps
 }
 
-// compareSteps rounds the gains, so that equal ones stay in the order of the pool.
+// compareSteps rounds the gains, so that equal ones fall in the order of the pool.
 func compareSteps(a, b step) int {
-	return cmp.Compare(math.Round(b.gain/tolerance), math.Round(a.gain/tolerance))
+	return cmp.Or(cmp.Compare(math.Round(b.gain/tolerance), math.Round(a.gain/tolerance)), a.clause.number-b.clause.number)
 }
 
 // climb adds and drops single clauses while that helps. One clause seldom makes another worth
@@ -124,7 +124,7 @@ func (s *search) replace() bool {
 		}
 		// What the clause harms is what it mends, less its net gain.
 		without := s.evaluate([]*hypothesis{s.changed(st.clause)})[0]
-		lost := s.scorer.measure(harm, without.hypothesis)[0] - (start.fit - without.fit)
+		lost := s.scorer.measure(harm, false, without.hypothesis)[0] - (start.fit - without.fit)
 		if lost < 2*st.clause.cost {
 			continue
 		}
@@ -152,7 +152,7 @@ func (s *search) moreExact(dropped *candidate, with *scored, lost float64) (exac
 	rate := lost / (with.fit - s.best.fit) / 2
 	related := slices.DeleteFunc(slices.Clone(s.pool.candidates), func(c *candidate) bool { return !c.reach.overlaps(dropped.reach) })
 	for _, st := range s.steps(related) {
-		if st.gain > 0 && !with.has(st.clause) && s.scorer.measure(harm, s.changed(st.clause))[0] < rate*(st.gain+st.clause.cost) {
+		if st.gain > 0 && !with.has(st.clause) && s.scorer.measure(harm, false, s.changed(st.clause))[0] < rate*(st.gain+st.clause.cost) {
 			exact = append(exact, st.clause)
 		}
 	}

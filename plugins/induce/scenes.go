@@ -17,6 +17,8 @@ const (
 	// forbiddenLoss is the loss, for each unit of weight, by which a search is steered away from
 	// changing an answer that must be preserved.
 	forbiddenLoss = 20
+	// twinSpacing is how many scenes there are for each that gets a twin with given classes alone.
+	twinSpacing = 4
 	// handSize is how many scenes are played between looks at the budget.
 	handSize = 64
 )
@@ -45,8 +47,11 @@ func (s *scorer) problem(work, round int) *cover.Problem {
 	parallel.For(len(s.workers), len(s.groups), func(worker, i int) {
 		byShape[i] = s.groups[i].scenes(&s.workers[worker])
 	})
-	scenes := s.playWithin(slices.Concat(byShape...), work)
-	varies := slices.ContainsFunc(s.views, func(v view) bool { return v.varies })
+	scenes, varies := slices.Concat(byShape...), slices.ContainsFunc(s.views, func(v view) bool { return v.varies })
+	if varies && s.preserve {
+		scenes = append(scenes, familiarTwins(spaced(scenes, 0, twinSpacing))...)
+	}
+	scenes = s.playWithin(scenes, work)
 	if varies {
 		scenes = sampled(scenes, round)
 	}
@@ -60,15 +65,37 @@ func (s *scorer) problem(work, round int) *cover.Problem {
 	return p
 }
 
+// familiarTwins copies the scenes that have found classes, with given ones in their place. Few
+// examples may lack a found class, and then only these show that a clause must test for one.
+func familiarTwins(scenes []*scene) (twins []*scene) {
+	for i, sc := range scenes {
+		if sc.familiar() {
+			continue
+		}
+		twin := &scene{group: sc.group, labels: slices.Clone(sc.labels), weight: sc.weight, cases: slices.Clone(sc.cases)}
+		for label, given := range sc.group.given {
+			if int(twin.labels[label]) >= given {
+				twin.labels[label] = int32(i % max(given, 1))
+			}
+		}
+		if twin.familiar() {
+			twins = append(twins, twin)
+		}
+	}
+	return twins
+}
+
+func (sc *scene) familiar() bool {
+	return slices.EqualFunc(sc.labels, sc.group.given, func(value int32, given int) bool { return int(value) < given })
+}
+
 // playWithin plays scenes until the work is spent, and returns those that it played. It takes
 // them in evenly spaced hands, so that they are a fair sample.
 func (s *scorer) playWithin(scenes []*scene, work int) (played []*scene) {
 	hands := 1 + len(scenes)/handSize
 	for first := 0; first < hands && work > 0 && s.ctx.Err() == nil; first++ {
 		start := len(played)
-		for i := first; i < len(scenes); i += hands {
-			played = append(played, scenes[i])
-		}
+		played = append(played, spaced(scenes, first, hands)...)
 		parallel.For(len(s.workers), len(played)-start, func(worker, i int) { s.play(&s.workers[worker], played[start+i]) })
 		for _, sc := range played[start:] {
 			work -= sc.work
@@ -166,7 +193,7 @@ func (s *scorer) play(w *worker, sc *scene) {
 			sc.cases[i].Loss = 0
 		}
 	}
-	preserved := s.preserve && slices.EqualFunc(sc.labels, g.given, func(value int32, given int) bool { return int(value) < given })
+	preserved := s.preserve && sc.familiar()
 	if preserved {
 		sc.cases = []cover.Case{{Loss: forbiddenLoss * sc.weight, Forbidden: true}}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.com/abl/plugins/induce/internal/parallel"
@@ -13,16 +12,9 @@ import (
 )
 
 const (
-	// chunkSize is the number of shapes whose scores are added up together. It is fixed, so that
-	// rounding does not depend on the number of threads.
-	chunkSize = 64
 	// spareWords is the memory that past trials may take up in the diagrams of all shapes.
 	spareWords = 1 << 24
-	// trialWork is the work of trying a hypothesis on a shape, beside that of its gates and counts.
-	trialWork = 100
 )
-
-var ruledOut = math.Inf(-1)
 
 // A scorer says exactly how well hypotheses fit the evidence. It holds a current hypothesis,
 // and the cost of scoring another grows with their difference.
@@ -33,6 +25,7 @@ type scorer struct {
 	workers []worker
 	current *hypothesis
 	work    int
+	guessed bool // some hypothesis was given up before all shapes had scored it
 }
 
 // A group is the examples of one shape, with its state under the current hypothesis.
@@ -147,29 +140,6 @@ func (w *worker) settleFit(g *group) {
 	}
 }
 
-// A measure compares a group's state with that under the current hypothesis.
-type measure func(*worker, *group) float64
-
-func gain(w *worker, g *group) float64 {
-	total := 0.0
-	for _, b := range g.batches {
-		total += b.fit(w, b.roots(&w.wave))
-	}
-	return total - g.fit
-}
-
-// harm is the fit that is lost with the labellings which explain the observations less well than before.
-func harm(w *worker, g *group) float64 {
-	total := 0.0
-	for _, b := range g.batches {
-		m, before, after := w.manager, b.current, b.roots(&w.wave)
-		explained := m.And(before.explained, after.explained)
-		possible := m.And(m.Or(before.explained, before.silent), m.Or(after.explained, after.silent))
-		total += b.fit(w, roots{explained, m.And(possible, m.Not(explained))})
-	}
-	return g.fit - total
-}
-
 // fit is that of the current hypothesis.
 func (s *scorer) fit() (total float64) {
 	for i := range s.groups {
@@ -188,79 +158,9 @@ func (s *scorer) ceiling() (total float64) {
 	return total
 }
 
-// A trial is a hypothesis to score, with the clauses in which it differs from the current one.
-type trial struct {
-	to      *hypothesis
-	changed []*candidate
-}
-
-func (t *trial) touches(shape int32) bool {
-	return slices.ContainsFunc(t.changed, func(c *candidate) bool { return len(c.reach.inputs.at(shape)) > 0 })
-}
-
-// measure totals a measure over the shapes for each hypothesis, or gives ruledOut.
-func (s *scorer) measure(of measure, hypotheses ...*hypothesis) []float64 {
-	trials, totals := make([]trial, len(hypotheses)), make([]float64, len(hypotheses))
-	for i, h := range hypotheses {
-		if trials[i] = (trial{h, h.differences(s.current)}); h.unstratified {
-			totals[i] = ruledOut
-		}
-	}
-	// Most of what will be ruled out is ruled out by the first chunk, and is then spared the rest.
-	chunks := slices.Collect(slices.Chunk(s.groups, chunkSize))
-	s.add(totals, of, trials, chunks[:1])
-	s.add(totals, of, trials, chunks[1:])
-	if s.ctx.Err() != nil {
-		return slices.Repeat([]float64{ruledOut}, len(totals))
-	}
-	return totals
-}
-
-func (s *scorer) add(totals []float64, of measure, trials []trial, chunks [][]group) {
-	parts, work := make([][]float64, len(chunks)), make([]int, len(chunks))
-	parallel.For(len(s.workers), len(chunks), func(worker, c int) {
-		w, part := &s.workers[worker], make([]float64, len(trials))
-		w.work = 0
-		for g := range chunks[c] {
-			for i := range trials {
-				if g := &chunks[c][g]; totals[i]+part[i] != ruledOut && trials[i].touches(g.shape) && s.ctx.Err() == nil {
-					part[i] += s.try(w, g, trials[i].to, of)
-				}
-			}
-		}
-		parts[c], work[c] = part, w.work
-	})
-	for c, part := range parts {
-		for i, amount := range part {
-			totals[i] += amount
-		}
-		s.work += work[c]
-	}
-}
-
-func (s *scorer) try(w *worker, g *group, to *hypothesis, of measure) float64 {
-	w.enter(&g.state)
-	w.move(s.current, to)
-	w.work += trialWork
-	amount := ruledOut
-	if g.preserved() {
-		amount = of(w, g)
-	}
-	w.undo()
-	failed := g.manager.Err() != nil
-	if failed || g.manager.Words() > g.maxWords {
-		s.rebuild(w, g)
-	}
-	if failed {
-		g.tooLarge = true
-		return ruledOut
-	}
-	return amount
-}
-
 // adopt makes a hypothesis the current one.
 func (s *scorer) adopt(h *hypothesis) {
-	t, from := trial{h, h.differences(s.current)}, s.current
+	t, from := s.trial(h), s.current
 	s.current = h
 	parallel.For(len(s.workers), len(s.groups), func(worker, i int) {
 		if w, g := &s.workers[worker], &s.groups[i]; t.touches(g.shape) {

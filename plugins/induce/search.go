@@ -20,6 +20,8 @@ const (
 	proposals = 24
 	// runnersUp is how many hypotheses follow the best, if they come within margin nats of it.
 	runnersUp, margin = 2, 10
+	// smallPool is the size up to which hypotheses are always scored in full, to allow a proof.
+	smallPool = 12
 	// tolerance is the difference of scores, in nats, that is put down to rounding.
 	tolerance = 1e-6
 )
@@ -145,7 +147,7 @@ func (s *search) record(h *hypothesis, fit float64) *scored {
 func (s *search) evaluate(hypotheses []*hypothesis) []*scored {
 	fresh := slices.DeleteFunc(slices.Clone(hypotheses), func(h *hypothesis) bool { return s.scored[h.key()] != nil })
 	if len(fresh) > 0 {
-		for i, change := range s.scorer.measure(gain, fresh...) {
+		for i, change := range s.scorer.measure(gain, len(s.pool.candidates) > smallPool, fresh...) {
 			s.record(fresh[i], s.best.fit+change)
 		}
 	}
@@ -172,6 +174,7 @@ func (s *search) moveTo(result *scored) {
 	if result != s.best {
 		s.best = result
 		s.scorer.adopt(result.hypothesis)
+		result.fit = s.scorer.fit() // it may have been an estimate
 	}
 }
 
@@ -186,7 +189,7 @@ func (s *search) response() *sdk.InduceResponse {
 		s.limit(fmt.Sprintf("a rule reached the limit of %d body literals; a higher max-body may give a better one", s.options.MaxBody))
 	}
 	response := &sdk.InduceResponse{Outcome: sdk.Feasible, Limits: s.limits}
-	if s.proved && whole && s.ctx.Err() == nil && !slices.Contains(s.pool.closed, true) {
+	if s.proved && whole && !s.scorer.guessed && s.ctx.Err() == nil && !slices.Contains(s.pool.closed, true) {
 		response.Outcome = sdk.Optimal
 	}
 	for _, result := range s.leaders() {

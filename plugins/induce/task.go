@@ -85,7 +85,7 @@ func (o *opening) ground(ctx context.Context, shapes []*sdk.Shape) (*task, error
 		}
 		grounded, err := ground.New(ctx, o.opened(o.domains, o.closed), ground.Options{Switch: switchName, Shapes: shapes, Feedback: true})
 		if err != nil {
-			return nil, err
+			return nil, o.explain(err)
 		}
 		t := &task{program: o.program, closed: o.closed, dependent: o.dependent(), reaches: map[string]*reach{}, cuts: o.limits}
 		size := o.domains.size
@@ -97,6 +97,10 @@ func (o *opening) ground(ctx context.Context, shapes []*sdk.Shape) (*task, error
 			return t, nil
 		}
 	}
+}
+
+func (p *program) explain(err error) error {
+	return fmt.Errorf("%w\n(The learner takes it that every atom that %s can define may hold at once.)", err, p.bias.Name)
 }
 
 func (t *task) finish(unbounded bool) {

@@ -289,9 +289,8 @@ const (
 		#modeb(1, piece(var(slot), const(piece)), (positive)). #modeb(2, at(var(slot), var(square)), (positive)).`
 )
 
-// boards has a found piece that leaps. Half the boards are peaceful, and most of the others have one attacker.
-func boards(t testing.TB, count int, bias string) *world {
-	t.Helper()
+// boards has a found piece that leaps. Half the boards are peaceful, and on about 180 only that piece attacks.
+func boards(count int, bias string) *world {
 	w := &world{
 		given: boardRules, missing: "moves(new1,P,Q) :- offset(P,Q,X,Y), |X*Y| = 2.", bias: bias,
 		concept: sdk.Concept{Name: "piece", Classes: strings.Fields("king queen rook bishop pawn new1"), Found: 1},
@@ -299,7 +298,11 @@ func boards(t testing.TB, count int, bias string) *world {
 	}
 	random := rand.New(rand.NewPCG(7, 7))
 	for i := range count {
-		w.cases = append(w.cases, board(random, 2+random.IntN(13), i%2 == 0))
+		wanted := outcome(i % 2)
+		if wanted == fight && i/2%(count/400) == 0 {
+			wanted = leap
+		}
+		w.cases = append(w.cases, board(random, 2+random.IntN(13), wanted))
 	}
 	return w
 }
@@ -312,17 +315,38 @@ func (p piece) attacks(q piece) bool {
 	return []bool{dx*dx+dy*dy <= 2, straight || slant, straight, slant, dx*dx == 1 && dy == 1, dx*dx+dy*dy == 5}[p.kind]
 }
 
-// board places pieces in peace, but for the last one of a board that is not to be peaceful.
-func board(random *rand.Rand, size int, peaceful bool) sdk.Case {
+type outcome int
+
+const (
+	peace outcome = iota
+	fight
+	leap // only the found piece attacks
+)
+
+func (p piece) joins(pieces []piece) (result outcome) {
+	for _, q := range pieces {
+		if p.kind != 5 && p.attacks(q) || q.kind != 5 && q.attacks(p) {
+			return fight
+		} else if p.attacks(q) || q.attacks(p) {
+			result = leap
+		}
+	}
+	return result
+}
+
+// board places pieces in peace, and then one that brings about the outcome.
+func board(random *rand.Rand, size int, wanted outcome) sdk.Case {
 	var pieces []piece
-	for try := 0; len(pieces) < size && try < 200; try++ {
-		p := piece{random.IntN(6), random.IntN(8), random.IntN(8)}
-		free := !slices.ContainsFunc(pieces, func(q piece) bool { return p.x == q.x && p.y == q.y })
-		calm := !slices.ContainsFunc(pieces, func(q piece) bool { return p.attacks(q) || q.attacks(p) })
-		if free && calm == (peaceful || len(pieces) < size-1 && (try < 100 || len(pieces) == 0)) {
-			if pieces = append(pieces, p); !calm {
-				break
-			}
+	for try := 0; len(pieces) < size && try < 1000; try++ {
+		p, last := piece{random.IntN(6), random.IntN(8), random.IntN(8)}, len(pieces) == size-1 || try > 100
+		if slices.ContainsFunc(pieces, func(q piece) bool { return p.x == q.x && p.y == q.y }) {
+			continue
+		}
+		if result := p.joins(pieces); last && result == wanted {
+			pieces = append(pieces, p)
+			break
+		} else if !last && result == peace {
+			pieces = append(pieces, p)
 		}
 	}
 	c := sdk.Case{Shape: new(sdk.Shape)}

@@ -18,7 +18,8 @@ type node struct {
 	unbound int
 	covered digest // of its queries
 	parent  *node
-	table   *Table // made when the node is expanded
+	scale   float64 // of the burden
+	table   *Table  // made when the node is expanded
 
 	// In a chain of literals that bind variables for later ones:
 	fresh       int // the first variable that the last literal introduced
@@ -38,13 +39,39 @@ const (
 	openDebt        = 32
 )
 
-// compareChains puts first the chain that is to be followed first.
-func compareChains(a, b *node) int { return cmp.Or(a.debt-b.debt, a.rows-b.rows, -1) }
+// compareChains says whether a queued chain is to be followed before a new one. Among equals the
+// determinate ones go in reverse, so that the last to be bound, from which a path goes on, is
+// the head's first variable.
+func compareChains(queued, added *node) int {
+	if added.determinate {
+		return cmp.Or(queued.debt-added.debt, 1)
+	}
+	return cmp.Or(queued.debt-added.debt, queued.rows-added.rows, -1)
+}
 
 func (n *node) net() float64 { return n.gain - n.loss - n.cost }
 
 // promise ranks clauses that are yet to be specialised.
 func (n *node) promise() float64 { return n.purity() - n.cost }
+
+// precision is the share of the stakes that the clause gets right.
+func (n *node) precision() float64 { return n.hope / (n.hope + n.scale*n.burden + n.forbidden) }
+
+// rootScale makes a root bear all that it spoils, whichever of the queries it fits. One whose head
+// repeats a variable bears more, so that the general head goes first where either would do.
+func (n *node) rootScale() float64 {
+	if n.burden == 0 {
+		return 1
+	}
+	return (n.hope - n.gain + n.loss) / n.burden * float64(1+n.repeats())
+}
+
+func (n *node) repeats() int {
+	if head := n.clause.Head.Variables; len(head) > 0 {
+		return len(head) - 1 - slices.Max(head)
+	}
+	return 0
+}
 
 func (n *node) purity() float64 { return n.hope * n.precision() }
 
@@ -53,7 +80,7 @@ func (n *node) purity() float64 { return n.hope * n.precision() }
 // a good clause safer.
 func (n *node) improves(anchor *node) bool {
 	if n.covered == anchor.covered {
-		return n.unbound < anchor.unbound && n.gain > n.loss
+		return n.unbound < anchor.unbound && n.gain > n.loss && n.forbidden == 0
 	}
 	now, before := n.precision(), anchor.precision()
 	divergence := stat.KullbackLeibler([]float64{now, 1 - now}, []float64{before, 1 - before})
@@ -63,11 +90,11 @@ func (n *node) improves(anchor *node) bool {
 // awkwardness ranks spellings that are otherwise equal. It is least for a clause that reads as a
 // path from the head's first variable.
 func (n *node) awkwardness() (total int) {
-	head, body := n.clause.Head.Variables, n.clause.Body
-	if len(head) == 0 {
+	body := n.clause.Body
+	if len(n.clause.Head.Variables) == 0 {
 		return 0
 	}
-	total = (len(head) - 1 - slices.Max(head)) * len(body) // for each repeated variable
+	total = n.repeats() * len(body)
 	reached := []int{0}
 	for i, literal := range body {
 		if len(literal.Variables) > 0 && !slices.Contains(reached, literal.Variables[0]) {
@@ -138,7 +165,7 @@ func (w *weigher) child(parent *node, literal bias.Literal) (child *node, work i
 	if child.hope*optimism <= child.cost {
 		return nil, work
 	}
-	child.parent, child.fresh = parent, len(parent.clause.Types)
+	child.parent, child.scale, child.fresh = parent, parent.scale, len(parent.clause.Types)
 	if child.binds() {
 		w.chain(child)
 	}

@@ -44,70 +44,75 @@ type Case struct {
 type worth struct {
 	gain, loss float64
 	hope       float64 // the most that any subset could gain
-	spoilt     float64 // the part of hope that other queries spoil
-	forbidden  bool
-	mended     []int32 // the cases, kept only when gain exceeds loss
+	// burden is what is at stake in the spoilt cases, each counted by the part of its harmful
+	// queries that is derived. Unlike the loss, it falls as a clause comes closer to sparing a case.
+	burden    float64
+	forbidden float64 // the loss in forbidden cases, which is no part of the above
+	mended    []int32 // the cases, kept only when gain exceeds loss
 }
 
-// precision is the share of the stakes that the queries get right.
-func (w *worth) precision() float64 { return w.hope / (w.hope + w.spoilt + w.loss) }
+// harms counts each case's harmful queries.
+func (p *Problem) harms() []int32 {
+	harms := make([]int32, len(p.Cases))
+	for _, query := range p.Queries {
+		for _, effect := range query.Effects {
+			if effect.Share == 0 {
+				harms[effect.Case]++
+			}
+		}
+	}
+	return harms
+}
 
 // A tally adds up effects by case.
 type tally struct {
-	shares  []float32
-	marks   []mark
-	touched []int32
+	allHarms []int32
+	counts   []count
+	touched  []int32
 }
 
-type mark uint8
-
-const (
-	helped mark = 1 << iota
-	harmed
-)
+type count struct {
+	share float32
+	harms int32
+}
 
 // weigh also returns the work that it took.
 func (t *tally) weigh(p *Problem, queries []int32) (w *worth, work int) {
-	if t.marks == nil {
-		t.shares, t.marks = make([]float32, len(p.Cases)), make([]mark, len(p.Cases))
-	}
 	for _, query := range queries {
 		effects := p.Queries[query].Effects
 		work += len(effects)
 		for _, effect := range effects {
-			t.add(effect)
+			c := &t.counts[effect.Case]
+			if *c == (count{}) {
+				t.touched = append(t.touched, effect.Case)
+			}
+			if c.share += effect.Share; effect.Share == 0 {
+				c.harms++
+			}
 		}
 	}
 	return t.settle(p.Cases), work
-}
-
-func (t *tally) add(effect Effect) {
-	if t.marks[effect.Case] == 0 {
-		t.touched = append(t.touched, effect.Case)
-	}
-	if effect.Share > 0 {
-		t.marks[effect.Case] |= helped
-		t.shares[effect.Case] += effect.Share
-	} else {
-		t.marks[effect.Case] |= harmed
-	}
 }
 
 // settle totals the cases and clears the tally.
 func (t *tally) settle(cases []Case) *worth {
 	w, mended := new(worth), t.touched[:0]
 	for _, i := range t.touched {
-		gain := cases[i].Gain * float64(min(t.shares[i], 1))
+		c := t.counts[i]
+		gain := cases[i].Gain * float64(min(c.share, 1))
 		w.hope += gain
-		if t.marks[i]&harmed == 0 {
+		switch {
+		case c.harms == 0:
 			w.gain, mended = w.gain+gain, append(mended, i)
-		} else {
-			w.spoilt, w.loss = w.spoilt+gain, w.loss+cases[i].Loss
-			w.forbidden = w.forbidden || cases[i].Forbidden
+		case cases[i].Forbidden:
+			w.forbidden += cases[i].Loss
+		default:
+			w.loss += cases[i].Loss
+			w.burden += (gain + cases[i].Loss) * float64(c.harms) / float64(t.allHarms[i])
 		}
-		t.shares[i], t.marks[i] = 0, 0
+		t.counts[i] = count{}
 	}
-	if w.gain > w.loss {
+	if w.gain > w.loss && w.forbidden == 0 {
 		w.mended = slices.Clone(mended)
 	}
 	t.touched = t.touched[:0]

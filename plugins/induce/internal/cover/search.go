@@ -45,23 +45,34 @@ type Result struct {
 // literals: any that only bind variables, and then one that tests them.
 func Search(ctx context.Context, problem *Problem, settings Settings) Result {
 	s := &search{Problem: problem, Settings: settings, ctx: ctx, expanded: map[digest]int{}}
+	harms := problem.harms()
 	for range settings.Threads {
-		s.weighers = append(s.weighers, &weigher{Problem: problem, known: map[digest]weighed{}})
+		own := tally{allHarms: harms, counts: make([]count, len(harms))}
+		s.weighers = append(s.weighers, &weigher{Problem: problem, tally: own, known: map[digest]weighed{}})
 	}
-	var best *node
+	best := s.run()
+	cut := best != nil && len(best.clause.Body) == s.MaxBody && len(s.Space.Extensions(best.clause)) > 0 &&
+		best.promise() > best.cost && best.burden+best.forbidden > best.cost
+	return Result{Clauses: s.propose(), BodyCut: cut, Work: s.spent}
+}
+
+// run returns the most promising clause that it met. An anchor's share of the work falls with
+// its rank, and with each generation that brings no progress.
+func (s *search) run() (best *node) {
 	for generation, stale := s.roots(), 0; len(generation) > 0 && stale <= patience; {
-		generation = s.mostPromising(generation)
-		if stale++; len(generation) > 0 && (best == nil || generation[0].purity() > best.purity()) {
-			best, stale = generation[0], 0
+		beam := s.beam(generation)
+		stale++
+		for _, n := range beam {
+			if best == nil || n.purity() > best.purity() {
+				best, stale = n, 0
+			}
 		}
-		var next []*node
-		for rank, anchor := range generation {
-			next = append(next, s.specialise(anchor, s.Work/(rank+1)>>(2*stale))...)
+		generation = nil
+		for rank, anchor := range beam {
+			generation = append(generation, s.specialise(anchor, s.Work/(rank+1)>>(2*stale))...)
 		}
-		generation = next
 	}
-	cut := best != nil && len(best.clause.Body) == s.MaxBody && best.promise() > best.cost && best.spoilt+best.loss > best.cost
-	return Result{Clauses: s.propose(), BodyCut: cut && len(s.Space.Extensions(best.clause)) > 0, Work: s.spent}
+	return best
 }
 
 type search struct {
@@ -69,7 +80,7 @@ type search struct {
 	Settings
 	ctx      context.Context
 	weighers []*weigher
-	expanded map[digest]int // by coverage, one more than the unbound variables of a past anchor
+	expanded map[digest]int // by coverage, the unbound variables of a past anchor
 	found    []*node
 	leader   *node // the best of them, if it is clearly good
 	spent    int
@@ -86,7 +97,7 @@ func (s *search) roots() (roots []*node) {
 			table.Add(clause.Head, i, s.Queries[i].Scene, s.Queries[i].Values)
 		}
 		if root, _ := s.weighers[0].node(clause, slices.Clone(table.Queries)); root.hope*optimism > root.cost {
-			root.table = table
+			root.table, root.scale = table, root.rootScale()
 			s.consider(root)
 			roots = append(roots, root)
 		}
@@ -94,16 +105,26 @@ func (s *search) roots() (roots []*node) {
 	return roots
 }
 
-// mostPromising keeps a beam of clauses whose coverage is new, the best first.
-func (s *search) mostPromising(nodes []*node) (beam []*node) {
+// beam picks the most promising clauses whose coverage is new. It takes each length in turn, for
+// long clauses can look good by chance, and would crowd out the short ones that lead somewhere.
+func (s *search) beam(nodes []*node) (beam []*node) {
 	sortBy(nodes, (*node).promise)
+	byLength := make([][]*node, s.MaxBody+1)
 	for _, n := range nodes {
 		// What promises less than a clause in hand can wait until that has been scored.
-		if s.leader != nil && n.promise() < s.leader.net() {
-			break
+		if s.leader == nil || n.promise() >= s.leader.net() {
+			byLength[len(n.clause.Body)] = append(byLength[len(n.clause.Body)], n)
 		}
-		if before := s.expanded[n.covered]; len(beam) < s.Beam && (before == 0 || n.unbound+1 < before) {
-			s.expanded[n.covered], beam = n.unbound+1, append(beam, n)
+	}
+	expanded := func(n *node) bool {
+		unbound, ok := s.expanded[n.covered]
+		return ok && unbound <= n.unbound
+	}
+	for turn := 0; turn < s.Beam*len(byLength) && len(beam) < s.Beam; turn++ {
+		queue := &byLength[turn%len(byLength)]
+		if i := slices.IndexFunc(*queue, func(n *node) bool { return !expanded(n) }); i >= 0 {
+			n := (*queue)[i]
+			s.expanded[n.covered], beam, *queue = n.unbound, append(beam, n), (*queue)[i+1:]
 		}
 	}
 	return beam
@@ -112,10 +133,10 @@ func (s *search) mostPromising(nodes []*node) (beam []*node) {
 // specialise follows chains from an anchor, the least indebted first, until the work is spent.
 // It returns the clauses that improve on the anchor.
 func (s *search) specialise(anchor *node, work int) (better []*node) {
-	if len(anchor.clause.Body) == s.MaxBody || anchor.unbound == 0 && anchor.loss+anchor.spoilt == 0 {
+	if len(anchor.clause.Body) == s.MaxBody || anchor.unbound == 0 && anchor.precision() == 1 {
 		return nil
 	}
-	start := &node{worth: anchor.worth, clause: anchor.clause, table: s.weighers[0].join(anchor), determinate: true}
+	start := &node{worth: anchor.worth, clause: anchor.clause, scale: anchor.scale, table: s.weighers[0].join(anchor), determinate: true}
 	queue, seen, limit := []*node{start}, map[digest]bool{}, s.spent+work
 	for len(queue) > 0 && s.spent <= limit && s.ctx.Err() == nil {
 		n := queue[0]
@@ -175,7 +196,7 @@ func (s *search) unconnected(c bias.Clause, l bias.Literal) bool {
 }
 
 func (s *search) consider(n *node) {
-	if n.unbound == 0 && !n.forbidden && (n.gain-n.loss)*optimism > n.cost {
+	if n.unbound == 0 && n.forbidden == 0 && (n.gain-n.loss)*optimism > n.cost {
 		s.found = append(s.found, n)
 		if n.net() > n.cost && (s.leader == nil || n.net() > s.leader.net()) && s.Allows(n.clause) {
 			s.leader = n
