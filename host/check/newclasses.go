@@ -26,6 +26,7 @@ type flow struct {
 func (c *checker) checkNewClasses(p *program) {
 	for i, concept := range c.knowledge.Concepts {
 		if !c.problem.New[i].Possible() {
+			c.checkNothingIsForgotten(i)
 			continue
 		}
 		position := c.task.Spec.Position("concepts", concept.Name, "new")
@@ -45,10 +46,9 @@ func (c *checker) checkNewClasses(p *program) {
 	}
 }
 
-// checkKnownClassesAreLabelled exists because a new class is told by its difference from labelled items.
-func (c *checker) checkKnownClassesAreLabelled(index int, position string) {
-	concept := c.knowledge.Concepts[index]
-	labelled := make([]bool, concept.Width())
+// labelledClasses reports, for each class of a concept, whether an item is labelled with it.
+func (c *checker) labelledClasses(index int) []bool {
+	labelled := make([]bool, c.knowledge.Concepts[index].Width())
 	for _, kind := range c.problem.Kinds {
 		head := slices.Index(kind.Concepts, index)
 		for _, item := range kind.Labelled {
@@ -57,6 +57,20 @@ func (c *checker) checkKnownClassesAreLabelled(index int, position string) {
 			}
 		}
 	}
+	return labelled
+}
+
+func (c *checker) checkNothingIsForgotten(index int) {
+	concept := c.knowledge.Concepts[index]
+	if missing := slices.Index(c.labelledClasses(index), false); c.task.Spec.From != "" && len(concept.Classes) > 0 && missing >= 0 {
+		c.warnings.Addf(c.task.Spec.Position("concepts", concept.Name), "neither the task nor the earlier run's memory has a labelled item of the class %s of %s, "+
+			"so it is forgotten unless the examples hold it", concept.Classes[missing], concept.Name)
+	}
+}
+
+// checkKnownClassesAreLabelled exists because a new class is told by its difference from labelled items.
+func (c *checker) checkKnownClassesAreLabelled(index int, position string) {
+	concept, labelled := c.knowledge.Concepts[index], c.labelledClasses(index)
 	switch missing := slices.Index(labelled, false); {
 	case !slices.Contains(labelled, true):
 		c.errors.Addf(position, "new classes of %s are found by their difference from labelled items, and none has a %s; "+

@@ -2,15 +2,17 @@ package run
 
 import (
 	"context"
+	"slices"
 
 	"example.com/abl/host/check"
 	"example.com/abl/host/loop"
 	"example.com/abl/host/task"
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
 
 // Check finds what it can in a task without training, as Learn does first. It reads the request's
-// Task, Overrides and Seed. The task's mistakes are in the report, not the error.
+// Task, Overrides, From and Seed. The task's mistakes are in the report, not the error.
 func (h Host) Check(ctx context.Context, req *Request) (*check.Report, error) {
 	report, err := h.check(ctx, req)
 	if mistake.Is(err) {
@@ -20,7 +22,7 @@ func (h Host) Check(ctx context.Context, req *Request) (*check.Report, error) {
 }
 
 func (h *Host) check(ctx context.Context, req *Request) (*check.Report, error) {
-	spec, err := task.ReadSpec(req.Task, req.Overrides, h.Trust)
+	spec, err := h.readSpec(req)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +31,10 @@ func (h *Host) check(ctx context.Context, req *Request) (*check.Report, error) {
 		return nil, err
 	}
 	defer remove()
-	t, err := spec.Load(ctx, scratch, req.Seed)
+	t, earlier, err := loadTask(ctx, spec, scratch, req.Seed)
+	if err == nil {
+		err = earlier.remind(t)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -42,5 +47,10 @@ func (h *Host) check(ctx context.Context, req *Request) (*check.Report, error) {
 }
 
 func (h *Host) startFor(ctx context.Context, t *task.Task) (*backends, error) {
-	return h.start(ctx, demand{sections: taskSections(t.Spec), needs: loop.Needs(t.Problem), effort: t.Spec.Loop.Effort})
+	needs := loop.Needs(t.Problem)
+	grows := slices.ContainsFunc(t.Spec.Descents, func(d task.Descent) bool { return len(d.Grows) > 0 })
+	if grows && !slices.Contains(needs[sdk.Perception], sdk.Grows) {
+		needs[sdk.Perception] = append(needs[sdk.Perception], sdk.Grows)
+	}
+	return h.start(ctx, demand{sections: taskSections(t.Spec), needs: needs, effort: t.Spec.Loop.Effort})
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/abl/host/loop"
+	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 )
 
@@ -20,6 +21,8 @@ type checkpoint struct {
 	Format int         `json:"format"`
 	Number int         `json:"number"`
 	State  *loop.State `json:"state"`
+	// Legacy is what the next run inherits, once this one has finished.
+	Legacy *task.Legacy `json:"legacy,omitempty"`
 }
 
 func (c *checkpoint) finished() bool { return c.State != nil && c.State.Stage == loop.Finished }

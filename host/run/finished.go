@@ -110,6 +110,11 @@ func (f *Finished) reload(ctx context.Context) (*task.Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	if from := f.manifest.From; from != nil {
+		if err := spec.CarryOn(&from.Earlier); err != nil {
+			return nil, err
+		}
+	}
 	return spec.Load(ctx, f.scratch, f.manifest.Seed)
 }
 

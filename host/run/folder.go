@@ -23,6 +23,7 @@ const (
 	knowledgeFile  = "knowledge.lp"
 	historyFile    = "history.json"
 	checkpointFile = "checkpoint.json"
+	memoryFile     = "memory.json"
 	modelFolder    = "model"
 	logFile        = "log.txt"
 	lockFile       = ".abl-lock"

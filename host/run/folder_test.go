@@ -65,7 +65,7 @@ func TestACheckpointIsReplacedWholeOrNotAtAll(t *testing.T) {
 	write := func(number int, networks ...sdk.Perceiver) error {
 		state := &loop.State{Seconds: map[string]float64{}}
 		state.Knowledge.Sources = make([]sdk.Source, 1)
-		return f.writeCheckpoint(t.Context(), &checkpoint{Format, number, state}, networks)
+		return f.writeCheckpoint(t.Context(), &checkpoint{Format: Format, Number: number, State: state}, networks)
 	}
 	expect := func(number int, text string) {
 		t.Helper()

@@ -20,6 +20,7 @@ type manifest struct {
 	Task     Origin         `json:"task"`
 	Seed     uint64         `json:"seed"`
 	Settings map[string]any `json:"settings"` // as given, without defaults
+	From     *lineage       `json:"from,omitempty"`
 
 	// The rest is what predicting needs, so that it can do without the task.
 	Layout     *task.Layout `json:"layout"`
@@ -28,10 +29,10 @@ type manifest struct {
 	Abduction  choice       `json:"abduction"`
 }
 
-// An Origin says which task a run learned.
+// An Origin says which task a run learned, or which run it carried on from.
 type Origin struct {
-	Path   string `json:"path"`   // of its YAML file, at the time
-	Digest string `json:"digest"` // of its settings, rules, tables and items
+	Path   string `json:"path"`   // of the YAML file or the run folder, at the time
+	Digest string `json:"digest"` // of the content
 }
 
 // A choice is a plugin, and the options that the user gave it.
@@ -40,13 +41,16 @@ type choice struct {
 	Options map[string]any `json:"options"`
 }
 
-func newManifest(t *task.Task, seed uint64) (*manifest, error) {
+func newManifest(t *task.Task, earlier *earlierRun, seed uint64) (*manifest, error) {
 	m := &manifest{
 		Format: Format, Seed: seed, Settings: t.Spec.Settings(), Layout: t.Layout, Effort: t.Spec.Loop.Effort,
 		Abduction: choice{t.Spec.Abduction.Plugin, t.Spec.Abduction.Values()},
 	}
 	for _, section := range t.Spec.Perception {
 		m.Perception = append(m.Perception, choice{section.Plugin, section.Values()})
+	}
+	if earlier != nil {
+		m.From = earlier.lineage
 	}
 	var err error
 	if m.Task.Path, err = filepath.Abs(t.Spec.File); err != nil {
@@ -67,6 +71,9 @@ func (f folder) readManifest() (*manifest, error) {
 	if m.Layout == nil || len(m.Layout.Kinds) != len(m.Perception) {
 		return nil, f.damaged(manifestFile, errors.New("its kinds of item and its networks do not match"))
 	}
+	if from := m.From; from != nil && (from.Layout == nil || from.Legacy == nil || len(from.Layout.Kinds) != len(from.Plugins)) {
+		return nil, f.damaged(manifestFile, errors.New("its account of the earlier run is incomplete"))
+	}
 	return m, nil
 }
 
@@ -79,6 +86,10 @@ func (f folder) refuseChange(present *manifest) error {
 		return err
 	case first.Seed != present.Seed:
 		return mistake.Errorf("%s was started with --seed %d, not %d: %s", f, first.Seed, present.Seed, advice)
+	case first.From == nil && present.From != nil:
+		return mistake.Errorf("%s was started without an earlier run: %s", f, advice)
+	case first.From != nil && (present.From == nil || present.From.Digest != first.From.Digest):
+		return mistake.Errorf("%s was started from the run that was then in %s: %s", f, first.From.Path, advice)
 	case !reflect.DeepEqual(first.Settings, present.Settings):
 		changed := strings.Join(changedKeys("", first.Settings, present.Settings), ", ")
 		return mistake.Errorf("%s was started with other settings (%s): %s", f, changed, advice)

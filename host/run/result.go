@@ -3,6 +3,7 @@ package run
 import (
 	"maps"
 	"math"
+	"slices"
 
 	"example.com/abl/host/loop"
 	"example.com/abl/host/refine"
@@ -24,6 +25,9 @@ type Result struct {
 	Noise        float64           `json:"noise"`               // the estimated share of wrong targets
 	Warnings     []string          `json:"warnings"`
 
+	From       *Inheritance `json:"from,omitempty"`
+	Remembered int          `json:"remembered"` // the user's items that the run folder holds
+
 	Task     Origin             `json:"task"`
 	Seed     uint64             `json:"seed"`
 	Threads  int                `json:"threads"`
@@ -34,18 +38,37 @@ type Result struct {
 	Unexplained []string `json:"unexplained"` // the training examples that the result does not explain, as file:line
 }
 
-func (s *sitting) result(state *loop.State, scores *score.Report) (*Result, error) {
+// An Inheritance is what a run took over from an earlier one.
+type Inheritance struct {
+	Origin
+	Classes map[string][]string `json:"classes"` // found, by concept
+	Rules   []string            `json:"rules"`
+}
+
+// A history is what history.json holds.
+type history struct {
+	Format int          `json:"format"`
+	Rounds []loop.Round `json:"rounds"`
+}
+
+func historyOf(state *loop.State) history { return history{Format, orEmpty(state.History)} }
+
+func (s *sitting) result(state *loop.State, scores *score.Report, remembered int) (*Result, error) {
 	concepts, err := newConcepts(s.task.Problem, state)
 	if err != nil {
 		return nil, err
 	}
 	result := &Result{
-		Format: Format, Report: *scores,
+		Format: Format, Report: *scores, Remembered: remembered,
 		LearnedRules: orEmpty(state.Rules), NewConcepts: concepts, Conflicts: orEmpty(state.Conflicts),
 		Induction: state.Induction, Noise: state.Noise, Warnings: []string{}, Unexplained: orEmpty(state.Unexplained),
 		Task: s.manifest.Task, Seed: s.request.Seed, Threads: s.host.threads(),
 		Settings: settingsUsed(s.task, s.backends.plugins),
 		Versions: map[string]string{"abl": sdk.Version}, Seconds: maps.Clone(s.seconds),
+	}
+	if from := s.manifest.From; from != nil {
+		forbidden := func(rule string) bool { return slices.Contains(s.task.Problem.Rules.Forbidden, rule) }
+		result.From = &Inheritance{from.Origin, from.Legacy.Classes, slices.DeleteFunc(orEmpty(from.Legacy.Added), forbidden)}
 	}
 	for _, warning := range s.report.Warnings {
 		result.Warnings = append(result.Warnings, warning.String())
@@ -72,7 +95,7 @@ func settingsUsed(t *task.Task, plugins supervisor.Plugins) map[string]any {
 	spec, settings := t.Spec, t.Spec.Settings()
 	settings["exclusive"] = t.Problem.Exclusive
 	settings["loop"] = map[string]any{
-		"effort": spec.Loop.Effort, "method": spec.Loop.Method, "epochs": spec.Loop.Epochs, "max-new": spec.Loop.MaxNew,
+		"effort": spec.Loop.Effort, "method": spec.Loop.Method, "epochs": spec.Loop.Epochs, "max-new": spec.Loop.MaxNew, "memory": spec.Loop.Memory,
 	}
 	sections := map[sdk.Service]task.Section{sdk.Abduction: spec.Abduction, sdk.Novelty: spec.Novelty, sdk.Induction: spec.Induction}
 	kinds, _ := settings["kinds"].(map[string]any)

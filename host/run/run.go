@@ -34,6 +34,7 @@ type Host struct {
 type Request struct {
 	Task      string   // its folder, or its YAML file
 	Overrides []string // of its settings, as KEY=VALUE
+	From      string   // a finished run to carry on from, in place of any that the task names
 	Seed      uint64
 	// Out is the run folder. If empty, it is a new one under ./runs, or with Resume the task's latest there.
 	Out string
@@ -56,7 +57,7 @@ func (s *Stopped) Unwrap() error { return s.Cause }
 // Learn checks a task, learns it, scores what was learned and writes the run folder, whose path it
 // returns. A mistake that is found before training leaves no folder.
 func (h Host) Learn(ctx context.Context, req *Request) (result *Result, out string, err error) {
-	spec, err := task.ReadSpec(req.Task, req.Overrides, h.Trust)
+	spec, err := h.readSpec(req)
 	if err != nil {
 		return nil, "", err
 	}
@@ -94,6 +95,7 @@ type sitting struct {
 
 	scratch  string
 	task     *task.Task
+	earlier  *earlierRun // or nil
 	manifest *manifest
 	backends *backends
 	report   *check.Report
@@ -151,10 +153,13 @@ func (s *sitting) show(event loop.Event) {
 
 func (s *sitting) load(ctx context.Context, spec *task.Spec) (err error) {
 	defer s.step("load")()
-	if s.task, err = spec.Load(ctx, s.scratch, s.request.Seed); err != nil {
+	if s.task, s.earlier, err = loadTask(ctx, spec, s.scratch, s.request.Seed); err != nil {
 		return err
 	}
-	if s.manifest, err = newManifest(s.task, s.request.Seed); err != nil || !s.folder.has(manifestFile) {
+	if s.manifest, err = newManifest(s.task, s.earlier, s.request.Seed); err != nil {
+		return err
+	}
+	if err := s.earlier.remind(s.task); err != nil || !s.folder.has(manifestFile) {
 		return err
 	}
 	return s.folder.refuseChange(s.manifest)
@@ -185,22 +190,41 @@ func (s *sitting) learn(ctx context.Context) (*loop.State, error) {
 	if err != nil {
 		return nil, err
 	}
-	if last.State != nil {
-		s.show(loop.Event{Step: "resume", Note: "carrying on from the checkpoint in " + string(s.folder)})
-		if err := errors.Join(s.folder.removeOtherModels(last), s.folder.loadModels(ctx, last, s.backends.perception)); err != nil {
-			return nil, err
-		}
+	start, err := s.loadNetworks(ctx, last)
+	if err != nil {
+		return nil, err
 	}
 	number := last.Number
 	return loop.Learn(ctx, &loop.Job{
 		Problem: s.task.Problem, Seed: s.request.Seed,
 		Perception: s.backends.perception, Abduction: s.backends.abduction, Novelty: s.backends.novelty, Induction: s.backends.induction,
-		Resume: last.State, Review: s.request.Review, Progress: s.show, Scratch: s.scratch, Log: s.log.Named("loop"),
+		Start: start, Resume: last.State, Review: s.request.Review, Progress: s.show, Scratch: s.scratch, Log: s.log.Named("loop"),
 		Checkpoint: func(ctx context.Context, state *loop.State) error {
 			number++
-			return s.folder.writeCheckpoint(ctx, &checkpoint{Format, number, state}, s.backends.perception)
+			return s.save(ctx, &checkpoint{Format: Format, Number: number, State: state})
 		},
 	})
+}
+
+// loadNetworks loads those of the last checkpoint, or else those of the earlier run, if there are any.
+func (s *sitting) loadNetworks(ctx context.Context, last *checkpoint) (loop.Start, error) {
+	switch {
+	case last.State != nil:
+		s.show(loop.Event{Step: "resume", Note: "carrying on from the checkpoint in " + string(s.folder)})
+		return loop.TrainedNetworks, errors.Join(s.folder.removeOtherModels(last), s.folder.loadModels(ctx, last, s.backends.perception))
+	case s.earlier != nil:
+		return s.earlier.handOver(ctx, s.task.Spec.Descents, s.backends.perception, s.request.Seed)
+	}
+	return loop.NoNetworks, nil
+}
+
+func (s *sitting) save(ctx context.Context, next *checkpoint) (err error) {
+	if next.finished() {
+		if next.Legacy, err = s.task.Legacy(&next.State.Knowledge); err != nil {
+			return err
+		}
+	}
+	return s.folder.writeCheckpoint(ctx, next, s.backends.perception)
 }
 
 func (s *sitting) score(ctx context.Context, state *loop.State) (*score.Report, error) {
@@ -214,7 +238,11 @@ func (s *sitting) finish(ctx context.Context, state *loop.State) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.result(state, scores)
+	remembered, err := s.remember(ctx, &state.Knowledge)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.result(state, scores, remembered)
 	if err != nil {
 		return nil, err
 	}
@@ -222,11 +250,7 @@ func (s *sitting) finish(ctx context.Context, state *loop.State) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	history := struct {
-		Format int          `json:"format"`
-		Rounds []loop.Round `json:"rounds"`
-	}{Format, orEmpty(state.History)}
-	if err := errors.Join(s.folder.write(knowledgeFile, []byte(program)), s.folder.writeJSON(historyFile, history)); err != nil {
+	if err := errors.Join(s.folder.write(knowledgeFile, []byte(program)), s.folder.writeJSON(historyFile, historyOf(state))); err != nil {
 		return nil, err
 	}
 	return result, s.folder.writeJSON(resultFile, result)

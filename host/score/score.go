@@ -36,7 +36,7 @@ type Test struct {
 
 // Model scores a model that was learned from a task.
 func Model(ctx context.Context, learned model.Model, t *task.Task) (*Report, error) {
-	learned.Kinds = t.Key.Kinds
+	learned.Kinds, learned.Knowledge = t.Key.Kinds, withUnnamedAsFound(*learned.Knowledge, t.Key.Unnamed)
 	perceived, err := learned.Perceive(ctx, t.Key.Test)
 	if err != nil {
 		return nil, err
@@ -53,6 +53,15 @@ func Model(ctx context.Context, learned model.Model, t *task.Task) (*Report, err
 		report.Reference = s.agreement(ctx, distinctShapes(t.Problem.Train, t.Key.Test))
 	}
 	return report, ctx.Err()
+}
+
+// withUnnamedAsFound counts the classes that an earlier run found among the found ones, which they precede.
+func withUnnamedAsFound(knowledge sdk.Knowledge, unnamed []int) *sdk.Knowledge {
+	knowledge.Concepts = slices.Clone(knowledge.Concepts)
+	for i, count := range unnamed {
+		knowledge.Concepts[i].Found += count
+	}
+	return &knowledge
 }
 
 type scorer struct {

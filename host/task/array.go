@@ -180,14 +180,14 @@ func (a *array) suits(kind *KindLayout) bool {
 	same := a.shape == kind.Shape && a.storedType() == kind.Type
 	convertible := isPicture(a.shape, a.storedType()) && isPicture(kind.Shape, kind.Type)
 	if !same && !convertible {
-		a.log.Addf(a.path.position, "%s holds %s, but the training items are %s",
-			a.path.text, describe(a.shape, a.storedType()), describe(kind.Shape, kind.Type))
+		a.log.Addf(a.path.position, "%s holds %s, but %s are %s",
+			a.path.text, describe(a.shape, a.storedType()), kind.standard(), describe(kind.Shape, kind.Type))
 		return false
 	}
 	for i := range min(len(a.features), len(kind.Features)) {
 		if fold(a.features[i]) != fold(kind.Features[i]) {
-			a.log.Addf(a.path.position, "%s has the feature %q where the training items have %q; give it the same columns in the same order",
-				a.path.text, a.features[i], kind.Features[i])
+			a.log.Addf(a.path.position, "%s has the feature %q where %s have %q; give it the same columns in the same order",
+				a.path.text, a.features[i], kind.standard(), kind.Features[i])
 			return false
 		}
 	}

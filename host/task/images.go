@@ -51,7 +51,7 @@ func (c *collection) storeImages(ctx context.Context, log *Log) error {
 	}
 	if !isPicture(c.kind.Shape, c.kind.Type) {
 		path := c.entries[rows[0]].source.path
-		log.Addf(path.position, "%s holds images, but the training items are %s", path.text, describe(c.kind.Shape, c.kind.Type))
+		log.Addf(path.position, "%s holds images, but %s are %s", path.text, c.kind.standard(), describe(c.kind.Shape, c.kind.Type))
 		return nil
 	}
 	faults, err := c.writeImages(ctx, rows, undecided)

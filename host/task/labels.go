@@ -23,11 +23,12 @@ type labeller struct {
 	index    map[Item]int // into labelled
 }
 
-func (l *loader) newLabeller() *labeller {
+// newLabeller takes, for each concept, how many of its last classes the tables cannot know.
+func (l *loader) newLabeller(unknown []int) *labeller {
 	labels := &labeller{loader: l, labelled: make([][]Labelled, len(l.layout.Kinds)), index: map[Item]int{}}
-	for _, concept := range l.knowledge.Concepts {
+	for i, concept := range l.knowledge.Concepts {
 		names := newLexicon()
-		for _, class := range concept.Classes {
+		for _, class := range concept.Classes[:len(concept.Classes)-unknown[i]] {
 			names.add(ClassName(class))
 		}
 		labels.classes = append(labels.classes, names)

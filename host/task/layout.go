@@ -3,6 +3,7 @@ package task
 import (
 	"slices"
 
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
 )
 
@@ -26,6 +27,16 @@ type KindLayout struct {
 	// Header is the task's setting for a CSV file of features, and Features the names in that header.
 	Header   *bool    `json:"header,omitempty"`
 	Features []string `json:"features,omitempty"`
+
+	inherited bool // the form is that of an earlier run
+}
+
+// standard names the items whose form all others of the kind must have.
+func (k KindLayout) standard() string {
+	if k.inherited {
+		return "the earlier run's items"
+	}
+	return "the training items"
 }
 
 func (k KindLayout) takesTheRest() bool { return len(k.Slots) == 0 }
@@ -41,6 +52,17 @@ func kindOf(kinds []KindLayout, slot string) int {
 		return kind
 	}
 	return slices.IndexFunc(kinds, KindLayout.takesTheRest)
+}
+
+// Shape is that of a row of the training table with every slot filled, and no context.
+func (layout *Layout) Shape() *sdk.Shape {
+	shape := &sdk.Shape{}
+	for _, slot := range layout.Slots {
+		if kind := kindOf(layout.Kinds, slot); kind >= 0 {
+			shape.Slots = append(shape.Slots, sdk.Slot{Name: slot, Concepts: layout.Kinds[kind].Concepts})
+		}
+	}
+	return shape
 }
 
 func kindNames(kinds []KindLayout) []string {

@@ -44,6 +44,9 @@ func (l *loader) readPrograms(t *Task) {
 	for _, path := range s.knowledge {
 		l.knowledge.Sources = append(l.knowledge.Sources, readProgram(&l.Log, path))
 	}
+	if s.earlier != nil {
+		l.inheritRules(s)
+	}
 	if s.bias.text != "" {
 		text, _ := readText(&l.Log, s.bias)
 		t.Problem.Bias = &sdk.Source{Name: s.bias.text, Text: text}
@@ -65,11 +68,14 @@ func (p *Problem) sources() []sdk.Source {
 func (l *loader) readData(ctx context.Context, t *Task, scratch string, seed uint64) error {
 	data := &t.Spec.data
 	l.readExampleTables(t, seed)
-	given := l.newLabeller()
+	given := l.newLabeller(make([]int, len(l.knowledge.Concepts)))
 	for _, part := range data.labelled {
 		given.read(part.table, l.catalogue.open(part.items))
 	}
-	truth := l.newLabeller()
+	for _, concept := range l.knowledge.Concepts {
+		t.Key.Unnamed = append(t.Key.Unnamed, len(t.Spec.Inherited().unnamed(concept.Name)))
+	}
+	truth := l.newLabeller(t.Key.Unnamed)
 	truth.unlisted = make([][]string, len(l.knowledge.Concepts))
 	for _, part := range []partSpec{data.train, data.test} {
 		truth.read(part.truth, l.catalogue.open(part.items))
@@ -151,7 +157,7 @@ func withoutTraining(truth []Labelled, learning, testing *collection) []Labelled
 }
 
 // Digest identifies the content of the task: its settings, rules, bias, tables and the items that they name.
-// It stays the same when the folder moves.
+// It stays the same when the folder moves. Take it before Recall, whose items are not the task's.
 func (t *Task) Digest() (string, error) {
 	texts := []any{t.Spec.Settings(), t.tables}
 	for _, source := range t.Problem.sources() {

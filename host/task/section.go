@@ -117,12 +117,13 @@ func (r *specReader) plugin(n *node) string {
 }
 
 func (r *specReader) loopSettings(n *node) LoopSettings {
-	r.allow(n, "effort", "method", "epochs", "max-new")
+	r.allow(n, "effort", "method", "epochs", "max-new", "memory")
 	return LoopSettings{
 		Effort: choose(r, n.get("effort"), sdk.Default, sdk.Fast, sdk.Thorough),
 		Method: choose(r, n.get("method"), Full, CNN, CNNNew, ABL),
 		Epochs: r.number(n.get("epochs"), 0, 100_000, 0),
 		MaxNew: r.integer(n.get("max-new"), 1, mostNewClasses, 5),
+		Memory: r.integer(n.get("memory"), 0, 100_000, 500),
 	}
 }
 

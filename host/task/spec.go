@@ -14,12 +14,18 @@ import (
 // FileName is the name of the settings file in a task folder.
 const FileName = "task.yaml"
 
+// FromKey is the setting that names an earlier run.
+const FromKey = "from"
+
 const specFormat = 1
 
 // A Spec is a task's settings file, with the command line's overrides applied.
 type Spec struct {
 	File    string
 	Trusted bool
+	// From is the folder of a run to carry on from, or empty. CarryOn fills in Descents, for each kind.
+	From     string
+	Descents []Descent
 
 	Perception []Section // for each of Problem.Kinds
 	Novelty    Section
@@ -38,6 +44,7 @@ type Spec struct {
 	exclusive bool
 	kinds     []KindLayout
 	data      dataSpec
+	earlier   *Earlier
 }
 
 // ReadSpec reads the settings of a task, given its folder or its YAML file. Each override is
@@ -60,8 +67,10 @@ func ReadSpec(path string, overrides []string, trusted bool) (*Spec, error) {
 }
 
 // Settings returns what the file and the overrides say, as encoding/json would decode it.
+// It leaves out where the earlier run is, since that may move.
 func (s *Spec) Settings() map[string]any {
 	settings, _ := s.root.value().(map[string]any)
+	delete(settings, FromKey)
 	return settings
 }
 
@@ -104,7 +113,7 @@ func (r *specReader) read(root *node) {
 	s := r.spec
 	s.root = root
 	r.allow(root, "format", "knowledge", "concepts", "kinds", "targets", "exclusive", "bias", "reference", "data",
-		"ignore", "perception", "novelty", "abduction", "induction", "loop", "define", "graph")
+		"ignore", "perception", "novelty", "abduction", "induction", "loop", FromKey, "define", "graph")
 	r.unsupported(root, "learning a definition", "define")
 	r.unsupported(root, "naming from a graph", "graph")
 	for _, file := range r.scalars(r.require(root, "knowledge", "[rules.lp]")) {
@@ -114,6 +123,7 @@ func (r *specReader) read(root *node) {
 	r.readTargets(r.require(root, "targets", "[match/0]"))
 	s.exclusive = r.boolean(root.get("exclusive"))
 	s.bias, s.reference = r.path(root.get("bias")), r.path(root.get("reference"))
+	s.From = r.path(root.get(FromKey)).text
 	r.readKinds(root)
 	r.readData(r.require(root, "data", "{train: {items: images/, table: train.csv}}"))
 	r.readIgnored(root)

@@ -23,7 +23,7 @@ func TestDefaults(t *testing.T) {
 	must(t, err)
 	same(t, []string{spec.Perception[0].Plugin, spec.Novelty.Plugin, spec.Abduction.Plugin, spec.Induction.Plugin},
 		[]string{"nn", "contrast", "compiled", "builtin"})
-	same(t, spec.Loop, task.LoopSettings{Effort: sdk.Default, Method: task.Full, MaxNew: 5})
+	same(t, spec.Loop, task.LoopSettings{Effort: sdk.Default, Method: task.Full, MaxNew: 5, Memory: 500})
 	same(t, spec.Rules, task.RuleSettings{Timeout: 10 * time.Minute})
 }
 
@@ -32,7 +32,7 @@ func TestHostSettings(t *testing.T) {
 		"loop={effort: fast, epochs: 0.5}", "loop.method=cnn-new")
 	must(t, err)
 	same(t, spec.Rules, task.RuleSettings{Timeout: 1500 * time.Millisecond, ChangeKnown: true, Pinned: []string{"p(1,2)."}, Forbidden: []string{"q :- r."}})
-	same(t, spec.Loop, task.LoopSettings{Effort: sdk.Fast, Method: task.CNNNew, Epochs: 0.5, MaxNew: 5})
+	same(t, spec.Loop, task.LoopSettings{Effort: sdk.Fast, Method: task.CNNNew, Epochs: 0.5, MaxNew: 5, Memory: 500})
 	same(t, spec.Induction.Options, map[string]task.Option{"beam": {Value: 8.0, Position: "task.yaml:7", FromFile: true}})
 }
 

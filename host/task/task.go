@@ -40,7 +40,10 @@ type Key struct {
 	Kinds []Kind
 	// Unlisted has, for each concept, the true classes that the task does not list, as terms.
 	// Their indices follow those of the listed classes.
-	Unlisted  [][]string
+	Unlisted [][]string
+	// Unnamed counts, for each concept, the last of its classes, which an earlier run found and nobody
+	// has named. The true labels cannot know them, so here they do not count as listed.
+	Unnamed   []int
 	Reference *sdk.Source // the true program, or nil
 }
 
@@ -131,6 +134,7 @@ type LoopSettings struct {
 	Method Method
 	Epochs float64 // passes over the training items in the main cycle; 0 lets Effort decide
 	MaxNew int     // the most classes that "new: auto" may find in a concept
+	Memory int     // the most items of each class that the run keeps for the next
 }
 
 // RuleSettings is the part of the section "induction" that holds for every learner.

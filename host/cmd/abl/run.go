@@ -18,6 +18,7 @@ import (
 func (a *app) taskFlags(command *cobra.Command, request *run.Request) {
 	command.Flags().Uint64Var(&request.Seed, "seed", 1, "of every random choice")
 	command.Flags().StringArrayVar(&request.Overrides, "set", nil, "override a setting of the task, as `KEY=VALUE`; may be repeated")
+	command.Flags().StringVar(&request.From, "from", "", "carry on from the networks, classes and rules of a finished `RUN`")
 	a.hostFlags(command)
 }
 

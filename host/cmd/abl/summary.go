@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/abl/host/refine"
@@ -29,6 +31,7 @@ func (p *page) paragraphf(format string, args ...any) {
 func summarise(result *run.Result, folder string) string {
 	var p page
 	p.figures(result.Test)
+	p.inheritance(result)
 	p.concepts(result)
 	p.rules(result)
 	p.conflicts(result.Conflicts)
@@ -41,6 +44,9 @@ func summarise(result *run.Result, folder string) string {
 		}
 	}
 	p.paragraphf("The run is in %s, and its program in %s.", folder, filepath.Join(folder, "knowledge.lp"))
+	if result.Remembered > 0 {
+		p.linef("Its memory.json holds %d of your items, for --from; delete that before you share the run.", result.Remembered)
+	}
 	if count := len(result.Warnings); count > 0 {
 		p.linef("Warnings: %d, kept in result.json.", count)
 	}
@@ -72,11 +78,29 @@ func (p *page) concepts(result *run.Result) {
 			p.linef("  %s: a target that holds in %.1f%% of the training examples", found.Symbol, 100*found.Share)
 			continue
 		}
-		truth := ""
-		if result.Test != nil && result.Test.Matched[found.Symbol] != "" {
-			truth = fmt.Sprintf(" (the test set calls it %s)", result.Test.Matched[found.Symbol])
+		p.linef("  %s: a class of %s, %.1f%% of the unlabelled items%s", found.Symbol, found.Concept, 100*found.Share, trueName(result.Test, found.Symbol))
+	}
+}
+
+func trueName(test *score.Test, symbol string) string {
+	if test == nil || test.Matched[symbol] == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (the test set calls it %s)", test.Matched[symbol])
+}
+
+func (p *page) inheritance(result *run.Result) {
+	if result.From == nil {
+		return
+	}
+	p.paragraphf("Carried on from %s", result.From.Path)
+	for _, concept := range slices.Sorted(maps.Keys(result.From.Classes)) {
+		for _, symbol := range result.From.Classes[concept] {
+			p.linef("  %s: a class of %s%s", symbol, concept, trueName(result.Test, symbol))
 		}
-		p.linef("  %s: a class of %s, %.1f%% of the unlabelled items%s", found.Symbol, found.Concept, 100*found.Share, truth)
+	}
+	for _, rule := range result.From.Rules {
+		p.linef("  %s", rule)
 	}
 }
 
