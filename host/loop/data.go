@@ -29,7 +29,7 @@ type data struct {
 
 func (l *learner) prepare(ctx context.Context) error {
 	all := l.Problem.Train
-	l.data = &data{kept: all, shapes: distinctShapes(all), abstains: alwaysSomeTarget(all)}
+	l.data = &data{kept: all, shapes: task.DistinctShapes(all), abstains: alwaysSomeTarget(all)}
 	for _, example := range all {
 		l.data.meanWeight += example.Weight / float64(len(all))
 	}
@@ -69,18 +69,6 @@ func alwaysSomeTarget(examples []task.Example) bool {
 		choices[example.Observed] = true
 	}
 	return len(choices) > 1
-}
-
-func distinctShapes(examples []task.Example) []*sdk.Shape {
-	var shapes []*sdk.Shape
-	seen := map[*sdk.Shape]bool{}
-	for _, example := range examples {
-		if !seen[example.Shape] {
-			seen[example.Shape] = true
-			shapes = append(shapes, example.Shape)
-		}
-	}
-	return shapes
 }
 
 // perceive turns examples into evidence, by the networks as they now are.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/abl/host/loop"
+	"example.com/abl/host/rename"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 )
@@ -23,6 +24,8 @@ type checkpoint struct {
 	State  *loop.State `json:"state"`
 	// Legacy is what the next run inherits, once this one has finished.
 	Legacy *task.Legacy `json:"legacy,omitempty"`
+	// Renamings are those made since it finished, of which its task knows nothing.
+	Renamings []rename.Renaming `json:"renamings,omitempty"`
 }
 
 func (c *checkpoint) finished() bool { return c.State != nil && c.State.Stage == loop.Finished }

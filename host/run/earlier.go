@@ -58,7 +58,10 @@ func loadTask(ctx context.Context, spec *task.Spec, scratch string, seed uint64)
 }
 
 func readEarlier(f folder) (*earlierRun, error) {
-	m, last, err := f.readComplete()
+	m, last, err := f.readFinished()
+	if err == nil {
+		err = f.refuseIncomplete(last)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot carry on: %w", err)
 	}
@@ -82,18 +85,17 @@ func readEarlier(f folder) (*earlierRun, error) {
 	return e, err
 }
 
-// readComplete reads a run that has finished, and has written all its files too.
-func (f folder) readComplete() (*manifest, *checkpoint, error) {
-	m, last, err := f.readFinished()
+// refuseIncomplete passes a finished run that has written all its files too.
+func (f folder) refuseIncomplete(last *checkpoint) error {
 	switch {
-	case err != nil:
-		return nil, nil, err
 	case !f.has(resultFile):
-		return nil, nil, mistake.Errorf("%s has no %s: run its task again with --resume", f, resultFile)
+		return mistake.Errorf("%s has no %s: run its task again with --resume", f, resultFile)
+	case f.has(journalFile):
+		return mistake.Errorf("a renaming in %s was cut short: repeat it", f)
 	case last.Legacy == nil:
-		return nil, nil, f.damaged(checkpointFile, errors.New("it does not say what the run learned"))
+		return f.damaged(checkpointFile, errors.New("it does not say what the run learned"))
 	}
-	return m, last, nil
+	return nil
 }
 
 func (e *earlierRun) remembers() bool { return e != nil && e.memory != nil }

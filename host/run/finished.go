@@ -85,6 +85,11 @@ func (f *Finished) Problem(ctx context.Context) (*task.Problem, error) {
 	if digest != origin.Digest {
 		return nil, mistake.Errorf("the task at %s has changed since the run", origin.Path)
 	}
+	for _, renaming := range f.last.Renamings {
+		if err := renameProblem(renaming, t.Problem); err != nil {
+			return nil, err
+		}
+	}
 	return t.Problem, nil
 }
 

@@ -24,6 +24,7 @@ const (
 	historyFile    = "history.json"
 	checkpointFile = "checkpoint.json"
 	memoryFile     = "memory.json"
+	journalFile    = "journal.json" // there only while several files are being replaced
 	modelFolder    = "model"
 	logFile        = "log.txt"
 	lockFile       = ".abl-lock"

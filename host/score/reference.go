@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/abl/host/task"
 	"example.com/abl/host/witness"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
@@ -134,17 +133,4 @@ func (s *scorer) verdict(ctx context.Context, knowledge *sdk.Knowledge, found *s
 	}
 	conclusion := response.Conclusions[0]
 	return Verdict{Targets: restate(conclusion.Targets, knowledge.Targets, terms), Violated: conclusion.Violated}, nil
-}
-
-func distinctShapes(tables ...[]task.Example) (shapes []*sdk.Shape) {
-	listed := map[*sdk.Shape]bool{}
-	for _, examples := range tables {
-		for _, example := range examples {
-			if !listed[example.Shape] {
-				listed[example.Shape] = true
-				shapes = append(shapes, example.Shape)
-			}
-		}
-	}
-	return shapes
 }

@@ -50,7 +50,7 @@ func Model(ctx context.Context, learned model.Model, t *task.Task) (*Report, err
 		}
 	}
 	if t.Key.Reference != nil {
-		report.Reference = s.agreement(ctx, distinctShapes(t.Problem.Train, t.Key.Test))
+		report.Reference = s.agreement(ctx, task.DistinctShapes(t.Problem.Train, t.Key.Test))
 	}
 	return report, ctx.Err()
 }

@@ -22,6 +22,18 @@ func (l *Legacy) unnamed(concept string) []string {
 	return slices.DeleteFunc(slices.Clone(l.Classes[concept]), func(class string) bool { return !IsFoundClass(class) })
 }
 
+// Defines reports whether a predicate of a refined program has rules, and none from the user.
+func (l *Legacy) Defines(program *logic.Program, predicate sdk.Predicate) bool {
+	derives := func(rule logic.Rule) bool { return rule.Head != nil && rule.Head.Predicate() == predicate }
+	wasDerived := slices.ContainsFunc(l.Revised, func(text string) bool {
+		rule, err := logic.ParseRule(text)
+		return err == nil && derives(rule)
+	})
+	rules := slices.DeleteFunc(slices.Clone(program.Rules), func(rule logic.Rule) bool { return !derives(rule) })
+	added, err := parseRuleSet(l.Added)
+	return err == nil && !wasDerived && len(rules) > 0 && len(added.lacking(rules)) == 0
+}
+
 // A ruleSet holds rules by their canonical text.
 type ruleSet map[string]bool
 

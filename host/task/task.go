@@ -111,6 +111,20 @@ type Example struct {
 	Weight   float64
 }
 
+// DistinctShapes lists the shapes of some tables' examples, in order of first use.
+func DistinctShapes(tables ...[]Example) (shapes []*sdk.Shape) {
+	listed := map[*sdk.Shape]bool{}
+	for _, examples := range tables {
+		for _, example := range examples {
+			if !listed[example.Shape] {
+				listed[example.Shape] = true
+				shapes = append(shapes, example.Shape)
+			}
+		}
+	}
+	return shapes
+}
+
 // An Item is a row of a kind's items.
 type Item struct {
 	Kind int
