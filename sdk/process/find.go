@@ -10,10 +10,6 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// NotInstalled is in the message of every error that says a tool is missing. Unlike the error's
-// identity, it survives the plugin boundary.
-const NotInstalled = "is not installed"
-
 // A Tool is a program, or a library of one, that the user installs.
 type Tool struct {
 	Name     string
@@ -35,8 +31,8 @@ func (t *Tool) Find(setting string) (string, error) {
 		if path, found := t.first(t.Files); found {
 			return filepath.Abs(path)
 		}
-		return "", mistake.Errorf("%s %s: PATH has no %s, and neither the option %s nor %s is set; %s",
-			t.Name, NotInstalled, strings.Join(t.Files, " or "), t.Option, t.Variable, t.Advice)
+		return "", mistake.Errorf("%s is not installed: PATH has no %s, and neither the option %s nor %s is set; %s",
+			t.Name, strings.Join(t.Files, " or "), t.Option, t.Variable, t.Advice)
 	}
 	candidates := []string{value}
 	for _, file := range t.Files {
@@ -45,7 +41,7 @@ func (t *Tool) Find(setting string) (string, error) {
 	if path, found := t.first(candidates); found {
 		return filepath.Abs(path)
 	}
-	return "", mistake.Errorf("%s %s at %q, which %s names; %s", t.Name, NotInstalled, value, source, t.Advice)
+	return "", mistake.Errorf("%s is not installed at %q, which %s names; %s", t.Name, value, source, t.Advice)
 }
 
 func (t *Tool) first(names []string) (string, bool) {

@@ -67,9 +67,6 @@ type Result struct {
 // Succeeded reports whether the program exited with status 0, which says little of its answer.
 func (r *Result) Succeeded() bool { return r.Ending == Exited && r.Status == 0 }
 
-// Stopped reports whether one of our limits ended the program, whose output so far then stands.
-func (r *Result) Stopped() bool { return r.Ending != Exited && r.Ending != Signalled }
-
 // Fate says how the program ended, in words that follow its name.
 func (r *Result) Fate() string {
 	switch r.Ending {
