@@ -67,7 +67,10 @@ func (c *checker) askBackends(ctx context.Context, abducer sdk.Abducer, inducer 
 		return c.refuse(err, c.task.Spec.Position("knowledge"))
 	}
 	if c.problem.Bias != nil {
-		_, err := inducer.Induce(ctx, c.biasRequest())
+		response, err := inducer.Induce(ctx, c.biasRequest())
+		if err == nil && response.Err() != nil {
+			c.fail(mistake.Errorf("%s", response.Failure), c.task.Spec.Position("induction", "plugin"))
+		}
 		if err := c.refuse(err, c.task.Spec.Position("bias")); err != nil {
 			return err
 		}

@@ -68,6 +68,9 @@ func (l *learner) search(ctx context.Context, theory Theory, evidence []sdk.Evid
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := response.Err(); err != nil {
+		return nil, nil, err
+	}
 	hypotheses := response.Hypotheses
 	if len(hypotheses) == 0 {
 		hypotheses = []sdk.Hypothesis{{Rules: settings.Pinned}}

@@ -197,8 +197,9 @@ func (s *sitting) learn(ctx context.Context) (*loop.State, error) {
 	number := last.Number
 	return loop.Learn(ctx, &loop.Job{
 		Problem: s.task.Problem, Seed: s.request.Seed,
-		Perception: s.backends.perception, Abduction: s.backends.abduction, Novelty: s.backends.novelty, Induction: s.backends.induction,
-		Start: start, Resume: last.State, Review: s.request.Review, Progress: s.show, Scratch: s.scratch, Log: s.log.Named("loop"),
+		Perception: s.backends.perception, Abduction: s.backends.abduction, Novelty: s.backends.novelty,
+		Induction: transcriber{s.backends.induction, s.folder},
+		Start:     start, Resume: last.State, Review: s.request.Review, Progress: s.show, Scratch: s.scratch, Log: s.log.Named("loop"),
 		Checkpoint: func(ctx context.Context, state *loop.State) error {
 			number++
 			return s.save(ctx, &checkpoint{Format: Format, Number: number, State: state})
