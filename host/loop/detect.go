@@ -25,11 +25,16 @@ func (l *learner) withholdSpies(kind int) (taught, spies []task.Labelled) {
 		return labelled, nil
 	}
 	every, seen := max(spyEvery, len(labelled)/mostSpies), map[int32]int{}
+	isSpy := map[int32]bool{} // by row, since an item from an earlier run may be listed several times
 	for _, item := range shuffled(l.random("spies", kind), labelled) {
-		class := item.Classes[head]
-		if seen[class]++; class != task.Unlabelled && seen[class]%every == 0 {
-			spies = append(spies, item)
-		} else {
+		if _, met := isSpy[item.Row]; !met {
+			class := item.Classes[head]
+			seen[class]++
+			if isSpy[item.Row] = class != task.Unlabelled && seen[class]%every == 0; isSpy[item.Row] {
+				spies = append(spies, item)
+			}
+		}
+		if !isSpy[item.Row] {
 			taught = append(taught, item)
 		}
 	}

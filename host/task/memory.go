@@ -71,18 +71,20 @@ func (t Tally) Wants(classes []int32, enough int) bool {
 	return false
 }
 
-// most is the greatest count of a class.
-func (t Tally) most() (count int) {
-	for key, items := range t {
+// counts lists those of the classes that have items, in order, after a 0.
+func (t Tally) counts() []int {
+	counts := []int{0}
+	for key, count := range t {
 		if key[1] != Unlabelled {
-			count = max(count, items)
+			counts = append(counts, count)
 		}
 	}
-	return count
+	slices.Sort(counts)
+	return counts
 }
 
-// recall only tops classes up. A class with far fewer labels than the others would look new, and the
-// task's own items make better spies for the detector than those that the network has been taught.
+// recall only tops classes up, since the task's own items make better spies for the detector than
+// those that the network has been taught.
 func (k *Kind) recall(path string, mementos []Memento) error {
 	labelled, err := k.labelledContents()
 	if err != nil {
@@ -99,7 +101,8 @@ func (k *Kind) recall(path string, mementos []Memento) error {
 	if err != nil {
 		return err
 	}
-	out, enough := bufio.NewWriterSize(file, streamBuffer), offered.most()
+	own, counts := len(k.Labelled), have.counts()
+	out, enough := bufio.NewWriterSize(file, streamBuffer), slices.Max(offered.counts())
 	for row, memento := range mementos {
 		if have.Wants(memento.Classes, enough) && !labelled[sha256.Sum256(memento.Values)] {
 			_, _ = out.Write(memento.Values) // Flush reports it below
@@ -109,7 +112,19 @@ func (k *Kind) recall(path string, mementos []Memento) error {
 			k.Items.Count++
 		}
 	}
+	k.repeatFrom(own, have, counts[len(counts)/2])
 	return errors.Join(out.Flush(), file.Close())
+}
+
+// repeatFrom lists the last labelled items again and again, until their classes are as common as is
+// usual. By contrast with the others, a class with far fewer labels would look new.
+func (k *Kind) repeatFrom(first int, have Tally, usual int) {
+	for i := first; i < len(k.Labelled); i++ {
+		if item := k.Labelled[i]; have.Wants(item.Classes, usual) {
+			have.Add(item.Classes)
+			k.Labelled = append(k.Labelled, item)
+		}
+	}
 }
 
 func (k *Kind) labelledContents() (map[[sha256.Size]byte]bool, error) {

@@ -72,10 +72,10 @@ func (n NewClasses) Possible() bool { return n.Auto || n.Count > 0 }
 // A Kind is a kind of item, perceived by a network of its own.
 type Kind struct {
 	Name     string
-	Concepts []int     // indices into Knowledge.Concepts, in the order of the network's heads
-	Items    items.Set // an item that is named twice has one row
-	Labelled []Labelled
-	Origins  []Origin // for each row of Items
+	Concepts []int      // indices into Knowledge.Concepts, in the order of the network's heads
+	Items    items.Set  // an item that is named twice has one row
+	Labelled []Labelled // those that Recall adds may be repeated
+	Origins  []Origin   // for each row of Items
 }
 
 // An Origin says where an item came from.
