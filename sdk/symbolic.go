@@ -5,9 +5,9 @@ package sdk
 // uncovered. The knowledge has only sources and a dialect.
 type SymbolicTask struct {
 	Examples []CrispExample
-	// PreferExact says that nobody knows whether the examples are noisy: a hypothesis that covers
-	// them all beats any that does not, whatever its length. A learner that has to choose
-	// beforehand takes them all to be hard.
+	// PreferExact says that nobody knows whether the examples are noisy: a compact hypothesis
+	// that covers them all beats any that does not, even if it is longer than their weights pay
+	// for. A learner that has to choose beforehand takes them all to be hard.
 	PreferExact bool
 	// Trusted lets background in full Prolog run outside SWI-Prolog's sandbox.
 	Trusted bool

@@ -6,6 +6,7 @@ package bias
 
 import (
 	"iter"
+	"maps"
 	"math"
 	"slices"
 
@@ -33,7 +34,10 @@ type Bias struct {
 	Single []string // #single: types of which every rule has exactly one variable
 	// TypeAtoms, #type_atoms, says that types are predicates, as in FastLAS: a rule's body also has
 	// type(V) for each variable, which binds it and costs nothing.
-	TypeAtoms          bool
+	TypeAtoms bool
+	// OpenHeads, #open_heads, says that a variable of the head need not occur in the body, since
+	// the example gives it a value. It is Popper's non_datalog.
+	OpenHeads          bool
 	HeadCost, BodyCost int // #costs: what a head and a body literal add to a rule's length
 }
 
@@ -112,6 +116,15 @@ func (b *Bias) HeadAtoms() iter.Seq2[logic.Position, logic.Atom] {
 	}
 }
 
+// Types lists those of the modes' variables, sorted and each once.
+func (b *Bias) Types() (names []string) {
+	for _, mode := range slices.Concat(b.Heads, b.Bodies) {
+		names = append(names, mode.Types()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // Defines lists the predicates that learned rules can derive, each once.
 func (b *Bias) Defines() (predicates []sdk.Predicate) {
 	for _, head := range b.HeadAtoms() {
@@ -156,4 +169,25 @@ func (m Mode) types(constant bool) (names []string) {
 		}
 	}
 	return names
+}
+
+// Replace gives the constants that #const defines their values. The names of types stay.
+func (b *Bias) Replace(constants logic.Constants) {
+	for _, modes := range [][]Mode{b.Heads, b.Bodies} {
+		for i, mode := range modes {
+			own := maps.Clone(constants)
+			for _, name := range slices.Concat(mode.Types(), mode.ConstantTypes()) {
+				delete(own, name)
+			}
+			modes[i].Formula = mode.literal().MapTerms(own.Replace).Formula
+		}
+	}
+	for _, values := range b.Constants {
+		for i, value := range values {
+			values[i] = logic.MapTerm(value, constants.Replace)
+		}
+	}
+	for i, listed := range b.Listed {
+		b.Listed[i].Rule = listed.Rule.MapTerms(constants.Replace)
+	}
 }

@@ -161,7 +161,7 @@ var mistakes = map[string]string{
 	"#modeh(p).\n#modeha(q(var(t))).": "bias.las:2:1: #modeha is not supported",
 	"#mode(p).":                       `did you mean "#modeh"?`,
 	"p(1).":                           "belongs in the knowledge",
-	"#modeb(not p).":                  `without "not"`,
+	"#modeh(not p).":                  "cannot be negated",
 	"#modeb(p(X)).":                   "write var(type)",
 	"#modeb(p(1..3)).":                "write const(type)",
 	"#modeb(p(1;2)).":                 "cannot hold a pool",

@@ -15,7 +15,8 @@ type Literal struct {
 }
 
 // A Clause is a rule of a Space, or the start of one. Its variables are numbered from 0 as they
-// first occur, and a negation or a comparison has only variables that occur before it.
+// first occur, and a negation or a comparison has only variables that occur before it,
+// unless type atoms bind them.
 type Clause struct {
 	Head  Literal
 	Body  []Literal
@@ -35,7 +36,7 @@ func (s *Space) Roots() (roots []Clause) {
 
 // Extensions lists the literals that may be added to a clause.
 func (s *Space) Extensions(c Clause) (literals []Literal) {
-	if s.maxBody > 0 && len(c.Body) >= s.maxBody {
+	if s.bias.MaxBody > 0 && len(c.Body) >= s.bias.MaxBody {
 		return nil
 	}
 	used := map[*Mode]int{}
@@ -47,14 +48,14 @@ func (s *Space) Extensions(c Clause) (literals []Literal) {
 		if recall := pattern.Mode.Recall; recall > 0 && used[pattern.Mode] >= recall {
 			continue
 		}
-		for _, variables := range s.choose(pattern, c.Types, pattern.Binds()) {
+		for _, variables := range s.choose(pattern, c.Types, pattern.Binds() || s.bias.TypeAtoms) {
 			if s.has(c, pattern, variables) {
 				continue
 			}
 			if !pattern.Mode.Negative {
 				literals = append(literals, Literal{Pattern: i, Variables: variables})
 			}
-			if pattern.Mode.negatable() && !slices.Contains(variables, len(c.Types)) {
+			if pattern.Mode.negatable() && (s.bias.TypeAtoms || !slices.Contains(variables, len(c.Types))) {
 				literals = append(literals, Literal{Pattern: i, Negated: true, Variables: variables})
 			}
 		}
@@ -85,7 +86,8 @@ func (s *Space) choose(pattern *Pattern, types []string, mayAdd bool) (choices [
 				extend(append(chosen, v), types)
 			}
 		}
-		if mayAdd && len(types) < s.MaxVariables {
+		second := slices.Contains(s.bias.Single, wanted) && slices.Contains(types, wanted)
+		if mayAdd && !second && len(types) < s.MaxVariables {
 			extend(append(chosen, len(types)), append(slices.Clip(types), wanted))
 		}
 	}
@@ -127,8 +129,16 @@ func (s *Space) Extend(c Clause, literal Literal) Clause {
 }
 
 // Unbound counts the places in the head whose variable no positive atom of the body binds.
-// A clause with none is safe.
+// A clause with none is safe. A type of #single that the clause lacks counts too.
 func (s *Space) Unbound(c Clause) (count int) {
+	for _, name := range s.bias.Single {
+		if !slices.Contains(c.Types, name) {
+			count++
+		}
+	}
+	if s.bias.TypeAtoms || s.bias.OpenHeads {
+		return count
+	}
 	for _, v := range c.Head.Variables {
 		binds := func(l Literal) bool {
 			return !l.Negated && s.Bodies[l.Pattern].Binds() && slices.Contains(l.Variables, v)
@@ -151,6 +161,9 @@ func (s *Space) Rule(c Clause) logic.Rule {
 		} else {
 			tests = append(tests, pattern.spell(literal))
 		}
+	}
+	for v := 0; v < len(c.Types) && s.bias.TypeAtoms; v++ {
+		rule.Body = append(rule.Body, logic.Literal{Pos: head.Pos, Formula: logic.NewAtom(c.Types[v], logic.Variable(rune('A'+v)))})
 	}
 	rule.Body = append(rule.Body, tests...)
 	return rule

@@ -1,6 +1,7 @@
 package bias
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -74,4 +75,45 @@ func OpenConstant(term logic.Term) (logic.Variable, bool) {
 		return name, isVariable
 	}
 	return "", false
+}
+
+// Outlines reports whether a rule is an instance of the metarule, with its body in any order.
+func (m Metarule) Outlines(rule logic.Rule) bool {
+	const longest = 8 // beyond which the orders are too many to try
+	values := instance{}
+	return rule.Head != nil && len(rule.Body) == len(m.Rule.Body) && values.bind(*m.Rule.Head, *rule.Head) &&
+		(len(rule.Body) > longest || values.bindAll(m.Rule.Body, rule.Body))
+}
+
+// An instance has what stands for each of a metarule's variables, as text.
+type instance map[string]string
+
+func (values instance) bindAll(outlines, body []logic.Literal) bool {
+	for i, literal := range body {
+		atom, isAtom := literal.Formula.(logic.Atom)
+		extended := maps.Clone(values)
+		if isAtom && literal.Sign == outlines[0].Sign && extended.bind(outlines[0].Formula.(logic.Atom), atom) &&
+			extended.bindAll(outlines[1:], slices.Concat(body[:i], body[i+1:])) {
+			return true
+		}
+	}
+	return len(body) == 0
+}
+
+func (values instance) bind(outline, atom logic.Atom) bool {
+	named := outline.Name == atom.Name || IsOpen(outline.Name) && values.set(outline.Name, atom.Name)
+	return named && slices.EqualFunc(outline.Args, atom.Args, func(place, term logic.Term) bool {
+		if logic.IsValue(place) {
+			return logic.Compare(place, term) == 0
+		}
+		_, isConstant := OpenConstant(place)
+		return isConstant == logic.IsValue(term) && values.set(place.String(), term.String())
+	})
+}
+
+func (values instance) set(name, value string) bool {
+	if _, known := values[name]; !known {
+		values[name] = value
+	}
+	return values[name] == value
 }

@@ -19,7 +19,7 @@ const (
 
 var directives = []string{
 	"#modeh", "#modeb", "#constant", "#maxv", "#max_body", "#max_clauses", "#max_penalty",
-	"#invent", "#single", "#type_atoms", "#costs", "#metarule",
+	"#invent", "#single", "#type_atoms", "#open_heads", "#costs", "#metarule",
 }
 
 // Parse reads a bias. An error is a mistake that starts with its position.
@@ -33,6 +33,14 @@ func Parse(source sdk.Source) (*Bias, error) {
 	}
 	return p.bias, nil
 }
+
+// Declares reports whether a statement that starts with the token belongs to a bias.
+func Declares(token logic.Token) bool {
+	return token.Kind == logic.NumberToken || slices.Contains(directives, token.Text)
+}
+
+// Read adds one declaration to the bias, for languages that embed it. The parser keeps any error.
+func (b *Bias) Read(from *logic.Parser) { parser{Parser: from, bias: b}.statement() }
 
 type parser struct {
 	*logic.Parser
@@ -62,6 +70,8 @@ func (p parser) directive(name logic.Token) {
 		return
 	case "#type_atoms":
 		p.bias.TypeAtoms = true
+	case "#open_heads":
+		p.bias.OpenHeads = true
 	default:
 		p.Expect("(")
 		p.arguments(name.Text)
@@ -147,6 +157,9 @@ func (p parser) head() Mode {
 	if _, ok := mode.Formula.(logic.Atom); !ok {
 		p.Failf(mode.Pos, "#modeh needs an atom, not %s", mode.Formula)
 	}
+	if mode.Negative {
+		p.Failf(mode.Pos, "a head cannot be negated")
+	}
 	return mode
 }
 
@@ -158,8 +171,8 @@ func (p parser) mode() Mode {
 	}
 	literal := p.Literal()
 	mode.Pos, mode.Formula = literal.Pos, literal.Formula
-	if literal.Sign != logic.Positive {
-		p.Failf(mode.Pos, `write the mode without "not": a body may negate it unless it has the option (positive)`)
+	if mode.Negative = literal.Sign == logic.Not; literal.Sign == logic.NotNot {
+		p.Failf(mode.Pos, `a mode may have "not" only once`)
 	}
 	if p.Accept(",") {
 		p.options(&mode)
@@ -221,7 +234,7 @@ func (p parser) check(mode Mode) {
 		p.checkTerm(mode.Pos, term)
 	}
 	if mode.Negative && !mode.negatable() {
-		p.Failf(mode.Pos, "the option negative needs an atom, and excludes positive")
+		p.Failf(mode.Pos, "only an atom can be negative, and then not positive too")
 	}
 	variables := len(mode.types(false))
 	if len(mode.Directions) > 0 && len(mode.Directions) != variables {
@@ -259,6 +272,9 @@ func (p parser) checkTerm(pos logic.Position, term logic.Term) {
 	case logic.Pool, logic.Interval:
 		p.Failf(pos, "a mode cannot hold %s; write const(type), and give the values with #constant", t)
 	case logic.Function:
+		if t.Name == "num_var" && len(t.Args) == 1 {
+			p.Failf(pos, "num_var is not supported; write var(type), and a mode such as var(type) <= const(type)")
+		}
 		if holder, ok := placeholderOf(t); ok && !logic.IsIdentifier(holder.typeName) {
 			p.Failf(pos, "a type is a lower-case name, not %s", holder.typeName)
 		}

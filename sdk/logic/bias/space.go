@@ -23,7 +23,7 @@ type Space struct {
 	Listed        []Listed
 	MaxVariables  int
 
-	maxBody        int
+	bias           *Bias
 	headCost       float64
 	bodyChoices    float64 // how many body literals there are
 	shortestListed int
@@ -63,7 +63,7 @@ func (b *Bias) Space(concepts []sdk.Concept) (*Space, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Space{Listed: b.Listed, MaxVariables: b.MaxVariables, maxBody: b.MaxBody, shortestListed: maxNumber, symmetric: map[string]bool{}}
+	s := &Space{Listed: b.Listed, MaxVariables: b.MaxVariables, bias: b, shortestListed: maxNumber, symmetric: map[string]bool{}}
 	if s.Heads, _, err = b.patterns(b.Heads, constants); err != nil {
 		return nil, err
 	}

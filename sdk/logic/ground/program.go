@@ -29,6 +29,8 @@ type Options struct {
 	Feedback bool
 	// Proofs keeps what Grounding.Prove needs.
 	Proofs bool
+	// Rules are further rules, as Program.Expand gives them, for a caller that has read them already.
+	Rules []logic.Rule
 }
 
 // The predicates that every program has.
@@ -81,7 +83,8 @@ func New(ctx context.Context, knowledge *sdk.Knowledge, options Options) (*Progr
 		}
 		asserted = addHeads(asserted, facts)
 	}
-	options.Shapes = nil
+	s.rules = append(s.rules, options.Rules...)
+	options.Shapes, options.Rules = nil, nil
 	s.options = options
 	return s.build(ctx, asserted)
 }

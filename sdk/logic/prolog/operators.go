@@ -56,8 +56,18 @@ func (o operators) define(priority int, form, name string) bool {
 	return known
 }
 
-// obey carries out a directive op(Priority, Form, Names), which changes how the rest is read.
+// finiteDomains declares the operators of library(clpfd).
+const finiteDomains = `op(760, yfx, #<==>), op(750, xfy, #==>), op(750, yfx, #<==), op(740, yfx, #\/), op(720, yfx, #/\),
+	op(710, fy, #\), op(700, xfx, [#=, #\=, #<, #>, #=<, #>=, in, ins]), op(450, xfx, ..)`
+
+// obey carries out a directive that declares operators, which changes how the rest is read.
 func (p *parser) obey(goal logic.Term) {
+	if FormatTerm(goal) == "use_module(library(clpfd))" {
+		declarations, _ := ParseTerm(finiteDomains)
+		for _, declaration := range conjuncts(declarations) {
+			p.obey(declaration)
+		}
+	}
 	args, ok := match(goal, "op", 3)
 	if !ok {
 		return
