@@ -1,6 +1,9 @@
 package sdk
 
-import "context"
+import (
+	"context"
+	"fmt"
+)
 
 // An Abducer reasons from labels to targets and back. Each request carries its knowledge, so a
 // backend that caches must key by content. A request without examples only checks the knowledge.
@@ -17,6 +20,23 @@ type Abducer interface {
 type Case struct {
 	Shape  *Shape
 	Labels []int32 // a class index for each label
+}
+
+// Atoms writes the case's labels as atoms. A yes/no concept that does not hold has none.
+func (c *Case) Atoms(concepts []Concept) []string {
+	atoms, labels := []string{}, c.Labels
+	for _, slot := range c.Shape.Slots {
+		for i, index := range slot.Concepts {
+			switch concept := concepts[index]; {
+			case len(concept.Classes) > 0:
+				atoms = append(atoms, fmt.Sprintf("%s(%s,%s)", concept.Name, slot.Name, concept.Classes[labels[i]]))
+			case labels[i] == 1:
+				atoms = append(atoms, fmt.Sprintf("%s(%s)", concept.Name, slot.Name))
+			}
+		}
+		labels = labels[len(slot.Concepts):]
+	}
+	return atoms
 }
 
 // A DeduceRequest asks what follows from labels.

@@ -112,7 +112,7 @@ func (r *resolution) shown(ctx context.Context, probe *sdk.Knowledge, found *sdk
 	if err != nil {
 		return nil, err
 	}
-	derived, labels := derivedByRule(response.Conclusions[0].Targets), witness.Labels(r.Knowledge.Concepts, found)
+	derived, labels := derivedByRule(response.Conclusions[0].Targets), found.Atoms(r.Knowledge.Concepts)
 	var clashes []clash
 	for _, p := range open {
 		if targets := differing(derived[p.winner], derived[p.loser]); targets != nil {

@@ -12,7 +12,6 @@ import (
 
 	"example.com/abl/host/internal/exhaustive"
 	"example.com/abl/host/refine"
-	"example.com/abl/host/witness"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/ground"
@@ -180,7 +179,7 @@ func (r trial) check(t *testing.T, shapes []*sdk.Shape, seen bool) (checked bool
 			want = []string{fresh[i]}
 		}
 		if !slices.Equal(got, want) && (seen || fresh[i] == "" || !slices.Contains(got, fresh[i])) {
-			t.Fatalf("%v %s gives %v, want %v\n%s\nlearned %q\n\n%s", witness.Labels(r.old.Concepts, &c), c.Shape.Context,
+			t.Fatalf("%v %s gives %v, want %v\n%s\nlearned %q\n\n%s", c.Atoms(r.old.Concepts), c.Shape.Context,
 				got, want, r.old.Sources[0].Text, r.learned, r.Knowledge.Sources[0].Text)
 		}
 	}
@@ -198,7 +197,7 @@ func TestClingoAgreesWithTheRefinedProgram(t *testing.T) {
 		var want, got []string
 		for i, conclusion := range mustDeduce(t, &r.Knowledge, all) {
 			if !conclusion.Violated {
-				want = append(want, sortedWords(append(witness.Labels(r.old.Concepts, &all[i]), conclusion.Targets...)))
+				want = append(want, sortedWords(append(all[i].Atoms(r.old.Concepts), conclusion.Targets...)))
 			}
 		}
 		clingo := exec.CommandContext(t.Context(), "clingo", "--verbose=0", "--warn=none", "0")

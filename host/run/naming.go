@@ -150,7 +150,7 @@ func (f *Finished) guardAnswers(ctx context.Context, r rename.Renaming, force bo
 	case err != nil || found == nil:
 		return err
 	default:
-		input := strings.Join(slices.Concat(witness.Labels(f.State.Knowledge.Concepts, found), strings.Fields(found.Shape.Context)), " ")
+		input := strings.Join(slices.Concat(found.Atoms(f.State.Knowledge.Concepts), strings.Fields(found.Shape.Context)), " ")
 		harm = fmt.Sprintf("the name %s changes the program's answer for %s, since rules compare, compute with or mention it", r.New, input)
 	}
 	if !force {

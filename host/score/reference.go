@@ -98,7 +98,7 @@ func (c *confusion) isEmpty() bool {
 // counterexample asks each program alone about a case.
 func (s *scorer) counterexample(ctx context.Context, rival witness.Rival, found *sdk.Case) (*Counterexample, error) {
 	reference := asRival(*s.model.Knowledge, rival)
-	example := &Counterexample{Labels: witness.Labels(reference.Concepts, found), Context: found.Shape.Context}
+	example := &Counterexample{Labels: found.Atoms(reference.Concepts), Context: found.Shape.Context}
 	var err error
 	if example.Learned, err = s.verdict(ctx, s.model.Knowledge, found, rival.Classes); err != nil {
 		return nil, err

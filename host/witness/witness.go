@@ -5,7 +5,6 @@ package witness
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"example.com/abl/sdk"
@@ -41,21 +40,4 @@ func Find(ctx context.Context, abducer sdk.Abducer, knowledge *sdk.Knowledge, go
 		}
 	}
 	return nil, undecided
-}
-
-// Labels writes a case's labels as atoms. A yes/no concept that does not hold has none.
-func Labels(concepts []sdk.Concept, found *sdk.Case) []string {
-	atoms, labels := []string{}, found.Labels
-	for _, slot := range found.Shape.Slots {
-		for i, index := range slot.Concepts {
-			switch concept := concepts[index]; {
-			case len(concept.Classes) > 0:
-				atoms = append(atoms, fmt.Sprintf("%s(%s,%s)", concept.Name, slot.Name, concept.Classes[labels[i]]))
-			case labels[i] == 1:
-				atoms = append(atoms, fmt.Sprintf("%s(%s)", concept.Name, slot.Name))
-			}
-		}
-		labels = labels[len(slot.Concepts):]
-	}
-	return atoms
 }
