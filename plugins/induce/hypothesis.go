@@ -13,14 +13,14 @@ import (
 
 // A candidate is a clause in the search's pool.
 type candidate struct {
-	number    int // its place in the pool
-	rule      logic.Rule
-	clause    *bias.Clause // nil for a listed rule
-	cost      float64
-	reach     *reach
-	barred    bool // it is ruled out on its own, so only a proof tries it with others
-	proposed  bool // clauses have been proposed for what it explains
-	dependent bool // the learner itself must apply it again when what is learned changes
+	number      int // its place in the pool
+	rule        logic.Rule
+	clause      *bias.Clause // nil for a listed rule
+	cost        float64
+	reach       *reach
+	barred      bool // it is ruled out on its own, so only a proof tries it with others
+	specialised bool // clauses that might replace it are in the pool
+	dependent   bool // the learner itself must apply it again when what is learned changes
 }
 
 // A hypothesis is a set of candidates.

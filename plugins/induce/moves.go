@@ -113,52 +113,6 @@ func (s *search) tryPairs(pairs []pair) bool {
 	return s.adoptBest(s.evaluateWithin(hypotheses, s.budget/16)...)
 }
 
-// replace takes out each chosen clause that does harm, and climbs again without it: first with
-// more exact clauses alone, for one that is too general, and then with any, for one that led the
-// search astray. Adding clauses cannot find these, for they explain nothing new while it is there.
-func (s *search) replace() bool {
-	start, limit := s.best, s.work()+s.budget/8
-	for _, st := range slices.Backward(s.steps(start.clauses)) {
-		if s.work() > limit || st.gain == ruledOut {
-			continue
-		}
-		// What the clause harms is what it mends, less its net gain.
-		without := s.evaluate([]*hypothesis{s.changed(st.clause)})[0]
-		lost := s.scorer.measure(harm, false, without.hypothesis)[0] - (start.fit - without.fit)
-		if lost < 2*st.clause.cost {
-			continue
-		}
-		s.moveTo(without)
-		if s.climb(s.moreExact(st.clause, start, lost)); s.best.beats(start) {
-			return true
-		}
-		s.moveTo(without)
-		s.climb(slices.DeleteFunc(slices.Clone(s.pool.candidates), func(c *candidate) bool { return c == st.clause }))
-		if s.best.beats(start) {
-			return true
-		}
-		s.moveTo(start)
-	}
-	return false
-}
-
-// moreExact lists the clauses that do at most half the harm, for what they gain, of one that
-// has been dropped from a hypothesis.
-func (s *search) moreExact(dropped *candidate, with *scored, lost float64) (exact []*candidate) {
-	if !s.complete && !dropped.proposed {
-		dropped.proposed = true
-		s.propose()
-	}
-	rate := lost / (with.fit - s.best.fit) / 2
-	related := slices.DeleteFunc(slices.Clone(s.pool.candidates), func(c *candidate) bool { return !c.reach.overlaps(dropped.reach) })
-	for _, st := range s.steps(related) {
-		if st.gain > 0 && !with.has(st.clause) && s.scorer.measure(harm, false, s.changed(st.clause))[0] < rate*(st.gain+st.clause.cost) {
-			exact = append(exact, st.clause)
-		}
-	}
-	return exact
-}
-
 // evaluateWithin scores hypotheses in order, until the work is spent.
 func (s *search) evaluateWithin(hypotheses []*hypothesis, work int) (results []*scored) {
 	limit := s.scorer.work + work

@@ -115,9 +115,10 @@ func (c *copier) copyTest(gate circuit.Gate) {
 
 // finish moves the gates into a network.
 func (c *copier) finish(n *network) {
-	for i := 0; i < len(c.feedback); i++ { // copying may find more
-		derived := c.copy(c.feedback[i].Derived)
-		c.feedback[i].Derived = derived
+	for done := 0; done < len(c.feedback); { // copying may find more
+		derived := c.copy(c.feedback[done].Derived)
+		c.feedback[done].Derived = derived
+		done++
 	}
 	slices.SortStableFunc(c.feedback, func(a, b ground.Feedback) int { return a.Cycle - b.Cycle })
 	n.cycles = grouped(c.feedback, func(f ground.Feedback) int { return f.Cycle })

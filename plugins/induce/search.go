@@ -98,7 +98,7 @@ func (s *search) fillPool(hints []string) {
 func (s *search) grow() {
 	for range maxRounds {
 		before := s.best
-		result := s.propose()
+		result := s.propose(s.budget)
 		if s.climb(s.pool.candidates); s.best == before {
 			s.bodyCut = result.BodyCut
 			return
@@ -108,21 +108,17 @@ func (s *search) grow() {
 }
 
 // propose adds to the pool what suits the scorer's current hypothesis.
-func (s *search) propose() cover.Result {
+func (s *search) propose(work int, seeds ...bias.Clause) cover.Result {
 	problem := s.scorer.problem(s.budget, s.rounds)
 	if s.rounds++; s.ctx.Err() != nil {
 		return cover.Result{}
 	}
 	result := cover.Search(s.ctx, problem, cover.Settings{
-		MaxBody: s.options.MaxBody, Beam: s.options.Beam, Work: s.budget, Proposals: proposals, Threads: len(s.scorer.workers),
+		MaxBody: s.options.MaxBody, Beam: s.options.Beam, Work: work, Seeds: seeds, Proposals: proposals, Threads: len(s.scorer.workers),
 		Allows: func(c bias.Clause) bool { return s.pool.allows(s.pool.space.Key(s.pool.space.Rule(c))) },
 	})
-	size := len(s.pool.candidates)
 	for _, clause := range result.Clauses {
 		s.pool.addClause(clause)
-	}
-	for _, c := range s.pool.candidates[size:] {
-		c.proposed = true
 	}
 	s.proposing += result.Work
 	s.log.Trace("proposed", "queries", len(problem.Queries), "clauses", len(result.Clauses), "work", result.Work)

@@ -32,11 +32,12 @@ type node struct {
 // A digest stands for a set. Two sets that share one by chance can only cost a proposal.
 type digest uint64
 
-// What a literal that binds variables adds to a chain's debt. A determinate one (Quinlan, 1991)
+// What a literal adds to a chain's debt. A determinate one (Quinlan, 1991)
 // adds no rows and loses none, and leaves later literals more to test.
 const (
 	determinateDebt = -1
 	openDebt        = 32
+	testDebt        = 48
 )
 
 // compareChains says whether a queued chain is to be followed before a new one. Among equals the

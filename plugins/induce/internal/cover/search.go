@@ -29,6 +29,7 @@ type Settings struct {
 	Work      int // rows that may be visited to look ahead from a generation's best clause
 	Proposals int
 	Threads   int
+	Seeds     []bias.Clause // to specialise, beside the clauses with no body
 	// Allows says whether a clause may be proposed. Those that extend it may be all the same.
 	Allows func(bias.Clause) bool
 }
@@ -100,9 +101,27 @@ func (s *search) roots() (roots []*node) {
 			root.table, root.scale = table, root.rootScale()
 			s.consider(root)
 			roots = append(roots, root)
+			s.plant(root)
 		}
 	}
 	return roots
+}
+
+// plant specialises the seeds that extend a root.
+func (s *search) plant(root *node) {
+	for _, seed := range s.Seeds {
+		if seed.Head.Pattern != root.clause.Head.Pattern || !slices.Equal(seed.Head.Variables, root.clause.Head.Variables) {
+			continue
+		}
+		n := root
+		for i := 0; i < len(seed.Body) && n != nil; i++ {
+			n.table = s.weighers[0].join(n)
+			n, _ = s.weighers[0].child(n, seed.Body[i])
+		}
+		if n != nil {
+			s.specialise(n, s.Work)
+		}
+	}
 }
 
 // beam picks the most promising clauses whose coverage is new. It takes each length in turn, for
@@ -136,7 +155,7 @@ func (s *search) specialise(anchor *node, work int) (better []*node) {
 	if len(anchor.clause.Body) == s.MaxBody || anchor.unbound == 0 && anchor.precision() == 1 {
 		return nil
 	}
-	start := &node{worth: anchor.worth, clause: anchor.clause, scale: anchor.scale, table: s.weighers[0].join(anchor), determinate: true}
+	start := &node{worth: anchor.worth, clause: anchor.clause, covered: anchor.covered, scale: anchor.scale, table: s.weighers[0].join(anchor), determinate: true}
 	queue, seen, limit := []*node{start}, map[digest]bool{}, s.spent+work
 	for len(queue) > 0 && s.spent <= limit && s.ctx.Err() == nil {
 		n := queue[0]
@@ -146,8 +165,7 @@ func (s *search) specialise(anchor *node, work int) (better []*node) {
 			if child.improves(anchor) {
 				better = append(better, child)
 			}
-			if child.binds() && len(child.clause.Body) < s.MaxBody && !seen[child.bindings] {
-				seen[child.bindings] = true
+			if s.follows(child, seen) {
 				at, _ := slices.BinarySearchFunc(queue, child, compareChains)
 				queue = slices.Insert(queue, at, child)
 			}
@@ -156,14 +174,35 @@ func (s *search) specialise(anchor *node, work int) (better []*node) {
 	return better
 }
 
+// follows reports whether a chain goes on through a node: one that binds new values, or the first
+// test after determinate literals, since two tests may show together what neither does alone.
+func (s *search) follows(n *node, seen map[digest]bool) bool {
+	key := n.bindings
+	if !n.binds() {
+		if !n.parent.determinate || n.covered == n.parent.covered {
+			return false
+		}
+		key, n.debt = n.parent.bindings+n.covered, n.parent.debt+testDebt
+	}
+	if len(n.clause.Body) == s.MaxBody || seen[key] {
+		return false
+	}
+	seen[key] = true
+	return true
+}
+
 // expand weighs the literals that may follow a node. Past the start of a chain they must use a
-// variable that the last one bound, unless they carry on a chain of determinate literals.
+// variable that the last one bound, unless they carry on a chain of determinate literals. After
+// a test they must be tests.
 func (s *search) expand(n *node, first bool) []*node {
 	continues := func(l bias.Literal) bool {
-		return first || slices.ContainsFunc(l.Variables, func(v int) bool { return n.fresh <= v && v < len(n.clause.Types) })
+		return first || !n.binds() || slices.ContainsFunc(l.Variables, func(v int) bool { return n.fresh <= v && v < len(n.clause.Types) })
 	}
 	literals := slices.DeleteFunc(s.Space.Extensions(n.clause), func(l bias.Literal) bool {
 		binds := slices.Contains(l.Variables, len(n.clause.Types))
+		if !first && !n.binds() {
+			return binds
+		}
 		return !continues(l) && (!n.determinate || !binds) || s.unconnected(n.clause, l)
 	})
 	// Of literals that bind the same values, the first is followed. Prefer one that starts from what is known.
