@@ -1,0 +1,132 @@
+% Answers questions about a user's program. A request is a term on standard input. The reply is a
+% line for each answer asked for, or one line that starts with "!" and refuses the request.
+:- module(driver, [serve/0]).
+
+:- dynamic trusted/0, loading/0, load_error/1, checked/1.
+
+serve :-
+    stream_property(In, alias(user_input)),
+    stream_property(Out, alias(user_output)),
+    set_stream(In, encoding(utf8)),
+    set_stream(Out, encoding(utf8)),
+    prompt(_, ''),
+    isolate_streams,
+    repeat,
+    read_term(In, Request, []),
+    (   Request == end_of_file
+    ->  !
+    ;   catch(answer(Request, Lines), Error, refusal(Error, Lines)),
+        forall(member(Line, Lines), (write(Out, Line), nl(Out))),
+        flush_output(Out),
+        fail
+    ).
+
+% What the program reads and writes must not touch the conversation.
+isolate_streams :-
+    open_string("", Nothing),
+    open_null_stream(Nowhere),
+    set_stream(Nothing, alias(user_input)),
+    set_stream(Nowhere, alias(user_output)),
+    set_input(Nothing),
+    set_output(Nowhere).
+
+refusal(Error, [Line]) :-
+    (   Error = said(Text)
+    ->  true
+    ;   message_text(Error, Text)
+    ),
+    split_string(Text, "\n", " \t", Parts),
+    atomic_list_concat([!|Parts], ' ', Line).
+
+message_text(Error, Text) :-
+    '$messages':translate_message(Error, Lines, []),
+    with_output_to(string(Text), print_message_lines(current_output, '', Lines)).
+
+answer(trust, [ok]) :-
+    assertz(trusted).
+answer(load(File, Name), [ok]) :-
+    (   trusted
+    ->  Options = []
+    ;   use_module(library(sandbox)),
+        Options = [sandboxed(true)]
+    ),
+    setup_call_cleanup(
+        (open(File, read, Stream, [encoding(utf8)]), assertz(loading)),
+        load_files(task:Name, [stream(Stream), silent(true)|Options]),
+        (retractall(loading), close(Stream))),
+    forall(load_error(Text), throw(said(Text))).
+answer(solve(Inferences, Most, Goals), Lines) :-
+    solve_all(Goals, Inferences, Most, Lines).
+answer(prove(Inferences, Learned, Clauses, Goals), [Line]) :-
+    forall(member(Predicate, Learned), dynamic(task:Predicate)),
+    setup_call_cleanup(
+        findall(Reference, (member(Clause, Clauses), assertz(task:Clause, Reference)), References),
+        prove_all(Goals, Inferences, Verdicts),
+        (forall(member(Reference, References), erase(Reference)), abolish_all_tables)),
+    atomic_list_concat(Verdicts, Line).
+
+% Prolog would skip a clause that it cannot load, and carry on.
+:- multifile user:message_hook/3.
+user:message_hook(Message, Kind, _) :-
+    loading,
+    (   Kind == error
+    ;   Message = goal_failed(_, directive)
+    ),
+    message_text(Message, Text),
+    (   source_location(File, Line)
+    ->  format(string(Located), "~w:~w: ~w", [File, Line, Text])
+    ;   Located = Text
+    ),
+    assertz(load_error(Located)).
+user:message_hook(_, warning, _).
+
+% The sandbox judges a predicate by all that it could call, whatever its arguments.
+check(Goal) :-
+    functor(Goal, Name, Arity),
+    functor(General, Name, Arity),
+    (   (trusted ; checked(General) ; \+ predicate_property(task:General, defined))
+    ->  true
+    ;   sandbox:safe_goal(task:General),
+        assertz(checked(General))
+    ).
+
+solve_all([], _, _, []).
+solve_all([Goal|Goals], Inferences, Most, [Line|Lines]) :-
+    check(Goal),
+    once(findnsols(Most, Found, (attempt(Goal, Inferences, Ending), found(Ending, Goal, Found)), All)),
+    (   (length(All, Most) ; memberchk([], All))
+    ->  Complete = partial
+    ;   Complete = complete
+    ),
+    findall(Arguments, member([Arguments], All), Repeated),
+    sort(Repeated, Tuples),
+    format(string(Line), "~w(~W)", [Complete, Tuples, [quoted(true), ignore_ops(true)]]),
+    solve_all(Goals, Inferences, Most, Lines).
+
+found(true, Goal, [Arguments]) :-
+    ground(Goal),
+    acyclic_term(Goal),
+    !,
+    Goal =.. [_|Arguments].
+found(_, _, []).
+
+prove_all(Goals, Inferences, Verdicts) :-
+    retractall(checked(_)),
+    findall(Verdict, (member(Goal, Goals), check(Goal), verdict(Goal, Inferences, Verdict)), Verdicts).
+
+verdict(Goal, Inferences, Verdict) :-
+    (   attempt(Goal, Inferences, Ending)
+    ->  sub_atom(Ending, 0, 1, _, Verdict)
+    ;   Verdict = f
+    ).
+
+% An error, such as arithmetic on a list, is failure: a learner tries many calls that make no sense.
+attempt(Goal, Inferences, Ending) :-
+    catch(call_with_inference_limit(task:Goal, Inferences, Result), Error, true),
+    (   nonvar(Error)
+    ->  Error = error(resource_error(_), _),
+        Ending = undecided
+    ;   Result == inference_limit_exceeded
+    ->  Ending = undecided
+    ;   Ending = true
+    ).

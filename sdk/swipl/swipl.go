@@ -1,0 +1,124 @@
+// Package swipl evaluates background that needs full Prolog, in a long-lived SWI-Prolog.
+//
+// Unless it is trusted, a program is loaded and called under library(sandbox). Every call has a
+// limit on inferences, so that one which loops is undecided whatever the machine's speed.
+package swipl
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	_ "embed"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/prolog"
+	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/process"
+)
+
+// The limits of a call.
+const (
+	solveInferences = 100_000 // for each answer
+	mostAnswers     = 1000
+	proveInferences = 1_000_000
+	loadTime        = time.Minute // which only a directive that loops can take
+)
+
+//go:embed driver.pl
+var driver string
+
+// An Engine holds a program. It takes one call at a time. Close it after use.
+type Engine struct {
+	session *process.Session
+	replies *bufio.Reader
+	names   *strings.Replacer // from the paths that Prolog knows to the sources' own names
+	ctx     context.Context   //nolint:containedctx // the process lives as long
+}
+
+// Start loads a program, which runs until ctx ends. That SWI-Prolog is missing, or refuses the program, is a mistake.
+func Start(ctx context.Context, sources []sdk.Source, trusted bool) (*Engine, error) {
+	path, err := process.SWIProlog.Find("")
+	if err != nil {
+		return nil, err
+	}
+	files, requests := map[string]string{"driver.pl": driver}, []string{}
+	if trusted {
+		requests = append(requests, "trust")
+	}
+	var names []string
+	for i, source := range sources {
+		// A trusted program may load its neighbours.
+		absolute, err := filepath.Abs(source.Name)
+		if err != nil {
+			return nil, err
+		}
+		file := fmt.Sprintf("source%d.pl", i)
+		files[file], names = source.Text, append(names, absolute, source.Name, file, source.Name)
+		requests = append(requests, fmt.Sprintf("load('%s',%s)", file, prolog.FormatTerm(logic.String(absolute))))
+	}
+	session, err := new(process.Runner).Start(ctx, process.Command{
+		Name: process.SWIProlog.Name, Path: path, Files: files,
+		Args: []string{"-q", "-f", "none", "--no-packs", "--no-tty", "-g", "serve", "-t", "halt", "driver.pl"},
+	})
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{session: session, replies: bufio.NewReader(session.Stdout), names: strings.NewReplacer(names...), ctx: ctx}
+	return e, e.load(requests)
+}
+
+func (e *Engine) load(requests []string) (err error) {
+	watch := time.AfterFunc(loadTime, e.Close)
+	for i := 0; i < len(requests) && err == nil; i++ {
+		_, err = e.ask(requests[i], 1)
+	}
+	if !watch.Stop() {
+		err = mistake.Errorf("SWI-Prolog was still loading the background after %v; look for a directive that loops", loadTime)
+	}
+	if err != nil {
+		e.Close()
+	}
+	return err
+}
+
+// Close ends the process.
+func (e *Engine) Close() { _, _ = e.session.Close() }
+
+func (e *Engine) ask(request string, count int) ([]string, error) {
+	if _, err := io.WriteString(e.session.Stdin, request+".\n"); err != nil {
+		return nil, e.failure()
+	}
+	lines := make([]string, count)
+	for i := range lines {
+		line, err := e.replies.ReadString('\n')
+		if err != nil {
+			return nil, e.failure()
+		}
+		if reason, refused := strings.CutPrefix(line, "!"); refused {
+			return nil, refusal(e.names.Replace(strings.TrimSpace(reason)))
+		}
+		lines[i] = strings.TrimSpace(line)
+	}
+	return lines, nil
+}
+
+func (e *Engine) failure() error {
+	result, err := e.session.Close()
+	if err = cmp.Or(e.ctx.Err(), err); err != nil {
+		return err
+	}
+	return result.Failure(process.SWIProlog.Name)
+}
+
+func refusal(reason string) error {
+	if strings.Contains(strings.ToLower(reason), "sandbox") {
+		reason += "; pass --trust if you trust this task"
+	}
+	return mistake.Errorf("SWI-Prolog refuses the background: %s", reason)
+}
