@@ -1,0 +1,170 @@
+// Package abduction infers which of some unknown atoms hold, from weighted examples that are
+// Boolean functions of them.
+package abduction
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Node is an unknown, or a function of unknowns.
+type Node = int32
+
+// The constant nodes.
+const (
+	False Node = iota
+	True
+)
+
+// A Network joins all examples to the unknowns, and carries a change only as far as it has an effect.
+type Network struct {
+	nodes   []node
+	loops   []loop
+	feeds   map[Node][]int  // by derived node, indices of loops
+	reached map[Node][]loop // by unknown, in the order of their cycles
+	pending []Node
+	work    int
+}
+
+// A node holds when it misses no more operands, unless it is negated.
+type node struct {
+	missing        int32
+	negated, value bool
+	weight         float64
+	readers        []Node
+}
+
+// A loop closes a cycle: an input that takes the value of a node derived from it.
+type loop struct {
+	cycle            int
+	assumed, derived Node
+}
+
+// NewNetwork returns a network of the two constants.
+func NewNetwork() *Network {
+	return &Network{nodes: []node{{}, {value: true}}, feeds: map[Node][]int{}, reached: map[Node][]loop{}}
+}
+
+// Input adds a node that is false until it is set.
+func (n *Network) Input() Node { return n.gate(1, false) }
+
+// And adds a conjunction.
+func (n *Network) And(operands ...Node) Node { return n.gate(len(operands), false, operands...) }
+
+// Or adds a disjunction.
+func (n *Network) Or(operands ...Node) Node { return n.gate(1, false, operands...) }
+
+// Nor adds the negation of a disjunction.
+func (n *Network) Nor(operands ...Node) Node { return n.gate(1, true, operands...) }
+
+func (n *Network) gate(needed int, negated bool, operands ...Node) Node {
+	id, missing := Node(len(n.nodes)), int32(needed)
+	for _, operand := range operands {
+		from := &n.nodes[operand]
+		if from.readers = append(from.readers, id); from.value {
+			missing--
+		}
+	}
+	n.nodes = append(n.nodes, node{missing: missing, negated: negated, value: (missing <= 0) != negated})
+	return id
+}
+
+// Reward adds to what is gained while a node holds.
+func (n *Network) Reward(id Node, weight float64) { n.nodes[id].weight += weight }
+
+// Loop feeds a node back to an input. A cycle depends only on those with lower numbers.
+func (n *Network) Loop(cycle int, assumed, derived Node) {
+	n.feeds[derived] = append(n.feeds[derived], len(n.loops))
+	n.loops = append(n.loops, loop{cycle, assumed, derived})
+}
+
+// Close ends the building.
+func (n *Network) Close() { n.iterate(inOrder(slices.Clone(n.loops))) }
+
+func inOrder(loops []loop) []loop {
+	slices.SortStableFunc(loops, func(a, b loop) int { return cmp.Compare(a.cycle, b.cycle) })
+	return loops
+}
+
+// Holds reports a node's value.
+func (n *Network) Holds(id Node) bool { return n.nodes[id].value }
+
+// Set gives an unknown a value, and returns the change in the total reward.
+func (n *Network) Set(unknown Node, value bool) (gain float64) {
+	if n.Holds(unknown) == value {
+		return 0
+	}
+	// Cycles start again from nothing, or their atoms would go on supporting each other.
+	loops := n.loopsOf(unknown)
+	for _, l := range loops {
+		gain += n.carry(l.assumed, false)
+	}
+	return gain + n.carry(unknown, value) + n.iterate(loops)
+}
+
+// iterate brings the cycles to their least fixed points.
+func (n *Network) iterate(loops []loop) (gain float64) {
+	for len(loops) > 0 {
+		size := 1
+		for size < len(loops) && loops[size].cycle == loops[0].cycle {
+			size++
+		}
+		grew := false
+		for _, l := range loops[:size] {
+			if n.Holds(l.derived) && !n.Holds(l.assumed) {
+				gain, grew = gain+n.carry(l.assumed, true), true
+			}
+		}
+		if !grew {
+			loops = loops[size:]
+		}
+	}
+	return gain
+}
+
+func (n *Network) carry(input Node, value bool) (gain float64) {
+	n.nodes[input].missing = 1
+	if value {
+		n.nodes[input].missing = 0
+	}
+	n.pending = append(n.pending[:0], input)
+	for next := 0; next < len(n.pending); next++ {
+		at := &n.nodes[n.pending[next]]
+		if at.value == ((at.missing <= 0) != at.negated) {
+			continue
+		}
+		step := int32(1)
+		if at.value = !at.value; at.value {
+			step = -1
+		}
+		gain -= float64(step) * at.weight
+		for _, reader := range at.readers {
+			n.nodes[reader].missing += step
+		}
+		n.pending = append(n.pending, at.readers...)
+	}
+	n.work += len(n.pending)
+	return gain
+}
+
+// loopsOf lists the loops that an unknown can affect.
+func (n *Network) loopsOf(unknown Node) []loop {
+	if len(n.loops) == 0 {
+		return nil
+	}
+	loops, known := n.reached[unknown]
+	if known {
+		return loops
+	}
+	seen := map[Node]bool{}
+	for pending := []Node{unknown}; len(pending) > 0; pending = pending[1:] {
+		if id := pending[0]; !seen[id] {
+			seen[id], pending = true, append(pending, n.nodes[id].readers...)
+			for _, i := range n.feeds[id] {
+				loops, pending = append(loops, n.loops[i]), append(pending, n.loops[i].assumed)
+			}
+		}
+	}
+	n.reached[unknown] = inOrder(loops)
+	return loops
+}

@@ -1,0 +1,137 @@
+package reduce
+
+import (
+	"context"
+	"slices"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/ground"
+)
+
+// A candidate is a rule that a learner gave, or all the rules of a recursive answer.
+type candidate struct {
+	rules  []learned
+	atoms  []*atom // those that it derives
+	chosen bool
+}
+
+// lift turns clauses of the plain task into a candidate, if the original task allows them all.
+func (p *plain) lift(ctx context.Context, clauses []logic.Rule) (*candidate, error) {
+	c := &candidate{}
+	for _, clause := range clauses {
+		rule, ok := p.translate(clause)
+		if !ok {
+			p.limit(outsideBias)
+			return nil, nil
+		}
+		admitted, ok := p.admit(rule)
+		if !ok {
+			return nil, nil
+		}
+		c.rules = append(c.rules, admitted)
+	}
+	var err error
+	c.atoms, err = p.derived(ctx, clauses)
+	return c, err
+}
+
+// translate fails for a clause that has literals of its own, or speaks of several situations.
+func (p *plain) translate(clause logic.Rule) (rule logic.Rule, ok bool) {
+	if clause.Head == nil || clause.Head.Name != p.head.name {
+		return rule, false
+	}
+	head, ok := p.literal(*clause.Head, *clause.Head)
+	if !ok {
+		return rule, false
+	}
+	rule.Head = new(head.Formula.(logic.Atom))
+	values := logic.Substitution{}
+	for _, plain := range clause.Body {
+		atom, isAtom := plain.Formula.(logic.Atom)
+		literal, ok := p.literal(atom, *clause.Head)
+		switch {
+		case !ok || !isAtom || plain.Sign != logic.Positive:
+			return rule, false
+		case p.factual:
+			equality, _ := literal.Formula.(logic.Comparison)
+			if variable, ok := equality.Left.(logic.Variable); ok {
+				values[variable] = equality.Right
+			}
+		case literal.Formula != nil:
+			rule.Body = append(rule.Body, literal)
+		}
+	}
+	return rule.MapTerms(values.Replace), true
+}
+
+// literal returns what an atom of a clause with the given head stands for.
+func (p *plain) literal(atom, head logic.Atom) (logic.Literal, bool) {
+	t, args := p.table(atom.Name), atom.Args
+	if t != nil && t.varies {
+		if len(args) == 0 || !p.isSituation(args[0], head) {
+			return logic.Literal{}, false
+		}
+		args = args[1:]
+	}
+	if t == nil || len(args) != len(t.types) {
+		return logic.Literal{}, false
+	}
+	values := logic.Substitution{}
+	for i, variable := range variables(len(args)) {
+		values[variable.(logic.Variable)] = args[i]
+		if term, isValue := p.names.terms[args[i].String()]; isValue {
+			values[variable.(logic.Variable)] = term
+		}
+	}
+	if t.literal.Formula == nil {
+		return t.literal, true
+	}
+	return t.literal.MapTerms(values.Replace), true
+}
+
+func (p *plain) isSituation(term logic.Term, head logic.Atom) bool {
+	_, isVariable := term.(logic.Variable)
+	return (isVariable || len(p.situations) == 1) && term.String() == head.Args[0].String()
+}
+
+func (p *plain) table(name string) *table {
+	all := append([]*table{p.head}, p.bodies...)
+	if i := slices.IndexFunc(all, func(t *table) bool { return t.name == name }); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
+
+// derived lists the abduced atoms that some clauses derive.
+func (p *plain) derived(ctx context.Context, clauses []logic.Rule) (atoms []*atom, err error) {
+	const asked = "asked"
+	var rules []string
+	used := map[string]bool{}
+	for _, clause := range clauses {
+		for _, atom := range clause.BodyAtoms() {
+			if !used[atom.Name] {
+				used[atom.Name], rules = true, append(rules, p.table(atom.Name).facts...)
+			}
+		}
+		if !p.recursive { // Prolog leaves it to the query to bind the head
+			clause.Body = append(slices.Clip(clause.Body), holds(logic.NewAtom(asked, clause.Head.Args...)))
+		}
+		rules = append(rules, clause.String())
+	}
+	byText := map[string]*atom{}
+	for _, a := range p.members {
+		byText[p.text(p.head.name, a)], rules = a, append(rules, p.text(asked, a)+".")
+	}
+	program, err := ground.New(ctx, &sdk.Knowledge{Sources: []sdk.Source{source("a learned rule", rules)}}, ground.Options{})
+	if err != nil {
+		return nil, ctx.Err() // a rule that cannot be evaluated gains nothing, and so is not chosen
+	}
+	static, head := program.Static(), clauses[0].Head.Predicate()
+	for args := range static.Atoms(head) {
+		if a := byText[static.Atom(head, args).String()]; a != nil {
+			atoms = append(atoms, a)
+		}
+	}
+	return atoms, nil
+}
