@@ -113,14 +113,8 @@ func (h *Host) refuseUnable(ctx context.Context, plugin *supervisor.Plugin, need
 	if len(lacking) == 0 {
 		return nil
 	}
-	service, able := plugin.Description.Service, []string{}
-	for _, other := range h.Plugins.List(ctx) {
-		if other.Err == nil && other.Description.Service == service && len(slices.DeleteFunc(slices.Clone(needed), other.Description.Can)) == 0 {
-			able = append(able, other.Name)
-		}
-	}
-	advice := "no installed plugin would do"
-	if len(able) > 0 {
+	service, advice := plugin.Description.Service, "no installed plugin would do"
+	if able := h.Plugins.Able(ctx, service, needed); len(able) > 0 {
 		advice = fmt.Sprintf("set %s.plugin to %s", service, strings.Join(able, " or "))
 	}
 	return mistake.Errorf("this task needs the capabilities %v, which the plugin %s lacks; %s", lacking, plugin.Name, advice)

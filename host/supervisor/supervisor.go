@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -157,4 +158,14 @@ func (s *Supervisor) TempDir() (path string, remove func(), err error) {
 		return "", nil, fmt.Errorf("making a temporary folder: %w", err)
 	}
 	return path, w.Clear, nil
+}
+
+// Able names the plugins of a service that have all the capabilities.
+func (s *Supervisor) Able(ctx context.Context, service sdk.Service, needed []sdk.Capability) (names []string) {
+	for _, plugin := range s.List(ctx) {
+		if plugin.Err == nil && plugin.Description.Service == service && len(slices.DeleteFunc(slices.Clone(needed), plugin.Description.Can)) == 0 {
+			names = append(names, plugin.Name)
+		}
+	}
+	return names
 }
