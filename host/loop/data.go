@@ -71,8 +71,24 @@ func alwaysSomeTarget(examples []task.Example) bool {
 	return len(choices) > 1
 }
 
-// perceive turns examples into evidence, by the networks as they now are.
+// perceive turns examples into evidence for judging rules and classes. It takes back most of what
+// smoothing has taught the networks to give every class, or a rare rule's few examples could as
+// well be explained by a misread item.
 func (l *learner) perceive(ctx context.Context, examples []task.Example) ([]sdk.Evidence, error) {
+	evidence, err := l.glance(ctx, examples)
+	for _, example := range evidence {
+		for _, belief := range model.Distributions(&l.state.Knowledge, example.Shape, example.Beliefs) {
+			for class, p := range belief {
+				belief[class] = max(p-2*smoothing/float32(len(belief)), p/10)
+			}
+			scaleTo(1, belief)
+		}
+	}
+	return evidence, err
+}
+
+// glance turns examples into evidence, with the beliefs as the networks give them.
+func (l *learner) glance(ctx context.Context, examples []task.Example) ([]sdk.Evidence, error) {
 	defer l.time("perceive")()
 	perceived, err := l.model().Perceive(ctx, examples)
 	if err != nil {

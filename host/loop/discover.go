@@ -53,7 +53,8 @@ type discovery struct {
 	*learner
 	site
 	*suspicion
-	start *snapshot // where every trial begins
+	unaware *snapshot // before detection: where the trial without a new class begins
+	start   *snapshot // after it: where the others do
 }
 
 func (l *learner) discoverAt(ctx context.Context, at site) error {
@@ -64,11 +65,11 @@ func (l *learner) discoverAt(ctx context.Context, at site) error {
 		l.note("detect", "every training item has a label for %s, so none can be new", name)
 		return nil
 	}
-	chosen, err := l.save(ctx)
-	if err != nil {
+	d := &discovery{learner: l, site: at}
+	var err error
+	if d.unaware, err = l.save(ctx); err != nil {
 		return err
 	}
-	d := &discovery{learner: l, site: at}
 	if d.suspicion, err = l.detect(ctx, at, pool, l.mostNew(at)); err != nil {
 		return err
 	}
@@ -87,10 +88,7 @@ func (l *learner) discoverAt(ctx context.Context, at site) error {
 	if err != nil {
 		return err
 	}
-	if best != nil {
-		chosen = best.snapshot
-	}
-	if err := l.restore(ctx, chosen); err != nil {
+	if err := l.restore(ctx, best.snapshot); err != nil {
 		return err
 	}
 	d.announce()
@@ -122,42 +120,6 @@ func (d *discovery) useCount(ctx context.Context, count int) (*trial, error) {
 			d.Problem.Knowledge.Concepts[d.concept].Name, count, len(d.marked))
 	}
 	return d.try(ctx, d.groupings[count-1], count)
-}
-
-// chooseCount tries one class more each time. It stops at a count that has a needless class, once
-// the classes already found account for what the detector marked. Nil means that none was borne out.
-func (d *discovery) chooseCount(ctx context.Context) (*trial, error) {
-	var best *trial
-	for k, groups := range d.groupings {
-		tried, err := d.tryAndPrune(ctx, groups, k+1, best.classes())
-		if err != nil {
-			return nil, err
-		}
-		if tried != nil && (best == nil || !tried.fit.minus(best.fit, tried.theory.Noise).worse()) {
-			best = tried
-		}
-		if best.classes() <= k && (d.share == 0 || best != nil && best.retained >= enoughRetained) {
-			break
-		}
-	}
-	return best, nil
-}
-
-// tryAndPrune tries a grouping, and again without each class that proves needless.
-// It gives up, with nil, when no more than floor classes are left.
-func (d *discovery) tryAndPrune(ctx context.Context, groups []int32, count, floor int) (*trial, error) {
-	for ; count > floor; count-- {
-		tried, err := d.try(ctx, groups, count)
-		if err != nil {
-			return nil, err
-		}
-		needless, err := d.judge(ctx, tried)
-		if err != nil || needless == nil {
-			return tried, err
-		}
-		groups = needless.regroup(tried.groups)
-	}
-	return nil, nil
 }
 
 // addClasses gives the site's concept fresh classes, in the theory and in every network that perceives it.

@@ -133,3 +133,6 @@ func (f fit) minus(other fit, noise float64) difference {
 
 // worse reports a loss that chance does not account for.
 func (d difference) worse() bool { return d.gain < -2*d.standardError }
+
+// better reports such a gain.
+func (d difference) better() bool { return d.gain > 2*d.standardError }

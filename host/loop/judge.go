@@ -41,12 +41,12 @@ func (n *needless) regroup(groups []int32) []int32 {
 
 // judge looks for a class that the trial could do without. Every test moves belief from one class
 // to others and leaves the network as it is, so that the luck of training cancels out.
-func (d *discovery) judge(ctx context.Context, tried *trial) (*needless, error) {
+func (d *discovery) judge(ctx context.Context, tried *trial, twins bool) (*needless, error) {
 	if double, err := d.findDouble(ctx, tried); double != nil || err != nil {
 		return double, err
 	}
 	for group := range tried.count {
-		real, err := d.isReal(ctx, tried, d.known+group)
+		real, err := d.isReal(ctx, tried, d.known+group, twins)
 		if err != nil {
 			return nil, err
 		}
@@ -87,9 +87,9 @@ func (d *discovery) findDouble(ctx context.Context, tried *trial) (*needless, er
 
 // isReal compares a class with the best blend of known classes in its place. Items that merely look
 // different, or whose targets are wrong, are such a blend. A class is real if it fits the targets
-// better. One that fits as well is the twin, in the logic, of a known class; it is real if the
-// detector saw it, it held together, and the known class has not just gone missing in its favour.
-func (d *discovery) isReal(ctx context.Context, tried *trial, class int) (bool, error) {
+// better. One that fits as well is the twin, in the logic, of a known class; it is real if
+// twins are credible, it held together, and the known class has not just gone missing in its favour.
+func (d *discovery) isReal(ctx context.Context, tried *trial, class int, twins bool) (bool, error) {
 	counted := newCensus(&tried.theory.Knowledge)
 	counted.add(tried.fit.evidence)
 	size := counted.counts[d.concept][class]
@@ -104,11 +104,11 @@ func (d *discovery) isReal(ctx context.Context, tried *trial, class int) (bool, 
 	change := involved.minus(blended, tried.theory.Noise)
 	present := d.presenceOf(heirs, counted)
 	d.record("judge", Figure{"classes", float64(tried.count)}, Figure{"items", size}, Figure{"gain", change.gain},
-		Figure{"price", tried.price()}, Figure{"retained", tried.retained}, Figure{"presence", present})
-	if change.gain > tried.price() && change.gain > 3*change.standardError {
+		Figure{"price", tried.price()}, Figure{"retained", tried.retained()}, Figure{"presence", present})
+	if change.gain > tried.price() && change.better() {
 		return true, nil
 	}
-	return d.share > 0 && change.gain > -twinTolerance*size && tried.retained >= enoughRetained && present >= presence, nil
+	return twins && change.gain > -twinTolerance*size && tried.retained() >= enoughRetained && present >= presence, nil
 }
 
 // involving keeps the examples in which some item may be of the class.
@@ -184,20 +184,26 @@ func (d *discovery) improveBlend(tried *trial, evidence []sdk.Evidence, blended 
 	for heir := range pull {
 		pull[heir] = heirs[heir] * float32(math.Pow(float64(pull[heir]/strongest), blendStride))
 	}
-	sharpen(pull, 1, 1)
+	scaleTo(1, pull)
 	return pull
 }
 
 // presenceOf says how common the heirs are among the unlabelled items, as a part of how common they
 // are among the labelled ones.
 func (d *discovery) presenceOf(heirs []float32, counted *census) float64 {
-	labelled := d.labelledAmong(d.Problem.Kinds[d.kind].Labelled)
 	var usual, now float64
-	for _, item := range labelled {
-		usual += float64(heirs[item.Classes[d.head]]) / float64(len(labelled))
-	}
-	for class, part := range heirs {
-		now += float64(part) * counted.share(d.concept, class)
+	for class, share := range d.usualShares() {
+		usual += float64(heirs[class]) * share
+		now += float64(heirs[class]) * counted.share(d.concept, class)
 	}
 	return now / max(usual, faint)
+}
+
+// usualShares are those of the known classes among the labelled items.
+func (d *discovery) usualShares() []float64 {
+	labelled, shares := d.labelledAmong(d.Problem.Kinds[d.kind].Labelled), make([]float64, d.known)
+	for _, item := range labelled {
+		shares[item.Classes[d.head]] += 1 / float64(len(labelled))
+	}
+	return shares
 }

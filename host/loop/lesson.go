@@ -2,6 +2,7 @@ package loop
 
 import (
 	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -52,6 +53,40 @@ func (l *lesson) byHead(row []float32) iter.Seq2[int, []float32] {
 	}
 }
 
+// sharpen raises each target to a power, so that items which no target constrains settle on a class
+// too. Each class keeps about the weight that it had: otherwise one that is easily confused with
+// others would lose a little at every stretch, until it was gone.
+func (l *lesson) sharpen(power float64) {
+	before := l.classWeights()
+	l.reshape(func(_ int, p float32) float32 { return float32(math.Pow(float64(p), power)) })
+	after := l.classWeights()
+	l.reshape(func(column int, p float32) float32 { return p * (before[column] + 1) / (after[column] + 1) })
+}
+
+func (l *lesson) classWeights() []float32 {
+	weights := make([]float32, l.targets.Columns)
+	for i, value := range l.targets.Values {
+		weights[i%len(weights)] += value
+	}
+	return weights
+}
+
+// reshape maps each class's probability, and gives every target its old weight again.
+func (l *lesson) reshape(change func(column int, p float32) float32) {
+	for i := range l.rows {
+		column := 0
+		for _, target := range l.byHead(l.targets.Row(i)) {
+			if weight := sum(target); weight > 0 {
+				for class := range target {
+					target[class] = change(column+class, target[class]/weight)
+				}
+				scaleTo(weight, target)
+			}
+			column += len(target)
+		}
+	}
+}
+
 // smooth spreads a share of each target's weight over all its classes.
 func (l *lesson) smooth(share float32) {
 	for i := range l.rows {
@@ -80,4 +115,11 @@ func sum(values []float32) float32 {
 		total += value
 	}
 	return total
+}
+
+func scaleTo(total float32, values []float32) {
+	scale := total / sum(values)
+	for i := range values {
+		values[i] *= scale
+	}
 }

@@ -2,7 +2,6 @@ package loop
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 
 	"example.com/abl/host/task"
@@ -25,7 +24,7 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 	for i, example := range s.examples {
 		examples[i] = *example
 	}
-	evidence, err := l.perceive(ctx, examples)
+	evidence, err := l.glance(ctx, examples)
 	if err != nil {
 		return fit{}, err
 	}
@@ -33,12 +32,13 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 	if err != nil {
 		return fit{}, err
 	}
-	lessons := l.revisedLessons(examples, fitted, sharpness)
+	lessons := l.revisedLessons(examples, fitted)
 	pace := float64(len(examples)) / float64(len(examples)+noiseMemory)
 	l.state.Noise += pace * (fitted.distrust(l.state.Noise) - l.state.Noise)
 
 	random := rand.New(rand.NewPCG(s.seed, 0))
 	for k, taught := range lessons {
+		taught.sharpen(sharpness)
 		l.weighFound(k, taught, float32(1+c.replay[k]))
 		for _, item := range s.replayed[k] {
 			taught.addLabelled(item)
@@ -56,42 +56,27 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 }
 
 // revisedLessons gives each item its posterior, as far as its example's target is trusted, and
-// otherwise its belief. Sharpening makes items that no target constrains settle on a class too.
-func (l *learner) revisedLessons(examples []task.Example, fitted fit, sharpness float64) []*lesson {
+// otherwise its belief.
+func (l *learner) revisedLessons(examples []task.Example, fitted fit) []*lesson {
 	lessons := make([]*lesson, len(l.Problem.Kinds))
 	for k, count := range itemsByKind(examples, len(lessons)) {
 		lessons[k] = newLesson(l.model().Heads(k), 2*count)
 	}
 	for i, example := range examples {
 		beliefs, posteriors := fitted.evidence[i].Beliefs, fitted.results[i].Posteriors
-		trust := float32(fitted.trust(i, l.state.Noise))
+		weight, trust := float32(fitted.evidence[i].Weight), float32(fitted.trust(i, l.state.Noise))
 		if posteriors == nil {
 			posteriors = beliefs
 		}
 		for _, item := range example.Items {
-			taught := lessons[item.Kind]
-			row := taught.add(item.Row)
+			row := lessons[item.Kind].add(item.Row)
 			for c := range row {
-				row[c] = trust*posteriors[c] + (1-trust)*beliefs[c]
-			}
-			for _, target := range taught.byHead(row) {
-				sharpen(target, sharpness, float32(fitted.evidence[i].Weight))
+				row[c] = weight * (trust*posteriors[c] + (1-trust)*beliefs[c])
 			}
 			beliefs, posteriors = beliefs[len(row):], posteriors[len(row):]
 		}
 	}
 	return lessons
-}
-
-// sharpen raises a distribution to a power, and scales it to sum to weight.
-func sharpen(distribution []float32, power float64, weight float32) {
-	for c, p := range distribution {
-		distribution[c] = float32(math.Pow(float64(p), power))
-	}
-	scale := weight / sum(distribution)
-	for c := range distribution {
-		distribution[c] *= scale
-	}
 }
 
 // weighFound makes up for the replayed items, none of which is of a found class.

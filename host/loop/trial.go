@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/abl/host/model"
 	"example.com/abl/host/task"
 )
@@ -14,25 +16,23 @@ const ungrouped = -1
 // A trial is a short run of the loop with some number of new classes.
 type trial struct {
 	*snapshot
-	count    int
-	fit      fit     // of the searched examples, then the held-out ones
-	groups   []int32 // the new class in which the trial's network puts each marked item
-	retained float64 // the share of the marked items that it puts in any
+	count  int
+	fit    fit       // of the searched examples, then the held-out ones
+	groups []int32   // the new class in which the trial's network puts each marked item
+	fates  []float64 // the share of the marked items that it puts in each class
 }
 
-func (t *trial) classes() int {
-	if t == nil {
-		return 0
-	}
-	return t.count
+// retained is the share of the marked items that stayed in new classes.
+func (t *trial) retained() float64 { return floats.Sum(t.fates[len(t.fates)-t.count:]) }
+
+// against compares two trials under the noise of the one that needs less.
+func (t *trial) against(other *trial) difference {
+	return t.fit.minus(other.fit, min(t.theory.Noise, other.theory.Noise))
 }
 
 // try seeds new classes from the groups, then alternates induction with abductive training.
 func (d *discovery) try(ctx context.Context, groups []int32, count int) (*trial, error) {
-	if err := d.restore(ctx, d.start); err != nil {
-		return nil, err
-	}
-	if err := d.seedClasses(ctx, groups, count); err != nil {
+	if err := d.begin(ctx, groups, count); err != nil {
 		return nil, err
 	}
 	for round := 0; ; round++ {
@@ -60,6 +60,16 @@ func (d *discovery) try(ctx context.Context, groups []int32, count int) (*trial,
 	}
 }
 
+func (d *discovery) begin(ctx context.Context, groups []int32, count int) error {
+	if count == 0 {
+		return d.restore(ctx, d.unaware)
+	}
+	if err := d.restore(ctx, d.start); err != nil {
+		return err
+	}
+	return d.seedClasses(ctx, groups, count)
+}
+
 // practise is a short cycle of abductive training.
 func (d *discovery) practise(ctx context.Context, count, round int) error {
 	c := d.newCourse("trial", d.concept, round)
@@ -80,12 +90,11 @@ func (d *discovery) conclude(ctx context.Context, tried *trial) error {
 	if err != nil {
 		return err
 	}
+	tried.fates = make([]float64, d.known+tried.count)
 	for i := range d.marked {
-		group := max(ungrouped, model.Likeliest(seen.Probabilities.Row(i))-d.known)
-		tried.groups = append(tried.groups, int32(group))
-		if group != ungrouped {
-			tried.retained += 1 / float64(len(d.marked))
-		}
+		class := model.Likeliest(seen.Probabilities.Row(i))
+		tried.groups = append(tried.groups, int32(max(ungrouped, class-d.known)))
+		tried.fates[class] += 1 / float64(len(d.marked))
 	}
 	tried.snapshot, err = d.save(ctx)
 	return err

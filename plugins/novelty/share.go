@@ -52,7 +52,7 @@ func estimateShare(pool, holdout []float32) shareEstimate {
 		}
 	}
 	floor := max(leastMarked, int(size*max(suspectShare, estimate.share/2)))
-	estimate.sure = min(max(min(estimate.sure, int(size*estimate.share)), floor), len(pool))
+	estimate.sure = min(max(estimate.sure, floor), len(pool))
 	return estimate
 }
 

@@ -1,0 +1,82 @@
+package loop
+
+import "context"
+
+const (
+	// alikeSpread is how closely the marked items must spread over the known classes, as labelled
+	// items do, to be taken for those classes in a new look.
+	alikeSpread = 0.75
+	// trialLuck, in nats an example, is how far two trials of one true theory may differ.
+	trialLuck = 0.01
+	// dissolved is the share of the marked items that a trial must keep for more trials to be of use.
+	dissolved = 0.15
+)
+
+// A contest chooses how many new classes there are. The trial without any is the first to beat.
+type contest struct {
+	*discovery
+	best *trial
+	// drift says that the marked items pass for the known classes all over again,
+	// so a trial with new classes must win outright rather than just not lose.
+	drift bool
+	// over says that a trial gave the marked items back to the known classes.
+	over bool
+}
+
+// chooseCount tries one class more each time. It stops at a count that adds nothing, once the
+// classes already found account for what the detector marked.
+func (d *discovery) chooseCount(ctx context.Context) (*trial, error) {
+	none, err := d.try(ctx, nil, 0)
+	if err != nil {
+		return nil, err
+	}
+	spread := 0.0
+	for class, usual := range d.usualShares() {
+		spread += min(usual, none.fates[class])
+	}
+	c := &contest{discovery: d, best: none, drift: spread > alikeSpread}
+	for k, groups := range d.groupings {
+		if err := c.enter(ctx, groups, k+1); err != nil {
+			return nil, err
+		}
+		if c.over || c.best.count <= k && (d.share == 0 || c.best.retained() >= enoughRetained) {
+			break
+		}
+	}
+	return c.best, nil
+}
+
+// enter tries a grouping, and again without each class that proves needless, while it could still win.
+func (c *contest) enter(ctx context.Context, groups []int32, count int) error {
+	for ; count > c.best.count; count-- {
+		tried, err := c.try(ctx, groups, count)
+		if err != nil {
+			return err
+		}
+		if c.over = tried.retained() < dissolved; c.over || !c.holdsItsOwn(tried) {
+			return nil
+		}
+		needless, err := c.judge(ctx, tried, c.share > 0 && !c.drift)
+		if err != nil {
+			return err
+		}
+		if needless == nil {
+			c.best = tried
+			return nil
+		}
+		groups = needless.regroup(tried.groups)
+	}
+	return nil
+}
+
+// holdsItsOwn allows for the luck of training, which differs between trials by more than a rare class gains.
+func (c *contest) holdsItsOwn(tried *trial) bool {
+	change := tried.against(c.best)
+	c.record("compare", Figure{"classes", float64(tried.count)}, Figure{"against", float64(c.best.count)},
+		Figure{"gain", change.gain}, Figure{"standard error", change.standardError})
+	luck := trialLuck * float64(len(tried.fit.evidence))
+	if c.drift && c.best.count == 0 {
+		return change.better() && change.gain > luck
+	}
+	return !change.worse() || change.gain > -luck
+}
