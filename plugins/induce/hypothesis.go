@@ -43,7 +43,12 @@ func (p *program) hypothesis(clauses []*candidate) *hypothesis {
 	return h
 }
 
-func (h *hypothesis) has(c *candidate) bool { return slices.Contains(h.clauses, c) }
+func byNumber(a, b *candidate) int { return a.number - b.number }
+
+func (h *hypothesis) has(c *candidate) bool {
+	_, found := slices.BinarySearchFunc(h.clauses, c, byNumber)
+	return found
+}
 
 func (h *hypothesis) key() string {
 	var key []byte
@@ -60,8 +65,9 @@ func (h *hypothesis) differences(other *hypothesis) []*candidate {
 
 // toggled returns just the clauses of h, with the given ones added, or dropped if it has them.
 func (h *hypothesis) toggled(clauses ...*candidate) *hypothesis {
+	slices.SortFunc(clauses, byNumber)
 	toggled := h.differences(&hypothesis{clauses: clauses})
-	slices.SortFunc(toggled, func(a, b *candidate) int { return cmp.Compare(a.number, b.number) })
+	slices.SortFunc(toggled, byNumber)
 	return &hypothesis{clauses: toggled}
 }
 

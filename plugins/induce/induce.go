@@ -4,7 +4,7 @@
 // The program is grounded once, with an input for each ground atom that a learned clause could
 // derive (program.go, task.go). A clause is then the set of inputs that it drives, and under which
 // conditions (reach.go), so that a hypothesis is scored exactly by carrying a few changes through
-// each shape's gates (state.go, scorer.go). A local search over sets of clauses (search.go) draws
+// each shape's gates (state.go, trial.go). A local search over sets of clauses (search.go) draws
 // on a pool, which holds the whole space if it is small, and otherwise what package cover proposes
 // for the examples that are still unexplained (scenes.go).
 package induce

@@ -42,12 +42,14 @@ func (s *search) replace() bool {
 		}
 		s.moveTo(out.without)
 		s.specialise(out.clause)
-		others := slices.DeleteFunc(slices.Clone(s.pool.candidates), func(c *candidate) bool { return c == out.clause })
-		for _, clauses := range [][]*candidate{s.moreExact(out, start), others} {
+		before := s.scorer.work
+		s.climb(s.moreExact(out, start))
+		if !s.best.beats(start) && s.scorer.work-before < s.budget/8 {
 			s.moveTo(out.without)
-			if s.climb(clauses); s.best.beats(start) {
-				return true
-			}
+			s.climb(slices.DeleteFunc(slices.Clone(s.pool.candidates), func(c *candidate) bool { return c == out.clause }))
+		}
+		if s.best.beats(start) {
+			return true
 		}
 		s.moveTo(start)
 	}
@@ -76,8 +78,13 @@ func (s *search) specialise(dropped *candidate) {
 func (s *search) moreExact(out suspect, with *scored) (exact []*candidate) {
 	rate := out.lost / (with.fit - s.best.fit) / 2
 	related := slices.DeleteFunc(slices.Clone(s.pool.candidates), func(c *candidate) bool { return !c.reach.overlaps(out.clause.reach) })
-	for _, st := range s.steps(related) {
-		if st.gain > 0 && !with.has(st.clause) && s.scorer.measure(harm, false, s.changed(st.clause))[0] < rate*(st.gain+st.clause.cost) {
+	steps := slices.DeleteFunc(s.steps(related), func(st step) bool { return st.gain <= 0 || with.has(st.clause) })
+	var hypotheses []*hypothesis
+	for _, st := range steps {
+		hypotheses = append(hypotheses, s.changed(st.clause))
+	}
+	for i, lost := range s.scorer.measure(harm, false, hypotheses...) {
+		if st := steps[i]; lost < rate*(st.gain+st.clause.cost) {
 			exact = append(exact, st.clause)
 		}
 	}

@@ -14,6 +14,8 @@ const (
 	optimism = 2
 	// patience is how many generations may pass without a more promising clause.
 	patience = 2
+	// totalWork is how many times Settings.Work all the looking ahead may take.
+	totalWork = 4
 	// maxUnconnected is the size up to which a fixed relation is joined on no variable.
 	maxUnconnected = 8
 	// tolerance is the difference, in nats, that is put down to rounding.
@@ -64,13 +66,14 @@ func (s *search) run() (best *node) {
 		beam := s.beam(generation)
 		stale++
 		for _, n := range beam {
-			if best == nil || n.purity() > best.purity() {
+			if best == nil || n.purity() > best.purity()+1 {
 				best, stale = n, 0
 			}
 		}
 		generation = nil
 		for rank, anchor := range beam {
-			generation = append(generation, s.specialise(anchor, s.Work/(rank+1)>>(2*stale))...)
+			work := min(s.Work/(rank+1)>>(2*stale), max(totalWork*s.Work-s.spent, 0)/2)
+			generation = append(generation, s.specialise(anchor, work)...)
 		}
 	}
 	return best
