@@ -15,8 +15,9 @@ MODULE    = $(shell go list -m)
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BENCH     ?= .
+SOLVERS   ?= popper metagol aleph
 
-.PHONY: build demo test lint bench cross generate
+.PHONY: build demo test test-solvers lint bench cross generate
 
 build:
 	go build -o bin/ ./host/cmd/abl
@@ -28,6 +29,11 @@ demo: build
 
 test:
 	go test ./...
+
+# Runs the solvers that are installed here, and fails if one of SOLVERS is not: see docs/solvers.md.
+test-solvers:
+	@for solver in $(SOLVERS); do test -d adapters/$$solver || { echo "no adapter is called $$solver"; exit 1; }; done
+	ABL_TEST_SOLVERS='$(SOLVERS)' go test -count=1 -run Installed ./adapters/...
 
 lint: $(GOLANGCI)/bin/golangci-lint $(VENV)/bin/mypy
 	go vet ./...

@@ -8,6 +8,9 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"example.com/abl/adapters/aleph"
+	"example.com/abl/adapters/metagol"
+	"example.com/abl/adapters/popper"
 	"example.com/abl/plugins/abduce"
 	"example.com/abl/plugins/induce"
 	"example.com/abl/plugins/nn"
@@ -23,6 +26,9 @@ var bundled = map[string]func(hclog.Logger) sdk.Backend{
 	"nn":       func(log hclog.Logger) sdk.Backend { return nn.New(log) },
 	"compiled": func(log hclog.Logger) sdk.Backend { return abduce.New(log) },
 	"builtin":  func(log hclog.Logger) sdk.Backend { return induce.New(log) },
+	"popper":   func(log hclog.Logger) sdk.Backend { return popper.New(log) },
+	"metagol":  func(log hclog.Logger) sdk.Backend { return metagol.New(log) },
+	"aleph":    func(log hclog.Logger) sdk.Backend { return aleph.New(log) },
 	"contrast": func(log hclog.Logger) sdk.Backend { return novelty.NewContrast(log) },
 	"lof":      func(log hclog.Logger) sdk.Backend { return novelty.NewLOF(log) },
 }
