@@ -3,6 +3,7 @@ package rename
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -157,4 +158,10 @@ func (r Renaming) Knowledge(knowledge sdk.Knowledge) (_ sdk.Knowledge, err error
 	}
 	knowledge.Targets = r.Predicates(knowledge.Targets)
 	return knowledge, nil
+}
+
+// Touches reports whether some knowledge has the old name.
+func (r Renaming) Touches(knowledge sdk.Knowledge) bool {
+	renamed, err := r.Knowledge(knowledge)
+	return err == nil && !reflect.DeepEqual(renamed, knowledge)
 }

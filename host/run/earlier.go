@@ -45,16 +45,30 @@ func (h *Host) readSpec(req *Request) (*task.Spec, error) {
 
 // loadTask loads a task with the classes and rules of the earlier run, which is nil if it has none.
 func loadTask(ctx context.Context, spec *task.Spec, scratch string, seed uint64) (t *task.Task, earlier *earlierRun, err error) {
-	if spec.From != "" {
-		if earlier, err = readEarlier(folder(spec.From)); err != nil {
-			return nil, nil, err
-		}
-		if err := spec.CarryOn(&earlier.lineage.Earlier); err != nil {
-			return nil, nil, err
+	if spec.From == "" {
+		t, err = spec.Load(ctx, scratch, seed)
+		return t, nil, err
+	}
+	if earlier, err = readEarlier(folder(spec.From)); err != nil {
+		return nil, nil, err
+	}
+	if err := spec.CarryOn(&earlier.lineage.Earlier); err != nil {
+		return nil, nil, err
+	}
+	if t, err = spec.Load(ctx, scratch, seed); err != nil {
+		return nil, nil, err
+	}
+	return t, earlier, earlier.refuseOldNames(t)
+}
+
+// refuseOldNames keeps a name that the run has given up from being taken for something new.
+func (e *earlierRun) refuseOldNames(t *task.Task) error {
+	for _, r := range e.last.Renamings {
+		if r.Touches(t.Problem.Knowledge) && !r.Touches(e.last.State.Knowledge) {
+			return mistake.Errorf("%s: the task still has %s, which %s has renamed to %s; use the new name", t.Spec.File, r.Old, e.folder, r.New)
 		}
 	}
-	t, err = spec.Load(ctx, scratch, seed)
-	return t, earlier, err
+	return nil
 }
 
 func readEarlier(f folder) (*earlierRun, error) {

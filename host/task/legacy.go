@@ -122,11 +122,11 @@ func (l *loader) inheritRules(s *Spec) {
 		return
 	}
 	for i, source := range l.knowledge.Sources {
-		l.knowledge.Sources[i].Text = commentOut(source, program.Rules, replaced)
+		l.knowledge.Sources[i].Text = commentOut(source, replaced)
 	}
 	forbidden, _ := parseRuleSet(s.Rules.Forbidden) // which were parsed when they were read
 	if added := forbidden.without(present.without(legacy.Added)); len(added) > 0 {
-		text := "% Learned in earlier runs\n" + strings.Join(added, "\n") + "\n"
+		text := strings.Join(added, "\n") + "\n"
 		if _, err := logic.Parse(inheritedSource, text); err != nil {
 			l.Addf(s.Position(FromKey), "the earlier run is damaged: %v", err)
 		}
@@ -135,10 +135,14 @@ func (l *loader) inheritRules(s *Spec) {
 }
 
 // commentOut removes some rules from a source, and leaves the others on their lines.
-func commentOut(source sdk.Source, rules []logic.Rule, replaced ruleSet) string {
+func commentOut(source sdk.Source, replaced ruleSet) string {
+	program, err := logic.Parse(source.Name, source.Text)
+	if err != nil {
+		return source.Text
+	}
 	var edits []logic.Edit
-	for _, rule := range rules {
-		if rule.Pos.File != source.Name || !replaced[rule.Canonical()] {
+	for _, rule := range program.Rules {
+		if !replaced[rule.Canonical()] {
 			continue
 		}
 		// Inside a block comment, a % still hides the rest of its line.

@@ -23,7 +23,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/scripts",
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"task": writeTask, "exits": exits, "field": field},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"task": writeTask, "only": only, "exits": exits, "field": field},
 	})
 }
 

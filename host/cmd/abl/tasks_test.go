@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -93,4 +95,22 @@ func (w world) examples(random *rand.Rand, from, to int) []string {
 		lines = append(lines, fmt.Sprint(a, ",", b, ",", w.target(a%clusters, b%clusters)))
 	}
 	return lines
+}
+
+// only CLUSTERS FROM TO copies the rows of a table whose items are all of some clusters, such as 014.
+func only(ts *testscript.TestScript, _ bool, args []string) {
+	header, rows, _ := strings.Cut(ts.ReadFile(args[1]), "\n")
+	kept := header + "\n"
+	for row := range strings.Lines(rows) {
+		cells := strings.Split(row, ",")
+		isOther := func(cell string) bool {
+			item, err := strconv.Atoi(cell)
+			ts.Check(err)
+			return !strings.Contains(args[0], digit(item%clusters))
+		}
+		if !slices.ContainsFunc(cells[:len(cells)-1], isOther) {
+			kept += row
+		}
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[2]), []byte(kept), 0o600))
 }
