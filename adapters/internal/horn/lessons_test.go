@@ -92,6 +92,7 @@ var lessons = []lesson{
 	},
 	{name: "directive", background: ":- shell('exit 1').\np(a).", bias: unaryBias, positives: "f(a)", want: "refused: --trust"},
 	{name: "call", background: "p(X) :- call(shell,X).", bias: unaryBias, positives: "f(a)", want: "refused: --trust"},
+	{name: "some-types", bias: unaryBias + "#modeb(s(var(_)),(positive)).", positives: "f(a)", want: "refused: s/1 lacks them"},
 	{name: "feedback", background: "q(a).\np(X) :- f(X).", bias: unaryBias, positives: "f(a)", want: "refused: cannot learn f/1"},
 }
 

@@ -49,7 +49,7 @@ type Task struct {
 // A Relation is a mode whose arguments are all variables.
 type Relation struct {
 	Name  string
-	Types []string // names of our own; all the same if any mode has an argument of any type
+	Types []string // names of our own
 	Mode  *bias.Mode
 	// Repeats says that a literal may have one variable twice, and that such a literal can hold.
 	Repeats bool
@@ -104,6 +104,9 @@ func refuseModes(system string, b *bias.Bias) error {
 		if !isAtom || i > 0 && !mode.Positive || slices.ContainsFunc(atom.Args, isNoVariable) {
 			return mode.Pos.Errorf("with Prolog background, %s takes no negation, comparison or constant in a mode; define a predicate for %s", system, mode.Formula)
 		}
+		if slices.Contains(mode.Types(), bias.AnyType) && len(b.Types()) > 1 {
+			return mode.Pos.Errorf("%s needs types for all predicates or for none, but %s lacks them", system, atom.Predicate())
+		}
 	}
 	return nil
 }
@@ -116,14 +119,10 @@ func isNoVariable(term logic.Term) bool {
 var unusual = regexp.MustCompile(`\W`)
 
 func (t *Task) nameRelations() {
-	untyped := slices.ContainsFunc(slices.Concat(t.Bias.Heads, t.Bias.Bodies), func(m bias.Mode) bool { return slices.Contains(m.Types(), bias.AnyType) })
 	relation := func(prefix string, mode *bias.Mode) Relation {
 		r := Relation{Mode: mode}
 		r.Name = prefix + "_" + unusual.ReplaceAllString(r.Predicate().Name, "_")
 		for _, name := range mode.Types() {
-			if untyped {
-				name = bias.AnyType
-			}
 			r.Types = append(r.Types, t.typeName(name))
 		}
 		return r
@@ -138,9 +137,7 @@ func (t *Task) nameRelations() {
 		}
 	}
 	for _, name := range t.Bias.Single {
-		if slices.Contains(t.types, name) {
-			t.Single = append(t.Single, t.typeName(name))
-		}
+		t.Single = append(t.Single, t.typeName(name))
 	}
 }
 
