@@ -126,7 +126,8 @@ func (l *learner) contrast(ctx context.Context, at site, heads []int, taught []t
 		return err
 	}
 	half := l.plan.contrast.forSize(len(unlabelled)) / 2
-	return l.supervise(ctx, "detect", at.kind, heads, drill{taught, half}, drill{l.labelledAs(at, at.known, unlabelled), half})
+	_, err := l.supervise(ctx, "detect", at.kind, heads, drill{taught, half}, drill{l.labelledAs(at, at.known, unlabelled), half})
+	return err
 }
 
 // resizeHead keeps a head's first classes and adds fresh ones.

@@ -169,5 +169,6 @@ func (d *discovery) seedClasses(ctx context.Context, groups []int32, count int) 
 		}
 		drills = append(drills, drill{d.labelledAs(d.site, d.known+group, rows), perClass})
 	}
-	return d.supervise(ctx, "discover", d.kind, d.model().Heads(d.kind), drills...)
+	_, err := d.supervise(ctx, "discover", d.kind, d.model().Heads(d.kind), drills...)
+	return err
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"example.com/abl/host/refine"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
 )
 
 // leastSearchNoise keeps a few misperceived items from buying a rule, however clean the targets.
@@ -30,28 +30,29 @@ func (l *learner) induce(ctx context.Context, theory Theory, evidence []sdk.Evid
 	var bestFit fit
 	bestScore := math.Inf(-1)
 	for _, hypothesis := range hypotheses {
-		refined, err := l.withRules(ctx, theory, hypothesis)
-		if err != nil {
+		refined, fitted, err := l.vet(ctx, theory, hypothesis, evidence)
+		if mistake.Is(err) {
+			search.Limits = append(search.Limits, fmt.Sprint("an answer of the learner was skipped: ", err))
+		} else if err != nil {
 			return Theory{}, fit{}, err
-		}
-		fitted, err := l.score(ctx, &refined.Knowledge, evidence)
-		if err != nil {
-			return Theory{}, fit{}, err
-		}
-		if score := fitted.total(noise) - hypothesis.Cost; score > bestScore {
+		} else if score := fitted.total(noise) - hypothesis.Cost; score > bestScore {
 			best, bestFit, bestScore = refined, fitted, score
+		}
+	}
+	if math.IsInf(bestScore, -1) {
+		if best, bestFit, err = l.vet(ctx, theory, sdk.Hypothesis{}, evidence); err != nil {
+			return Theory{}, fit{}, err
 		}
 	}
 	best.Noise = bestFit.noise()
 	return best, bestFit, nil
 }
 
-// search asks the learner for hypotheses. There is always one, if only the pinned rules.
+// search asks the learner for hypotheses. A solver that failed is an error, never "no rules".
 func (l *learner) search(ctx context.Context, theory Theory, evidence []sdk.Evidence, noise float64) ([]sdk.Hypothesis, *Induction, error) {
 	defer l.time("induce")()
 	l.report("induce", 0, 0)
 	given, settings := l.given(theory), l.Problem.Rules
-	found := slices.ContainsFunc(given.Concepts, func(c sdk.Concept) bool { return c.Found > 0 })
 	response, err := l.Induction.Induce(ctx, &sdk.InduceRequest{
 		Knowledge: &given,
 		Bias:      *l.Problem.Bias,
@@ -59,7 +60,7 @@ func (l *learner) search(ctx context.Context, theory Theory, evidence []sdk.Evid
 		Noise:     noise,
 		Exclusive: l.Problem.Exclusive,
 		Abstains:  l.data.abstains,
-		Preserve:  found && !settings.ChangeKnown,
+		Preserve:  l.preserves(theory),
 		Pinned:    settings.Pinned,
 		Forbidden: settings.Forbidden,
 		Hints:     theory.Rules,
@@ -71,11 +72,7 @@ func (l *learner) search(ctx context.Context, theory Theory, evidence []sdk.Evid
 	if err := response.Err(); err != nil {
 		return nil, nil, err
 	}
-	hypotheses := response.Hypotheses
-	if len(hypotheses) == 0 {
-		hypotheses = []sdk.Hypothesis{{Rules: settings.Pinned}}
-	}
-	return hypotheses, &Induction{Outcome: response.Outcome, Examples: len(evidence), TimedOut: response.TimedOut, Limits: response.Limits}, nil
+	return response.Hypotheses, &Induction{Outcome: response.Outcome, Examples: len(evidence), TimedOut: response.TimedOut, Limits: response.Limits}, nil
 }
 
 // given is the user's program, over the theory's classes.

@@ -14,8 +14,14 @@ type drill struct {
 	count int
 }
 
-// supervisedStretch is the items in one call. It only sets how often progress is shown.
-const supervisedStretch = 4096
+const (
+	// supervisedStretches divide a cycle, to show progress and to learn the loss that it ends with.
+	supervisedStretches = 10
+	// A network whose pretraining ends above underfitLoss gets a second cycle, so many times as long.
+	// The detector sees a new class only as well as the network sees the known ones.
+	underfitLoss = 0.15
+	secondCycle  = 4
+)
 
 // pretrain makes the networks, and trains them on the labelled items, if any.
 func (l *learner) pretrain(ctx context.Context) error {
@@ -32,9 +38,15 @@ func (l *learner) pretrain(ctx context.Context) error {
 		if len(taught) == 0 || l.Start == TrainedNetworks {
 			continue
 		}
-		if err := l.supervise(ctx, "pretrain", k, heads, drill{taught, l.plan.pretrain.forSize(len(taught))}); err != nil {
+		count := l.plan.pretrain.forSize(len(taught))
+		loss, err := l.supervise(ctx, "pretrain", k, heads, drill{taught, count})
+		if err == nil && loss > underfitLoss*float64(len(heads)) {
+			loss, err = l.supervise(ctx, "pretrain", k, heads, drill{taught, secondCycle * count})
+		}
+		if err != nil {
 			return err
 		}
+		l.record("pretrain", Figure{"loss", loss})
 	}
 	return nil
 }
@@ -61,8 +73,8 @@ func rowsOf(items []task.Labelled) []int32 {
 	return rows
 }
 
-// supervise trains one kind's network for a whole cycle on a shuffle of the drills.
-func (l *learner) supervise(ctx context.Context, step string, kind int, heads []int, drills ...drill) error {
+// supervise trains one kind's network for a whole cycle on a shuffle of the drills, and returns its final loss.
+func (l *learner) supervise(ctx context.Context, step string, kind int, heads []int, drills ...drill) (loss float64, err error) {
 	random := l.random(step, kind)
 	var order []*task.Labelled
 	for _, drill := range drills {
@@ -72,19 +84,18 @@ func (l *learner) supervise(ctx context.Context, step string, kind int, heads []
 		}
 	}
 	cycle := sdk.Cycle{Total: len(order)}
-	for stretch := range slices.Chunk(shuffled(random, order), supervisedStretch) {
+	for stretch := range slices.Chunk(shuffled(random, order), len(order)/supervisedStretches+1) {
 		taught := newLesson(heads, len(stretch))
 		for _, item := range stretch {
 			taught.addLabelled(item)
 		}
-		loss, err := l.teach(ctx, kind, taught, cycle, random.Uint64())
-		if err != nil {
-			return err
+		if loss, err = l.teach(ctx, kind, taught, cycle, random.Uint64()); err != nil {
+			return 0, err
 		}
 		cycle.Done += len(stretch)
 		l.report(step, cycle.Done, cycle.Total, Figure{"loss", loss})
 	}
-	return nil
+	return loss, nil
 }
 
 func (l *learner) teach(ctx context.Context, kind int, taught *lesson, cycle sdk.Cycle, seed uint64) (loss float64, err error) {
