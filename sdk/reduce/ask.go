@@ -99,7 +99,10 @@ func (q *inquiry) conclude(t *task) *sdk.InduceResponse {
 
 // learn gives a plain task its share of the time, among those that remain.
 func (q *inquiry) learn(ctx context.Context, p *plain, remaining int) error {
-	all := question{positives: p.positives, negatives: p.negatives, maxClauses: p.declared.MaxClauses}
+	all := question{positives: p.positives, negatives: p.negatives}
+	if p.recursive { // otherwise the selection keeps to the limit, which not every learner can
+		all.maxClauses = p.declared.MaxClauses
+	}
 	if p.Symbolic == nil && !p.factual {
 		all.negatives = all.negatives[:min(len(all.negatives), max(fewestNegatives, 4*len(all.positives)))]
 	}
@@ -114,6 +117,8 @@ func (q *inquiry) learn(ctx context.Context, p *plain, remaining int) error {
 	case p.recursive:
 		_, err := q.insist(ctx, p, all)
 		return err
+	default:
+		all.maxClauses = 1
 	}
 	return q.cover(ctx, p, all)
 }
@@ -126,7 +131,7 @@ func (q *inquiry) cover(ctx context.Context, p *plain, all question) error {
 		if q.derivers[seed] > 0 {
 			continue
 		}
-		gained, err := q.insist(ctx, p, question{positives: all.positives[i : i+1], negatives: all.negatives, maxClauses: 1})
+		gained, err := q.insist(ctx, p, question{positives: all.positives[i : i+1], negatives: all.negatives, maxClauses: all.maxClauses})
 		if failures++; gained {
 			failures = 0
 		}

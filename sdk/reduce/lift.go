@@ -6,12 +6,13 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/bias"
 	"example.com/abl/sdk/logic/ground"
 )
 
 // A candidate is a rule that a learner gave, or all the rules of a recursive answer.
 type candidate struct {
-	rules  []learned
+	rules  []bias.Admitted
 	atoms  []*atom // those that it derives
 	chosen bool
 }

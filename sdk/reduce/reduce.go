@@ -9,10 +9,13 @@ package reduce
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/bias"
 )
 
 // A Learner is an ILP system, as its adapter offers it.
@@ -61,10 +64,14 @@ func (l *Learner) induceDirectly(ctx context.Context, t *task) (*sdk.InduceRespo
 		return response, err
 	}
 	for i, hypothesis := range response.Hypotheses {
-		var kept []learned
+		var kept []bias.Admitted
 		for _, text := range hypothesis.Rules {
-			if rule, ok := t.admitText(text); ok {
-				kept = append(kept, rule)
+			rule, err := logic.ParseRule(text)
+			if err != nil {
+				return nil, fmt.Errorf("%s gave the rule %q: %w", l.Name, text, err)
+			}
+			if admitted, ok := t.admit(rule); ok {
+				kept = append(kept, admitted)
 			}
 		}
 		response.Hypotheses[i] = t.hypothesis(kept)

@@ -3,6 +3,7 @@ package reduce
 import (
 	"slices"
 
+	"example.com/abl/sdk/logic/bias"
 	"example.com/abl/sdk/reduce/internal/abduction"
 )
 
@@ -29,7 +30,7 @@ func (s *selection) toggle(c *candidate) {
 		s.score += s.network.Set(a.Node, s.derivers[a] > 0)
 	}
 	for _, rule := range c.rules {
-		s.score -= float64(step) * rule.nats
+		s.score -= float64(step) * rule.Cost
 	}
 }
 
@@ -69,7 +70,7 @@ func (s *selection) bestMove() (best *candidate) {
 
 func (s *selection) crowded() bool { return s.maxRules > 0 && len(s.rules()) > s.maxRules }
 
-func (s *selection) rules() (rules []learned) {
+func (s *selection) rules() (rules []bias.Admitted) {
 	for _, c := range s.candidates {
 		if c.chosen {
 			rules = append(rules, c.rules...)

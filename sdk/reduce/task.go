@@ -127,46 +127,22 @@ func (t *task) request() *sdk.InduceRequest {
 
 func weightOf(nats float64) int { return int(min(max(math.Round(nats/natsPerLiteral), 1), heaviest)) }
 
-// A learned rule is one that the request allows, with its cost in nats.
-type learned struct {
-	rule logic.Rule
-	nats float64
-}
-
-func (t *task) admitText(text string) (learned, bool) {
-	rule, err := logic.ParseRule(text)
-	if err != nil {
-		t.limit("a rule that could not be read was left out: %s", text)
-		return learned{}, false
-	}
-	return t.admit(rule)
-}
-
-// admit accepts a rule that the bias allows and that is neither forbidden nor pinned.
-func (t *task) admit(rule logic.Rule) (learned, bool) {
-	key := t.space.Key(rule)
-	if t.barred[key] {
-		return learned{}, false
-	}
-	if i := slices.IndexFunc(t.space.Listed, func(l bias.Listed) bool { return t.space.Key(l.Rule) == key }); i >= 0 {
-		return learned{t.space.Listed[i].Rule, t.space.ListedCost(t.space.Listed[i])}, true
-	}
-	clause, allowed := t.space.Find(rule)
-	switch {
-	case !allowed:
+// admit accepts a rule that the bias allows and that is neither forbidden nor pinned. Its cost is in nats.
+func (t *task) admit(rule logic.Rule) (bias.Admitted, bool) {
+	admitted, allowed := t.space.Admit(rule)
+	if !allowed {
 		t.limit(outsideBias)
-		return learned{}, false
-	case t.Symbolic != nil:
-		length := t.declared.HeadCost + t.declared.BodyCost*len(clause.Body)
-		return learned{t.space.Rule(clause), natsPerLiteral * float64(length)}, true
 	}
-	return learned{t.space.Rule(clause), t.space.Cost(clause)}, true
+	if t.Symbolic != nil {
+		admitted.Cost = natsPerLiteral * float64(admitted.Length)
+	}
+	return admitted, allowed && !t.barred[t.space.Key(rule)]
 }
 
-func (t *task) hypothesis(rules []learned) sdk.Hypothesis {
+func (t *task) hypothesis(rules []bias.Admitted) sdk.Hypothesis {
 	h := sdk.Hypothesis{Rules: slices.Clone(t.Pinned)}
 	for _, l := range rules {
-		h.Rules, h.Cost = append(h.Rules, l.rule.String()), h.Cost+l.nats
+		h.Rules, h.Cost = append(h.Rules, l.Rule.String()), h.Cost+l.Cost
 	}
 	if t.Symbolic != nil {
 		h.Cost /= natsPerLiteral
