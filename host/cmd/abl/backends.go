@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"example.com/abl/adapters/aleph"
+	"example.com/abl/adapters/fastlas"
+	"example.com/abl/adapters/ilasp"
 	"example.com/abl/adapters/metagol"
 	"example.com/abl/adapters/popper"
 	"example.com/abl/plugins/abduce"
@@ -29,6 +31,8 @@ var bundled = map[string]func(hclog.Logger) sdk.Backend{
 	"popper":   func(log hclog.Logger) sdk.Backend { return popper.New(log) },
 	"metagol":  func(log hclog.Logger) sdk.Backend { return metagol.New(log) },
 	"aleph":    func(log hclog.Logger) sdk.Backend { return aleph.New(log) },
+	"fastlas":  func(log hclog.Logger) sdk.Backend { return fastlas.New(log) },
+	"ilasp":    func(log hclog.Logger) sdk.Backend { return ilasp.New(log) },
 	"contrast": func(log hclog.Logger) sdk.Backend { return novelty.NewContrast(log) },
 	"lof":      func(log hclog.Logger) sdk.Backend { return novelty.NewLOF(log) },
 }
