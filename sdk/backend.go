@@ -53,6 +53,7 @@ const (
 	Contexts   Capability = "contexts"    // examples may carry their own facts
 	SoftLabels Capability = "soft-labels" // labels may be distributions
 	Unobserved Capability = "unobserved"  // learns predicates that examples do not observe
+	Preserves  Capability = "preserve"    // proves that it keeps to Preserve, so the host need not
 	Symbolic   Capability = "symbolic"    // takes a SymbolicTask
 	FullProlog Capability = "full-prolog" // takes background with lists, cuts or built-in predicates
 	Metarules  Capability = "metarules"   // keeps to the bias's metarules
