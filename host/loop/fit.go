@@ -131,8 +131,12 @@ func (f fit) minus(other fit, noise float64) difference {
 	return difference{gain: mean * float64(len(gains)), standardError: deviation * math.Sqrt(float64(len(gains)))}
 }
 
+// oneMiss is about what one contradicted example costs, in nats. A smaller difference means
+// nothing, however evenly it is spread.
+const oneMiss = 5
+
 // worse reports a loss that chance does not account for.
-func (d difference) worse() bool { return d.gain < -2*d.standardError }
+func (d difference) worse() bool { return d.gain < -max(2*d.standardError, oneMiss) }
 
 // better reports such a gain.
-func (d difference) better() bool { return d.gain > 2*d.standardError }
+func (d difference) better() bool { return d.gain > max(2*d.standardError, oneMiss) }

@@ -83,6 +83,9 @@ func TestOnlyAClearLossIsWorse(t *testing.T) {
 	if fitOf(999, 0.99, 1, 0.001).minus(before, 0.01).worse() {
 		t.Error("one example decided")
 	}
+	if fitOf(1000, 0.989).minus(before, 0.01).worse() {
+		t.Error("a trifle decided, because every example shares it")
+	}
 	if !fitOf(980, 0.99, 20, 0.001).minus(before, 0.01).worse() {
 		t.Error("twenty lost examples went unnoticed")
 	}
