@@ -20,8 +20,8 @@ const (
 	attempts = 3
 	// patience is how many positive examples in a row may give no rule that pays.
 	patience = 5
-	// A learner gets this many negative examples from the loop, or four for each positive one.
-	fewestNegatives = 512
+	// shortestCall gives a solver time to start, where there is that much.
+	shortestCall = 5 * time.Second
 )
 
 // errEnded says that the response is settled, by a crash or by the time limit.
@@ -73,15 +73,12 @@ func (o *opening) abduce(ctx context.Context) ([]*plain, error) {
 	if err := o.network.Infer(ctx, unknowns); err != nil {
 		return nil, err
 	}
-	evidence := map[*plain]float64{}
 	for _, p := range plains {
 		p.choose()
-		for _, a := range p.positives {
-			evidence[p] += max(a.Gain, a.Needed)
-		}
 	}
-	slices.SortStableFunc(plains, func(a, b *plain) int { return cmp.Compare(evidence[b], evidence[a]) })
-	return slices.DeleteFunc(plains, func(p *plain) bool { return evidence[p] < natsPerLiteral || len(p.bodies) == 0 }), nil
+	plains = slices.DeleteFunc(plains, func(p *plain) bool { return p.evidence() < natsPerLiteral || len(p.bodies) == 0 })
+	slices.SortStableFunc(plains, func(a, b *plain) int { return cmp.Compare(b.evidence(), a.evidence()) })
+	return plains, nil
 }
 
 func (q *inquiry) conclude(t *task) *sdk.InduceResponse {
@@ -102,9 +99,6 @@ func (q *inquiry) learn(ctx context.Context, p *plain, remaining int) error {
 	all := question{positives: p.positives, negatives: p.negatives}
 	if p.recursive { // otherwise the selection keeps to the limit, which not every learner can
 		all.maxClauses = p.declared.MaxClauses
-	}
-	if p.Symbolic == nil && !p.factual {
-		all.negatives = all.negatives[:min(len(all.negatives), max(fewestNegatives, 4*len(all.positives)))]
 	}
 	switch {
 	case q.can(sdk.Weights):
@@ -188,9 +182,6 @@ func (q *inquiry) ask(ctx context.Context, p *plain, some question, parts int) (
 	}
 	return gained, nil
 }
-
-// shortestCall gives a solver time to start, where there is that much.
-const shortestCall = 5 * time.Second
 
 // candidatesOf lifts the parts of a hypothesis that are new.
 func (q *inquiry) candidatesOf(ctx context.Context, p *plain, hypothesis sdk.Hypothesis) (candidates []*candidate, err error) {

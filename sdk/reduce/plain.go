@@ -22,6 +22,10 @@ const (
 	certain = 0.99
 	// weighty is the evidence, in nats, with which one atom may be worth a rule.
 	weighty = 2 * natsPerLiteral
+	// slightShare is the part of the evidence that the least confident positive examples may take with them.
+	slightShare = 0.02
+	// A learner gets this many negative examples from the loop, or four for each positive one.
+	fewestNegatives = 512
 	// situationType is the type of the argument that names a situation.
 	situationType = "example"
 )
@@ -135,9 +139,35 @@ func (p *plain) choose() {
 		return cmp.Or(cmp.Compare(b.Probability, a.Probability), cmp.Compare(b.Gain, a.Gain))
 	})
 	slices.SortStableFunc(p.negatives, func(a, b *atom) int { return cmp.Compare(a.Gain, b.Gain) })
-	if p.factual {
+	switch {
+	case p.factual:
 		p.addValues()
+	case p.Symbolic == nil:
+		p.thin()
 	}
+}
+
+// thin drops the least confident examples: there are thousands, and a solver's time can grow
+// exponentially with the positive ones that are wrong.
+func (p *plain) thin() {
+	slack := slightShare * p.evidence()
+	for len(p.positives) > 0 {
+		last := len(p.positives) - 1
+		gain := p.positives[last].Gain
+		if slack -= gain; slack < 0 || gain > weighty {
+			break
+		}
+		p.positives = p.positives[:last]
+	}
+	p.negatives = p.negatives[:min(len(p.negatives), max(fewestNegatives, 4*len(p.positives)))]
+}
+
+// evidence is what the positive examples could gain, in nats.
+func (p *plain) evidence() (total float64) {
+	for _, a := range p.positives {
+		total += max(a.Gain, a.Needed)
+	}
+	return total
 }
 
 // exact reports whether no example is in doubt.
