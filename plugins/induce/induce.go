@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -53,12 +54,15 @@ func New(log hclog.Logger) sdk.Inducer {
 
 func (*inducer) Describe(context.Context) (*sdk.Description, error) {
 	return &sdk.Description{
-		Name:         "builtin",
-		Version:      sdk.Version,
-		Service:      sdk.Induction,
-		Summary:      "searches the bias for the rules under which the targets are most likely",
-		Options:      sdk.OptionsOf(defaults(sdk.Default)),
-		Capabilities: []sdk.Capability{sdk.Negation, sdk.Recursion, sdk.Weights, sdk.Contexts, sdk.SoftLabels, sdk.Unobserved},
+		Name:    "builtin",
+		Version: sdk.Version,
+		Service: sdk.Induction,
+		Summary: "searches the bias for the rules under which the targets are most likely",
+		Options: sdk.OptionsOf(defaults(sdk.Default)),
+		Capabilities: []sdk.Capability{
+			sdk.Negation, sdk.Recursion, sdk.Weights, sdk.Contexts, sdk.SoftLabels, sdk.Unobserved, sdk.Preserves,
+			sdk.Symbolic, sdk.FullProlog, sdk.Metarules, sdk.Invention,
+		},
 	}, nil
 }
 
@@ -82,7 +86,18 @@ func (in *inducer) Configure(_ context.Context, config *sdk.Config) error {
 
 var errTimeout = errors.New("the time limit has passed")
 
+// withTimeout takes 0 for no limit.
+func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, timeout, errTimeout)
+}
+
 func (in *inducer) Induce(ctx context.Context, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {
+	if req.Symbolic != nil {
+		return in.induceSymbolic(ctx, req)
+	}
 	if len(req.Evidence) > 0 && !(req.Noise > 0 && req.Noise < 1) {
 		return nil, fmt.Errorf("the noise is %v, but must lie between 0 and 1", req.Noise)
 	}
@@ -90,11 +105,8 @@ func (in *inducer) Induce(ctx context.Context, req *sdk.InduceRequest) (*sdk.Ind
 	if err != nil {
 		return nil, err
 	}
-	if req.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, req.Timeout, errTimeout)
-		defer cancel()
-	}
+	ctx, cancel := withTimeout(ctx, req.Timeout)
+	defer cancel()
 	response, err := in.answer(ctx, p, req)
 	switch {
 	case ctx.Err() == nil:
@@ -109,15 +121,7 @@ func (in *inducer) Induce(ctx context.Context, req *sdk.InduceRequest) (*sdk.Ind
 }
 
 func (in *inducer) answer(ctx context.Context, p *program, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {
-	var all []*sdk.Evidence
-	for i := range req.Evidence {
-		all = append(all, &req.Evidence[i])
-	}
-	evidence := grouped(all, func(e *sdk.Evidence) *sdk.Shape { return e.Shape })
-	var shapes []*sdk.Shape
-	for _, examples := range evidence {
-		shapes = append(shapes, examples[0].Shape)
-	}
+	evidence, shapes := byShape(req.Evidence)
 	t, err := in.tasks.get(ctx, p, shapes, in.threads)
 	if err != nil {
 		return nil, err
@@ -132,4 +136,16 @@ func (in *inducer) answer(ctx context.Context, p *program, req *sdk.InduceReques
 	s := newSearch(ctx, scores, p.forbidden, in.options, in.log)
 	s.run(req.Hints)
 	return s.response(), nil
+}
+
+func byShape(evidence []sdk.Evidence) (groups [][]*sdk.Evidence, shapes []*sdk.Shape) {
+	var all []*sdk.Evidence
+	for i := range evidence {
+		all = append(all, &evidence[i])
+	}
+	groups = grouped(all, func(e *sdk.Evidence) *sdk.Shape { return e.Shape })
+	for _, examples := range groups {
+		shapes = append(shapes, examples[0].Shape)
+	}
+	return groups, shapes
 }

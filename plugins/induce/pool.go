@@ -24,7 +24,7 @@ func (p *pool) add(key string, c *candidate) {
 func (p *pool) addListed() {
 	for i, listed := range p.listed {
 		if key := p.space.Key(listed.Rule); p.allows(key) {
-			p.add(key, &candidate{rule: listed.Rule, cost: p.space.ListedCost(listed), reach: p.newReach(p.sites[len(p.space.Heads)+i])})
+			p.add(key, &candidate{rule: listed.Rule, cost: p.costs.ListedCost(listed), reach: p.newReach(p.sites[len(p.space.Heads)+i])})
 		}
 	}
 }
@@ -35,7 +35,7 @@ func (p *pool) addClause(clause bias.Clause) {
 	if !p.allows(key) {
 		return
 	}
-	c := &candidate{rule: rule, clause: &clause, cost: p.space.Cost(clause), reach: p.reachFor(clause)}
+	c := &candidate{rule: rule, clause: &clause, cost: p.costs.Cost(clause), reach: p.reachFor(clause)}
 	for _, literal := range clause.Body {
 		c.dependent = c.dependent || p.dependent[literal.Pattern]
 	}

@@ -26,12 +26,20 @@ type program struct {
 	exclusive, preserve bool
 
 	space     *bias.Space
+	costs     costs
+	typeAtoms bool // a variable's values are those for which its type holds, as a predicate
 	learnable []sdk.Predicate
 	given     []logic.Rule // the knowledge's rules and the pinned ones
 	pinned    []logic.Rule
 	listed    []bias.Listed // those that can be grounded together
 	forbidden map[string]bool
 	limits    []string
+}
+
+// costs are those of rules, in nats.
+type costs interface {
+	Cost(bias.Clause) float64
+	ListedCost(bias.Listed) float64
 }
 
 func newProgram(req *sdk.InduceRequest) (*program, error) {
@@ -46,7 +54,7 @@ func newProgram(req *sdk.InduceRequest) (*program, error) {
 	if err := checkHeads(declared, req.Knowledge.Concepts); err != nil {
 		return nil, err
 	}
-	p.learnable = declared.Defines()
+	p.learnable, p.costs = declared.Defines(), p.space
 	parsed, err := logic.ParseSources(req.Knowledge.Sources...)
 	if err != nil {
 		return nil, err
@@ -192,7 +200,7 @@ func (p *program) opened(domains *domains, closed []bool) *sdk.Knowledge {
 	for i, pattern := range p.space.Heads {
 		if !closed[i] {
 			open := w.open(openAtom(i, pattern.Variables()), typeGuards(pattern))
-			w.learned(logic.Rule{Head: new(pattern.Literal.Formula.(logic.Atom)), Body: []logic.Literal{open}})
+			w.learned(logic.Rule{Head: new(pattern.Literal.Formula.(logic.Atom)), Body: append(p.typeAtomsOf(pattern), open)})
 		}
 	}
 	for i, listed := range p.listed {
@@ -214,6 +222,13 @@ func typeGuards(pattern bias.Pattern) (guards []logic.Literal) {
 		guards = append(guards, holds(typeAtom(pattern.Types[i], variable)))
 	}
 	return guards
+}
+
+func (p *program) typeAtomsOf(pattern bias.Pattern) (atoms []logic.Literal) {
+	for i := 0; p.typeAtoms && i < len(pattern.Types); i++ {
+		atoms = append(atoms, holds(logic.NewAtom(pattern.Types[i], pattern.Variables()[i])))
+	}
+	return atoms
 }
 
 // A writer prints the rules that open a program.
@@ -249,18 +264,22 @@ func (w *writer) views() {
 		if !pattern.Binds() {
 			body = append(typeGuards(pattern), pattern.Literal)
 		}
-		w.rule(viewAtom(i, pattern.Variables()), body...)
+		w.rule(viewAtom(i, pattern.Variables()), append(body, w.typeAtomsOf(pattern)...)...)
 	}
 }
 
 func (w *writer) answers() {
 	for _, target := range w.knowledge.Targets {
-		args := make([]logic.Term, target.Arity)
-		for i := range args {
-			args[i] = logic.Variable(fmt.Sprint("V", i))
-		}
-		atom := logic.NewAtom(target.Name, args...)
+		atom := generalAtom(target)
 		fmt.Fprintf(&w.text, "%s(%s) :- %s, not %s(_).\n", answerName, atom.Term(), atom, learnedName)
 	}
 	fmt.Fprintf(&w.text, "%s(T) :- %s(T).\n", answerName, learnedName)
+}
+
+func generalAtom(predicate sdk.Predicate) logic.Atom {
+	args := make([]logic.Term, predicate.Arity)
+	for i := range args {
+		args[i] = logic.Variable(fmt.Sprint("V", i))
+	}
+	return logic.NewAtom(predicate.Name, args...)
 }

@@ -11,8 +11,8 @@ import (
 const (
 	// poolSize is how many rules a pool keeps between rounds, unless a proof needs them.
 	poolSize = 256
-	// repeats is how many rounds in a row may only move the prices, before a proof is tried.
-	repeats = 2
+	// idleRounds is how many rounds in a row may only move the prices, before a proof is tried.
+	idleRounds = 2
 	// leastChoosing is the work that a choice among the pool's rules may always take.
 	leastChoosing = 100_000
 )
@@ -45,6 +45,8 @@ func (c *campaign) pursue(width int) {
 			c.Improve(effort)
 			c.Exhaust(c.Prices(false), effort)
 		})
+		c.Log.Trace("round", "width", width, "whole", r.whole, "sound", r.prices.Sound, "floor", r.prices.Floor,
+			"pool", len(c.Sets), "length", c.Length(), "cost", c.Cost, "work", c.work)
 		switch {
 		case c.Cost < before:
 			idle, c.proving, c.improved = 0, false, c.work
@@ -52,7 +54,7 @@ func (c *campaign) pursue(width int) {
 		case !r.whole:
 			c.trim()
 			return
-		case r.profitable && (idle < repeats || c.proving):
+		case r.profitable && (idle < idleRounds || c.proving):
 			idle++
 		case r.profitable || !r.prices.Sound:
 			c.proving = true

@@ -77,7 +77,7 @@ func (e *expander) expand(n *node) []child {
 		wanted = len(n.covered)
 	}
 	covered := e.scan(n, n.covered[:wanted], make([]int32, 0, len(n.covered)))
-	e.dropHopeless(e.cost(len(n.Body) + 1))
+	e.dropHopeless(e.RuleCost(len(n.Body) + 1))
 	if len(e.alive) == 0 {
 		return nil
 	}
@@ -204,4 +204,6 @@ func (e *expander) children(n *node) (children []child) {
 // childWork is that of ranking a child.
 const childWork = 24
 
-func (c *child) clause(space *bias.Space) bias.Clause { return space.Extend(c.parent.Clause, c.move.Literal) }
+func (c *child) clause(space *bias.Space) bias.Clause {
+	return space.Extend(c.parent.Clause, c.move.Literal)
+}

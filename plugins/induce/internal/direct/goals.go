@@ -98,7 +98,7 @@ type rule struct {
 
 // newRule takes the active queries that the clause might cover. It returns nil if they are too much work.
 func (s *search) newRule(root *root, clause bias.Clause, queries []int32) *rule {
-	r := &rule{Set: setcover.Set{Cost: s.cost(len(clause.Body))}, clause: clause, root: root, tried: len(root.active)}
+	r := &rule{Set: setcover.Set{Cost: s.RuleCost(len(clause.Body))}, clause: clause, root: root, tried: len(root.active)}
 	if !s.try(r, queries) {
 		return nil
 	}

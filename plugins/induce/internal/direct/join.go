@@ -9,7 +9,7 @@ import (
 )
 
 // A row has the scene in place 0, and each variable's value in the place after its number.
-const rowSize = 17
+const rowSize = 1 + facts.MaxVariables
 
 // A call is a body literal, as it is run.
 type call struct {

@@ -14,9 +14,7 @@ import (
 type language struct {
 	*facts.Task
 	complements []func() *facts.Relation // by body pattern
-	// detached says that a literal which shares no variable with a clause can be of use, since a
-	// later one, which could not have come first, may join them.
-	detached bool
+	detached    bool
 	// merges says that two variables which are always equal may as well be one.
 	merges bool
 
@@ -25,12 +23,10 @@ type language struct {
 }
 
 func newLanguage(t *facts.Task) *language {
-	l := &language{Task: t, merges: true}
+	l := &language{Task: t, detached: t.Detached(), merges: true}
 	var types []string
 	for i, pattern := range t.Space.Bodies {
 		l.complements = append(l.complements, sync.OnceValue(func() *facts.Relation { return t.Complement(i) }))
-		onlyTests := !t.Bias.TypeAtoms && (!pattern.Binds() || !pattern.Mode.Positive)
-		l.detached = l.detached || len(pattern.Types) > 1 && (onlyTests || len(pattern.Mode.Directions) > 0)
 		l.merges = l.merges && !pattern.Mode.AntiReflexive && (pattern.Binds() || len(pattern.Types) != 2)
 		types = append(types, pattern.Types...)
 	}
@@ -78,9 +74,12 @@ func (l *language) menu(types []string) *menu {
 	return l.menus.get(strings.Join(types, " "), func() *menu {
 		m, open := new(menu), map[uint64]*probe{}
 		for _, literal := range l.Space.Extensions(bias.Clause{Types: types}) {
+			if l.Learns(&l.Space.Bodies[literal.Pattern]) {
+				continue
+			}
 			c := l.call(literal, len(types))
 			read, columns := c.reads(len(types))
-			if m.partial = m.partial || c.relation == nil; c.relation == nil || read == 0 && !l.mayDetach(literal) {
+			if m.partial = m.partial || c.relation == nil; c.relation == nil || read == 0 && !l.detached {
 				continue
 			}
 			if open[read] == nil || len(open[read].moves) == 64 {
@@ -101,11 +100,6 @@ func (c call) reads(known int) (places, columns uint64) {
 		}
 	}
 	return places, columns
-}
-
-func (l *language) mayDetach(literal bias.Literal) bool {
-	isSingle := func(name string) bool { return slices.Contains(l.Bias.Single, name) }
-	return l.detached || slices.ContainsFunc(l.Space.Bodies[literal.Pattern].Types, isSingle)
 }
 
 func (l *language) move(literal bias.Literal, c call, columns uint64, known int) move {

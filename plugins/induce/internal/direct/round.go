@@ -103,9 +103,9 @@ func (r *round) run() {
 	}
 	for length := 1; length <= r.MaxBody && len(beam) > 0; length++ {
 		children := r.expandAll(beam)
-		r.admitBest(children, r.cost(length))
+		r.admitBest(children, r.RuleCost(length))
 		if length < r.MaxBody {
-			beam = r.narrow(children, r.cost(length+1))
+			beam = r.narrow(children, r.RuleCost(length+1))
 		}
 	}
 }

@@ -42,7 +42,7 @@ type search struct {
 	skipped  bool // some rule was not tried in full
 }
 
-// Learn returns the best hypothesis that it finds. The task has no recursion.
+// Learn returns the best hypothesis that it finds. It has no learned predicate in a body.
 func Learn(ctx context.Context, task *facts.Task, settings facts.Settings) facts.Answer {
 	s := newSearch(ctx, task, settings)
 	weighted := s.newCampaign(task.Weights)
@@ -117,14 +117,11 @@ func (s *search) limit() int {
 
 func (s *search) spent() bool { return s.work > s.limit() || s.ctx.Err() != nil }
 
-// cost is the length of a rule with so many body literals.
-func (s *search) cost(literals int) int { return s.Bias.HeadCost + literals*s.Bias.BodyCost }
-
 func (s *search) minCost() int {
 	if slices.ContainsFunc(s.roots, func(r *root) bool { return r.needs == 0 }) {
-		return s.cost(0)
+		return s.RuleCost(0)
 	}
-	return s.cost(1)
+	return s.RuleCost(1)
 }
 
 func (s *search) key(c bias.Clause) string { return string(s.keyer.Key(c.Head, c.Body)) }

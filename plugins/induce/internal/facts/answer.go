@@ -3,6 +3,8 @@ package facts
 import (
 	"slices"
 
+	"github.com/hashicorp/go-hclog"
+
 	"example.com/abl/sdk/logic"
 )
 
@@ -12,26 +14,30 @@ type Settings struct {
 	Work        int // the steps after which a search that has stopped improving gives up
 	Threads     int
 	PreferExact bool
+	Log         hclog.Logger
 }
 
 // An Answer is the best hypothesis that a search found.
 type Answer struct {
 	Rules   []logic.Rule
 	Length  int
-	Penalty int  // the weight of the examples that it gets wrong, beside those that are lost
+	Penalty int  // the weight of the examples that it gets wrong
 	Proved  bool // none is better
 	Work    int
 }
+
+// PerError is the length that it is worth to mend an error, when that leaves none.
+const PerError = 3
 
 // Longest is the length up to which a hypothesis without errors is preferred to this one. Past it,
 // the errors are more likely noise. Where nothing at all pays for itself, the examples are too few
 // to tell, and there is room for a rule or two more.
 func (a Answer) Longest() int {
-	const perError, spare = 3, 12
+	const spare = 12
 	if a.Length == 0 {
-		return perError*a.Penalty + spare
+		return PerError*a.Penalty + spare
 	}
-	return a.Length + perError*a.Penalty
+	return a.Length + PerError*a.Penalty
 }
 
 // Strict returns the weights with which every example is hard.
@@ -44,4 +50,13 @@ func (t *Task) Examples() []int32 {
 		examples[i] = goal.Example
 	}
 	return examples
+}
+
+// Scenes is the number of distinct contexts.
+func (t *Task) Scenes() int { return len(t.violated) }
+
+// With adds to the penalty.
+func (a Answer) With(lost int) Answer {
+	a.Penalty += lost
+	return a
 }

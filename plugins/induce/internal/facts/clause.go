@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/bias"
 )
 
@@ -36,8 +37,30 @@ func Given(pattern *bias.Pattern, head bias.Literal) Variables {
 	return Inputs(pattern, head)
 }
 
-// maxVariables bounds those of a clause, as the bias does.
-const maxVariables = 16
+// Learns reports whether a pattern is an atom of a learned predicate.
+func (t *Task) Learns(pattern *bias.Pattern) bool {
+	atom, ok := pattern.Literal.Formula.(logic.Atom)
+	return ok && slices.Contains(t.Learned, atom.Predicate())
+}
+
+// Detached reports whether a literal that shares no variable with a clause can be of use. It can
+// if one that could not have come first may join them later, or if a rule must have its type.
+func (t *Task) Detached() bool {
+	joinsLate := func(p bias.Pattern) bool {
+		onlyTests := !t.Bias.TypeAtoms && (!p.Binds() || !p.Mode.Positive)
+		return len(p.Types) > 1 && (onlyTests || slices.Contains(p.Mode.Directions, bias.In))
+	}
+	lacksType := func(head bias.Pattern) bool {
+		return slices.ContainsFunc(t.Bias.Single, func(name string) bool { return !slices.Contains(head.Types, name) })
+	}
+	return slices.ContainsFunc(t.Space.Bodies, joinsLate) || slices.ContainsFunc(t.Space.Heads, lacksType)
+}
+
+// RuleCost is the length of a rule with so many body literals.
+func (t *Task) RuleCost(literals int) int { return t.Bias.HeadCost + literals*t.Bias.BodyCost }
+
+// MaxVariables bounds those of a clause, as the bias does.
+const MaxVariables = 16
 
 // A Keyer tells clauses apart.
 type Keyer struct {
@@ -69,7 +92,7 @@ func kind(literal bias.Literal) int {
 	return 2 * literal.Pattern
 }
 
-func spell(text []byte, literal bias.Literal, numbers *[maxVariables]byte) []byte {
+func spell(text []byte, literal bias.Literal, numbers *[MaxVariables]byte) []byte {
 	kind := kind(literal)
 	text = append(text, byte(kind), byte(kind>>8), byte(kind>>16))
 	for _, v := range literal.Variables {
@@ -79,8 +102,8 @@ func spell(text []byte, literal bias.Literal, numbers *[maxVariables]byte) []byt
 }
 
 // renumber orders the variables by colours that sum up their surroundings (Weisfeiler and Leman, 1968).
-func renumber(head bias.Literal, body []bias.Literal) (numbers [maxVariables]byte) {
-	var colours [maxVariables]uint64
+func renumber(head bias.Literal, body []bias.Literal) (numbers [MaxVariables]byte) {
+	var colours [MaxVariables]uint64
 	count := 0
 	for _, v := range head.Variables {
 		colours[v], count = Mix(uint64(v)+1), max(count, v+1)

@@ -131,13 +131,6 @@ func (t *Task) needed(examples []example) []sdk.Predicate {
 			add(logic.NewAtom(mode.Types()[i], logic.Anonymous))
 		}
 	}
-	for _, metarule := range t.Bias.Metarules {
-		for _, atom := range metarule.Rule.BodyAtoms() {
-			if !bias.IsOpen(atom.Name) {
-				add(atom)
-			}
-		}
-	}
 	for _, e := range examples {
 		for _, atom := range e.atoms {
 			add(atom)
