@@ -45,7 +45,7 @@ func render(task *las.Task) (*process.Command, error) {
 	if !task.Bias.TypeAtoms {
 		args = append(args, "--force-safety")
 	}
-	return &process.Command{Args: args, Files: map[string]string{"task.las": text}}, err
+	return &process.Command{Args: args, Files: map[string]string{"task.las": text}, Strays: "/tmp/fast_las_%d_"}, err
 }
 
 // isObserved reports whether the quick mode will do. On any other task it gives wrong answers, silently.

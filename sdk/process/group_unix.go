@@ -14,12 +14,13 @@ import (
 // wardenScript waits on the lifeline, a pipe that only this process holds, so that it ends when
 // we die. The shell then takes its process group and the folders with it. It needs no help from
 // the group's members, which may be frozen, half started or in any language.
-const wardenScript = `trap '' HUP TERM; read -r _; kill -s TERM 0; command -p rm -rf -- "$@" || command -p rm -rf -- "$@"; kill -s KILL 0`
+const wardenScript = `trap '' HUP TERM; while read -r line; do strays=$line; done; kill -s TERM 0
+command -p rm -rf -- "$@" || command -p rm -rf -- "$@"; command -p rm -f -- ${strays:+"$strays"*}; kill -s KILL 0`
 
 // A group is a process group. Its leader is the warden, which also keeps its id from being reused.
 type group struct {
 	warden   *exec.Cmd
-	lifeline io.Closer
+	lifeline io.WriteCloser
 }
 
 func newGroup(folders []string) (*group, error) {
@@ -40,6 +41,9 @@ func (g *group) start(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.warden.Process.Pid}
 	return cmd.Start()
 }
+
+// adopt tells the warden of more files to remove. If it has gone, there is nobody else to tell.
+func (g *group) adopt(prefix string) { _, _ = fmt.Fprintln(g.lifeline, prefix) }
 
 func (g *group) kill() {
 	_ = syscall.Kill(-g.warden.Process.Pid, syscall.SIGKILL)

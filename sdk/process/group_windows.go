@@ -43,6 +43,8 @@ func (g *group) start(cmd *exec.Cmd) error {
 	return err
 }
 
+func (*group) adopt(string) {}
+
 func (g *group) kill() { _ = windows.CloseHandle(g.job) }
 
 // memory is the most that the job's processes have held, in bytes.

@@ -35,6 +35,8 @@ type Command struct {
 	Env     []string          `json:"env,omitempty"` // added to our own environment
 	Files   map[string]string `json:"-"`             // by name
 	Timeout time.Duration     `json:"timeout_ns"`    // after which it is killed; 0 for none
+	// Strays starts the paths of any files that it keeps outside its folder, with %d for its process id.
+	Strays string `json:"strays,omitempty"`
 
 	stdin  io.Reader // of a Session
 	stdout io.Writer
@@ -158,6 +160,9 @@ func (r *Runner) supervise(ctx context.Context, command *Command) (*Result, erro
 	began := time.Now()
 	if err := ward.Start(cmd); err != nil {
 		return nil, err
+	}
+	if command.Strays != "" {
+		ward.adopt(fmt.Sprintf(command.Strays, cmd.Process.Pid))
 	}
 	ended := make(chan struct{})
 	go func() {

@@ -23,14 +23,14 @@ import (
 	"example.com/abl/sdk/process"
 )
 
-// family starts a child that ignores TERM, leaves a temporary file, and says who is to be gone.
-const family = `trap '' TERM; sleep 600 & touch "$TMPDIR/litter"; echo $$ $! >"$PIDS.new"; mv "$PIDS.new" "$PIDS"; `
+// family starts a child that ignores TERM, leaves a temporary file and a stray one, and says who is to be gone.
+const family = `trap '' TERM; sleep 600 & touch "$TMPDIR/litter" "$TMPDIR/../stray-$$-1"; echo $$ $! >"$PIDS.new"; mv "$PIDS.new" "$PIDS"; `
 
 // TestMain lets the test binary act as a plugin that runs a solver, and as a solver that hoards memory.
 func TestMain(m *testing.M) {
 	switch os.Args[len(os.Args)-1] {
 	case "plugin":
-		_, _ = new(process.Runner).Run(context.Background(), shell(family+"wait"))
+		_, _ = new(process.Runner).Run(context.Background(), shell("sleep 1; "+family+"wait")) // time to tell the warden
 	case "hoard":
 		hoard := strings.Repeat("x", 200<<20)
 		time.Sleep(time.Minute)
@@ -41,7 +41,8 @@ func TestMain(m *testing.M) {
 }
 
 func shell(script string) *process.Command {
-	return &process.Command{Name: "mock", Path: "/bin/sh", Args: []string{"-c", script}, Timeout: time.Minute}
+	strays := filepath.Join(os.TempDir(), "stray-%d-")
+	return &process.Command{Name: "mock", Path: "/bin/sh", Args: []string{"-c", script}, Timeout: time.Minute, Strays: strays}
 }
 
 func eventually(t *testing.T, what string, holds func() bool) {

@@ -13,6 +13,7 @@ import (
 type Ward struct {
 	group   *group
 	folders []string
+	strays  string // a pattern
 	cleared sync.Once
 }
 
@@ -36,12 +37,22 @@ func NewWard(folders ...string) (*Ward, error) {
 // Start starts a command in the group, which its children join too.
 func (w *Ward) Start(cmd *exec.Cmd) error { return w.group.start(cmd) }
 
+// adopt adds the files whose paths start with a prefix to what is removed.
+func (w *Ward) adopt(prefix string) {
+	w.strays = prefix + "*"
+	w.group.adopt(prefix)
+}
+
 // Clear kills the processes and removes the folders. It may be called more than once.
 func (w *Ward) Clear() {
 	w.cleared.Do(func() {
 		w.group.kill()
 		for _, folder := range w.folders {
 			_ = os.RemoveAll(folder) // nobody could act on a failure
+		}
+		strays, _ := filepath.Glob(w.strays)
+		for _, file := range strays {
+			_ = os.Remove(file)
 		}
 	})
 }
