@@ -1,7 +1,9 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"example.com/abl/sdk"
@@ -20,8 +22,9 @@ type candidate struct {
 // lift turns clauses of the plain task into a candidate, if the original task allows them all.
 func (p *plain) lift(ctx context.Context, clauses []logic.Rule) (*candidate, error) {
 	c := &candidate{}
-	for _, clause := range clauses {
-		rule, ok := p.translate(clause)
+	for i := range clauses {
+		clauses[i] = p.bound(clauses[i])
+		rule, ok := p.translate(clauses[i])
 		if !ok {
 			p.limit(outsideBias)
 			return nil, nil
@@ -35,6 +38,47 @@ func (p *plain) lift(ctx context.Context, clauses []logic.Rule) (*candidate, err
 	var err error
 	c.atoms, err = p.derived(ctx, clauses)
 	return c, err
+}
+
+// bound makes a clause safe. The table of a negation or a comparison gives its variables values,
+// which the literal itself cannot, so each such variable gets the atom that restricts it least.
+func (p *plain) bound(clause logic.Rule) logic.Rule {
+	if p.factual || p.declared.TypeAtoms {
+		return clause
+	}
+	for _, atom := range clause.BodyAtoms() {
+		t := p.table(atom.Name)
+		if t == nil || t.binds() || len(atom.Args) != len(t.columns()) {
+			continue
+		}
+		for i, name := range t.columns() {
+			isBinder := func(other logic.Atom) bool {
+				t := p.table(other.Name)
+				return t != nil && t.binds() && slices.Contains(logic.Variables(other.Args...), logic.Variable(atom.Args[i].String()))
+			}
+			if name != situationType && !slices.ContainsFunc(clause.BodyAtoms(), isBinder) {
+				clause.Body = append(slices.Clip(clause.Body), p.binder(clause, name, atom.Args[i])...)
+			}
+		}
+	}
+	return clause
+}
+
+// binder returns an atom, if there is one, that gives a variable of a clause the most values of its type.
+func (p *plain) binder(clause logic.Rule, typeName string, variable logic.Term) []logic.Literal {
+	able := slices.DeleteFunc(slices.Clone(p.bodies), func(t *table) bool { return !t.binds() || !slices.Contains(t.types, typeName) })
+	if len(able) == 0 || clause.Head == nil || len(clause.Head.Args) == 0 {
+		return nil
+	}
+	t := slices.MinFunc(able, func(a, b *table) int { return cmp.Or(len(a.types)-len(b.types), len(b.facts)-len(a.facts)) })
+	args := make([]logic.Term, len(t.columns()))
+	for i := range args {
+		args[i] = logic.Variable(fmt.Sprintf("Bound%d_%d", len(clause.Body), i))
+	}
+	if args[slices.Index(t.columns(), typeName)] = variable; t.varies {
+		args[0] = clause.Head.Args[0]
+	}
+	return []logic.Literal{holds(logic.NewAtom(t.name, args...))}
 }
 
 // translate fails for a clause that has literals of its own, or speaks of several situations.

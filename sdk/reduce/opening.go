@@ -47,6 +47,20 @@ type table struct {
 	facts   []string
 }
 
+// columns lists the types of the arguments of the table's facts.
+func (t *table) columns() []string {
+	if t.varies {
+		return append([]string{situationType}, t.types...)
+	}
+	return t.types
+}
+
+// binds reports whether the table stands for a positive atom.
+func (t *table) binds() bool {
+	_, isAtom := t.literal.Formula.(logic.Atom)
+	return isAtom && t.literal.Sign == logic.Positive
+}
+
 type situation struct {
 	name  string
 	atoms map[string]*atom

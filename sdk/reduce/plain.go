@@ -26,8 +26,8 @@ const (
 	slightShare = 0.02
 	// A learner gets this many negative examples from the loop, or four for each positive one.
 	fewestNegatives = 512
-	// situationType is the type of the argument that names a situation.
-	situationType = "example"
+	// situationType is that of the argument which names a situation. No user's type has a space.
+	situationType = "an example"
 )
 
 // A plain task is the part of a task that one head can learn.
@@ -216,13 +216,13 @@ func (p *plain) modes(maxClauses int) *bias.Bias {
 		b.Bodies = append(b.Bodies, p.mode(p.head))
 	}
 	if p.head.varies {
-		b.Single = []string{situationType}
+		b.Single = []string{p.names.of("t", situationType)}
 	}
 	b.MaxVariables, b.MaxBody, b.MaxClauses = p.declared.MaxVariables, cmp.Or(p.declared.MaxBody, defaultMaxBody), maxClauses
 	switch {
 	case p.factual:
 		b.MaxVariables, b.MaxBody, b.Metarules = len(p.head.types), len(p.head.types), nil
-	case slices.Equal(b.Types(), []string{situationType}):
+	case slices.Equal(b.Types(), b.Single):
 		b.MaxVariables = 1
 	case p.head.varies:
 		b.MaxVariables++
@@ -232,14 +232,8 @@ func (p *plain) modes(maxClauses int) *bias.Bias {
 
 func (p *plain) mode(t *table) bias.Mode {
 	var args []logic.Term
-	add := func(name string) {
-		args = append(args, logic.Function{Name: "var", Args: []logic.Term{logic.Constant(name)}})
-	}
-	if t.varies {
-		add(situationType)
-	}
-	for _, name := range t.types {
-		add(p.names.of("t", name))
+	for _, name := range t.columns() {
+		args = append(args, logic.Function{Name: "var", Args: []logic.Term{logic.Constant(p.names.of("t", name))}})
 	}
 	return bias.Mode{
 		Formula: logic.NewAtom(t.name, args...), Recall: t.mode.Recall, Positive: true,
