@@ -15,7 +15,7 @@ MODULE    = $(shell go list -m)
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BENCH     ?= .
-SOLVERS   ?= popper metagol aleph
+SOLVERS   ?= popper metagol aleph fastlas
 
 .PHONY: build demo test test-solvers lint bench cross generate
 

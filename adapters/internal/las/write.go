@@ -9,11 +9,16 @@ import (
 	"example.com/abl/sdk/logic"
 )
 
-// plainName is what both systems read as the name of a predicate or a constant.
-var plainName = regexp.MustCompile(`^[a-z][a-zA-Z0-9_]*$`)
+// ownVariable starts the names of the variables that we make up.
+const ownVariable = "Abl"
 
-// plainText is a string that survives FastLAS, which passes terms between its stages as words.
-var plainText = regexp.MustCompile(`^[\w/.+-]+( [\w/.+-]+)*$`)
+// What both systems read as a name, as a variable, and as a string. FastLAS passes terms between
+// its stages as words, so few strings survive it.
+var (
+	plainName     = regexp.MustCompile(`^[a-z]\w*$`)
+	plainVariable = regexp.MustCompile(`^[A-Z]\w*$`)
+	plainText     = regexp.MustCompile(`^[\w/.+-]+( [\w/.+-]+)*$`)
+)
 
 // A Writer prints a task in the part of clingo's language that a system reads. It keeps its first refusal.
 type Writer struct {
@@ -65,11 +70,13 @@ func (w *Writer) atoms(atoms []logic.Atom) string {
 	return strings.Join(texts, ", ")
 }
 
-// Rule prints a rule, with variables of its own, since not every name is one to these systems.
+// Rule prints a rule, and renames any variable that these systems would not read as one.
 func (w *Writer) Rule(rule logic.Rule) string {
 	names := logic.Substitution{}
 	for i, variable := range rule.Variables() {
-		names[variable] = logic.Variable(fmt.Sprint("V", i))
+		if !plainVariable.MatchString(string(variable)) || strings.HasPrefix(string(variable), ownVariable) {
+			names[variable] = logic.Variable(fmt.Sprint(ownVariable, i))
+		}
 	}
 	rule = rule.MapTerms(names.Replace)
 	var head string
@@ -92,7 +99,7 @@ func nameAnonymous(literal logic.Literal, n int) logic.Literal {
 	return literal.MapTerms(func(term logic.Term) logic.Term {
 		if variable, ok := term.(logic.Variable); ok && variable == logic.Anonymous && literal.Sign == logic.Positive {
 			count++
-			return logic.Variable(fmt.Sprintf("U%d_%d", n, count))
+			return logic.Variable(fmt.Sprintf("%s%d_%d", ownVariable, n, count))
 		}
 		return term
 	})
