@@ -105,6 +105,9 @@ func (in *inducer) Induce(ctx context.Context, req *sdk.InduceRequest) (*sdk.Ind
 	if err != nil {
 		return nil, err
 	}
+	if directive := p.space.SymbolicOnly(); directive != "" {
+		return nil, mistake.Errorf("%s: builtin honours %s only in abl learn; remove it, or set another induction.plugin", req.Bias.Name, directive)
+	}
 	ctx, cancel := withTimeout(ctx, req.Timeout)
 	defer cancel()
 	response, err := in.answer(ctx, p, req)

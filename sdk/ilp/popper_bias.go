@@ -2,7 +2,6 @@ package ilp
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,7 +62,7 @@ func (b *popperBias) readRules(source sdk.Source) error {
 	p := logic.NewParser(source.Name, source.Text)
 	for !p.Done() {
 		start := *p
-		if p.Statement(&program); errors.Is(p.Err(), logic.ErrNeedsSolver) && start.Peek().Text == ":-" {
+		if p.Statement(&program); start.Peek().Text == ":-" && isBeyondUs(p.Err()) {
 			*p, program.Rules = start, program.Rules[:len(program.Rules)-1]
 			b.ignore(p.Peek().Pos, "this constraint")
 			for !p.Done() && p.Next().Text != "." { //nolint:revive // Next skips the constraint
@@ -91,6 +90,9 @@ func (b *popperBias) readRules(source sdk.Source) error {
 	}
 	return err
 }
+
+// isBeyondUs tells a construct that our parser refuses from a typing mistake, which may hide a declaration.
+func isBeyondUs(err error) bool { return err != nil && !strings.Contains(err.Error(), "syntax error") }
 
 func nearestDeclaration(rule logic.Rule) string {
 	var known []string

@@ -83,6 +83,10 @@ func (t *Task) Describe(example int) string {
 	default:
 		name = "neg(" + e.Exclusions[0] + ")"
 	}
+	const longest = 80
+	if len(name) > longest {
+		name = fmt.Sprintf("%.*s...", longest, name)
+	}
 	return fmt.Sprintf("%s:%d: %s", t.exampleFile, t.lines[example], name)
 }
 

@@ -81,12 +81,14 @@ func (s *Space) choose(pattern *Pattern, types []string, mayAdd bool) (choices [
 			return
 		}
 		wanted := pattern.Types[len(chosen)]
+		second := slices.Contains(s.bias.Single, wanted) && slices.Contains(types, wanted)
 		for v, name := range types {
-			if name == wanted || name == AnyType || wanted == AnyType {
+			if name == wanted || wanted == AnyType {
 				extend(append(chosen, v), types)
+			} else if name == AnyType && !second {
+				extend(append(chosen, v), slices.Concat(types[:v], []string{wanted}, types[v+1:]))
 			}
 		}
-		second := slices.Contains(s.bias.Single, wanted) && slices.Contains(types, wanted)
 		if mayAdd && !second && len(types) < s.MaxVariables {
 			extend(append(chosen, len(types)), append(slices.Clip(types), wanted))
 		}

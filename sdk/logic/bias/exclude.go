@@ -81,8 +81,13 @@ func (b *Bias) Excludes(rule logic.Rule, concepts []sdk.Concept) ([]string, erro
 	for _, literal := range body {
 		e.findModes(b.Bodies, literal, "body")
 	}
-	if !slices.ContainsFunc(e.uses, func(uses []use) bool { return len(uses) == 0 }) && !e.assign(0, types) {
-		e.add("%s", e.clash)
+	if !slices.ContainsFunc(e.uses, func(uses []use) bool { return len(uses) == 0 }) {
+		if !e.assign(0, types) {
+			e.add("%s", e.clash)
+		}
+		if len(e.uses) == 1+len(body) {
+			e.checkDirections()
+		}
 	}
 	if len(b.Metarules) > 0 && !slices.ContainsFunc(b.Metarules, func(m Metarule) bool { return m.Outlines(rule) }) {
 		e.add("it is an instance of no metarule")
@@ -164,13 +169,13 @@ func (e *exclusion) fit(mode *Mode, literal logic.Literal) (variables []logic.Va
 	fits = matchFormulas(mode.Formula, literal.Formula, func(holder placeholder, term logic.Term) {
 		v, isVariable := term.(logic.Variable)
 		isTerm := func(constant logic.Term) bool { return logic.Compare(constant, term) == 0 }
-		if variables = append(variables, v); holder.constant {
-			variables = variables[:len(variables)-1]
-		}
-		if holder.constant && !slices.ContainsFunc(e.constants[holder.typeName], isTerm) {
-			objection = fmt.Sprintf("%s is not a constant of the type %s", term, holder.typeName)
-		} else if !holder.constant && !isVariable {
+		switch {
+		case !holder.constant && isVariable:
+			variables = append(variables, v)
+		case !holder.constant:
 			objection = fmt.Sprintf("it takes a variable in place of %s", term)
+		case !slices.ContainsFunc(e.constants[holder.typeName], isTerm):
+			objection = fmt.Sprintf("%s is not a constant of the type %s", term, holder.typeName)
 		}
 	})
 	switch {
@@ -260,6 +265,36 @@ func (e *exclusion) extend(types typing, u use) (typing, bool) {
 		}
 	}
 	return types, true
+}
+
+// inputs lists the variables that the mode's directions say must have values.
+func (u use) inputs() (variables []logic.Variable) {
+	for i, direction := range u.mode.Directions {
+		if direction == In {
+			variables = append(variables, u.variables[i])
+		}
+	}
+	return variables
+}
+
+// checkDirections looks for an order of the body in which every input has a value.
+func (e *exclusion) checkDirections() {
+	head, waiting := e.uses[0][0], slices.Clone(e.uses[1:])
+	bound := head.inputs()
+	if len(head.mode.Directions) == 0 {
+		bound = slices.Clone(head.variables)
+	}
+	isReady := func(u use) bool {
+		return !slices.ContainsFunc(u.inputs(), func(v logic.Variable) bool { return v == logic.Anonymous || !slices.Contains(bound, v) })
+	}
+	for len(waiting) > 0 {
+		i := slices.IndexFunc(waiting, func(uses []use) bool { return slices.ContainsFunc(uses, isReady) })
+		if i < 0 {
+			e.add("no order of its body binds the inputs that the directions give the mode at %s", waiting[0][0].mode.Pos)
+			return
+		}
+		bound, waiting = append(bound, waiting[i][0].variables...), slices.Delete(waiting, i, i+1)
+	}
 }
 
 func (e *exclusion) hasSingles(types typing) bool {

@@ -93,11 +93,11 @@ func (b *Bias) settings() []string {
 }
 
 // SymbolicOnly returns the first declaration that means nothing to a learner from perception, or "".
-func (b *Bias) SymbolicOnly() string {
-	if len(b.Metarules) > 0 {
+func (s *Space) SymbolicOnly() string {
+	if len(s.bias.Metarules) > 0 {
 		return "#metarule"
 	}
-	for _, setting := range b.settings() {
+	for _, setting := range s.bias.settings() {
 		if name, _, _ := strings.Cut(setting, "("); name != "#maxv" && name != "#max_body" && name != "#single" {
 			return name
 		}
