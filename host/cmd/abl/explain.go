@@ -18,6 +18,7 @@ const mostExplained = 10
 // A question is the command line of abl explain.
 type question struct {
 	explain.Query
+	rules               []string
 	unexplained, asJSON bool
 }
 
@@ -29,6 +30,7 @@ func (a *app) explainCommand() *cobra.Command {
 		Example: `  abl explain RUN                    the learned rules, conflicts and unexplained examples
   abl explain RUN --unexplained      every training example that nothing explains
   abl explain RUN --row 12           a training example: its proof, and any revised label
+  abl explain RUN --rule 'RULE'      why that rule was not learned
   abl explain RUN --items images --table new.csv --row 1`,
 		Args: cobra.MatchAll(cobra.ExactArgs(1), validateQuestion),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -41,11 +43,12 @@ func (a *app) explainCommand() *cobra.Command {
 	flags.IntVar(&q.Row, "row", 0, "explain example `N`, counting from 1")
 	flags.IntVar(&q.Line, "line", 0, "explain the example on line `N` of the table's file")
 	flags.BoolVar(&q.unexplained, "unexplained", false, "list every training example that nothing explains")
+	flags.StringArrayVar(&q.rules, "rule", nil, "say why this `rule` was not learned; repeat it for a program of several")
 	flags.BoolVar(&q.asJSON, "json", false, "print JSON")
 	a.hostFlags(command)
 	command.MarkFlagsRequiredTogether("items", "table")
-	command.MarkFlagsMutuallyExclusive("row", "line", "unexplained")
-	command.MarkFlagsMutuallyExclusive("table", "unexplained")
+	command.MarkFlagsMutuallyExclusive("row", "line", "unexplained", "rule")
+	command.MarkFlagsMutuallyExclusive("table", "unexplained", "rule")
 	return command
 }
 
@@ -78,6 +81,13 @@ func (a *app) explain(ctx context.Context, path string, q *question) error {
 
 // answer returns what --json prints, and writes the same on a page.
 func (q *question) answer(ctx context.Context, finished *run.Finished, p *page) (any, error) {
+	if len(q.rules) > 0 {
+		trial, err := explain.Try(ctx, finished, q.rules)
+		if err == nil {
+			p.trial(trial)
+		}
+		return trial, err
+	}
 	if q.Table != "" || q.Row != 0 || q.Line != 0 {
 		report, err := explain.Rows(ctx, finished, &q.Query)
 		if err == nil {

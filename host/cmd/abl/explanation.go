@@ -148,3 +148,16 @@ func atoms(list []string) string {
 	}
 	return strings.Join(list, " ")
 }
+
+func (p *page) trial(trial *explain.Trial) {
+	p.linef("Expected: %s", strings.Join(trial.Rules, " "))
+	if trial.Learned {
+		p.linef("The run learned it.")
+	} else {
+		p.exclusions(trial.Excluded)
+		p.some("The search was cut short: ", trial.Limits)
+	}
+	p.paragraphf("In place of the learned rules, it gets %d of %d training examples right; they get %d.",
+		trial.Right, trial.Examples, trial.RightAsLearned)
+	p.uncovered(trial.Missed, trial.Wrong)
+}

@@ -74,7 +74,7 @@ func (p *page) learned(result *learn.Result) {
 	default:
 		p.linef("%s", by)
 	}
-	p.uncovered(result.Account)
+	p.uncovered(result.Missed, result.Wrong)
 	if result.Expected != nil {
 		p.expectation(result.Expected, result.Examples)
 	}
@@ -93,14 +93,14 @@ func tally(rules []string, account *learn.Account, examples int) string {
 	return text
 }
 
-func (p *page) uncovered(account *learn.Account) {
-	if len(account.Missed) > 0 {
-		p.linef("Examples that no rule covers: %d", len(account.Missed))
-		p.some("  ", account.Missed)
+func (p *page) uncovered(missed, wrong []string) {
+	if len(missed) > 0 {
+		p.linef("Examples that no rule covers: %d", len(missed))
+		p.some("  ", missed)
 	}
-	if len(account.Wrong) > 0 {
-		p.linef("Examples that come out wrong: %d", len(account.Wrong))
-		p.some("  ", account.Wrong)
+	if len(wrong) > 0 {
+		p.linef("Examples that come out wrong: %d", len(wrong))
+		p.some("  ", wrong)
 	}
 }
 
@@ -114,7 +114,7 @@ func (p *page) expectation(expected *learn.Expectation, examples int) {
 	p.paragraphf("Expected: %s", strings.Join(expected.Rules, " "))
 	p.exclusions(expected.Excluded)
 	p.linef("%s. %s", tally(expected.Rules, expected.Account, examples), standings[expected.Standing])
-	p.uncovered(expected.Account)
+	p.uncovered(expected.Missed, expected.Wrong)
 }
 
 func (p *page) exclusions(reasons []string) {

@@ -10,10 +10,12 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"example.com/abl/sdk/process"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"abl": main, "abl-plugin-faulty": serveFaulty})
+	testscript.Main(m, map[string]func(){"abl": main, "abl-plugin-faulty": serveFaulty, "abl-plugin-canned": serveCanned})
 }
 
 func TestScripts(t *testing.T) {
@@ -23,7 +25,18 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/scripts",
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"task": writeTask, "only": only, "exits": exits, "field": field},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("ABL_SWIPL", os.Getenv("ABL_SWIPL"))
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "swipl" {
+				return false, errors.New("unknown condition " + name)
+			}
+			_, err := process.SWIProlog.Find("")
+			return err == nil, nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"task": writeTask, "only": only, "exits": exits, "field": field},
 	})
 }
 
