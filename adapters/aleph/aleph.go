@@ -4,7 +4,6 @@ package aleph
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -31,7 +30,7 @@ type system struct{ options }
 
 // New returns the adapter.
 func New(log hclog.Logger) *horn.Inducer {
-	s := &system{options{Memory: process.DefaultMemory >> 20, Nodes: 20_000}}
+	s := &system{options{Memory: process.DefaultMemory >> 20, Nodes: 5000}}
 	return horn.NewInducer(log, library.Name, s, sdk.Description{
 		Summary:      "runs your installation of Aleph",
 		Options:      sdk.OptionsOf(s.options),
@@ -63,7 +62,15 @@ func (*system) Parse(task *horn.Task, result *process.Result) (*horn.Answer, err
 	if report.Verdict != "finished" && !answer.TimedOut {
 		return answer, nil
 	}
-	rules := slices.DeleteFunc(slices.Clone(report.Clauses), isMemorised)
+	var rules []logic.Rule
+	memorised := map[string]bool{}
+	for _, clause := range report.Clauses {
+		if len(clause.BodyAtoms()) == 0 && len(clause.Variables()) == 0 {
+			memorised[clause.String()] = true
+		} else {
+			rules = append(rules, clause)
+		}
+	}
 	if len(rules) > 0 || task.Noisy && !answer.TimedOut {
 		answer.Programs = [][]logic.Rule{rules}
 	}
@@ -71,12 +78,8 @@ func (*system) Parse(task *horn.Task, result *process.Result) (*horn.Answer, err
 	if len(answer.Programs) == 0 {
 		answer.Outcome = sdk.Unknown
 	}
-	if memorised := len(report.Clauses) - len(rules); memorised > 0 && !task.Noisy {
-		answer.Outcome, answer.Limits = sdk.Unknown, []string{fmt.Sprintf("Aleph found no rule for %d of the positive examples", memorised)}
+	if len(memorised) > 0 && !task.Noisy {
+		answer.Outcome, answer.Limits = sdk.Unknown, []string{fmt.Sprintf("Aleph found no rule for %d of the positive examples", len(memorised))}
 	}
 	return answer, nil
-}
-
-func isMemorised(clause logic.Rule) bool {
-	return len(clause.BodyAtoms()) == 0 && len(clause.Variables()) == 0
 }

@@ -30,7 +30,11 @@ func (s *system) Render(task *horn.Task, command *process.Command) error {
 	f.settings(task, s.Nodes)
 	f.modes(task)
 	f.limits(task)
-	f.examples("pos", task.Positives)
+	if task.Noisy {
+		f.examples("pos", task.Positives)
+	} else {
+		f.examples("pos", slices.Repeat(task.Positives, 2)) // a rule that covers one example loses to that example
+	}
 	f.examples("neg", task.Negatives)
 	horn.Drive(command, task, driver, f.String())
 	return nil
@@ -41,17 +45,26 @@ func (f *file) settings(task *horn.Task, nodes int) {
 	newVariables := max(0, task.Bias.MaxVariables-len(task.Head.Types))
 	set("clauselength", task.Bias.MaxBody+1)
 	set("newvars", newVariables)
-	set("i", min(newVariables+1, task.Bias.MaxBody))
+	set("i", min(layers(task, newVariables), task.Bias.MaxBody))
 	set("nodes", nodes)
-	set("verbosity", 0)
 	if task.Recursion == nil {
 		set("depth", proofDepth)
 	}
 	if task.Noisy {
-		set("evalfn", "compression") // positives less negatives and length
-		set("noise", len(task.Negatives))
+		set("evalfn", "compression")      // positives less negatives and length
+		set("noise", len(task.Positives)) // a rule that covers more negatives cannot pay
 	}
 	f.Line("abl_seconds(%.1f).", task.SoftTimeout())
+}
+
+// layers is how deep the bottom clause must be, whose size is exponential in it. A literal that
+// links the deepest variable to another is met a layer earlier, with that other as its input.
+func layers(task *horn.Task, newVariables int) int {
+	needsNoOther := func(r horn.Relation) bool { return len(r.Types) < 2 || r.Repeats }
+	if newVariables == 0 || task.Directed() || slices.ContainsFunc(task.Literals(), needsNoOther) {
+		return newVariables + 1
+	}
+	return newVariables
 }
 
 func (f *file) modes(task *horn.Task) {

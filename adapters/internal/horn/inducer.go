@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/ilp"
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/process"
@@ -85,20 +86,14 @@ func (in *Inducer) Induce(ctx context.Context, req *sdk.InduceRequest) (*sdk.Ind
 	if err != nil || req.Symbolic != nil || len(req.Evidence) > 0 {
 		return response, err
 	}
-	tried, err := in.solve(ctx, probe())
+	tried, err := in.solve(ctx, ilp.Probe())
 	if err != nil || tried.Err() != nil {
 		return tried, err
 	}
-	return response, nil
-}
-
-func probe() *sdk.InduceRequest {
-	return &sdk.InduceRequest{
-		Knowledge: &sdk.Knowledge{Dialect: sdk.Prolog, Sources: []sdk.Source{{Text: "q(a). q(b). r(c)."}}},
-		Bias:      sdk.Source{Text: "#modeh(p(var(t))). #modeb(q(var(t)), (positive)). #modeb(r(var(t)), (positive)). #maxv(1). #max_body(1)."},
-		Symbolic:  &sdk.SymbolicTask{Examples: []sdk.CrispExample{{Inclusions: []string{"p(a)"}}, {Exclusions: []string{"p(c)"}}}},
-		Timeout:   time.Minute,
+	if err := ilp.CheckProbe(tried); err != nil {
+		return &sdk.InduceResponse{Outcome: sdk.Crashed, Solver: tried.Solver, Failure: fmt.Sprintf("%s does not work: %v", tried.Solver, err)}, nil
 	}
+	return response, nil
 }
 
 func (in *Inducer) solve(ctx context.Context, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {

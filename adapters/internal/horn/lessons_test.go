@@ -40,6 +40,10 @@ var lessons = []lesson{
 		positives: "f(a) f(b) f(c) f(d)", negatives: "f(x) f(y)", want: "found\nf(A) :- p(A).\nf(A) :- q(A), r(A).",
 	},
 	{
+		name: "lone-example", background: "p(a). p(x). q(a). q(y).", bias: unaryBias, positives: "f(a)", negatives: "f(x) f(y)",
+		want: "found\nf(A) :- p(A), q(A).",
+	},
+	{
 		name: "false-score", background: "p(a). p(b). q(a). q(b). q(c). q(x). r(a). r(b). r(c). r(y).", bias: unaryBias,
 		positives: "f(a) f(b) f(c)", negatives: "f(x) f(y)", want: "found\nf(A) :- q(A), r(A).",
 	},
