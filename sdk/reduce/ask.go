@@ -37,30 +37,48 @@ type inquiry struct {
 	seen     map[string]bool // the clauses of earlier answers
 }
 
-func (l *Learner) induceFromAtoms(ctx context.Context, t *task, started time.Time) (*sdk.InduceResponse, error) {
-	if err := l.checkBias(t); err != nil {
-		return nil, err
-	}
-	o, err := open(ctx, t)
-	if err != nil || len(t.examples) == 0 {
+func (l *Learner) induceFromAtoms(ctx context.Context, req *sdk.InduceRequest, deadline time.Time) (*sdk.InduceResponse, error) {
+	q := &inquiry{Learner: l, deadline: deadline, seen: map[string]bool{}}
+	o, plains, err := q.prepare(ctx, req)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
+		return &sdk.InduceResponse{TimedOut: true}, nil
+	case err != nil || len(o.examples) == 0:
 		return &sdk.InduceResponse{}, err
 	}
-	plains, err := o.abduce(ctx)
-	if err != nil {
-		return nil, err
-	}
-	q := &inquiry{Learner: l, seen: map[string]bool{}}
-	q.selection = &selection{network: o.network, maxRules: t.declared.MaxClauses, derivers: map[*atom]int{}}
-	if t.Timeout > 0 {
-		q.deadline = started.Add(t.Timeout)
-	}
+	q.selection = &selection{network: o.network, maxRules: o.declared.MaxClauses, derivers: map[*atom]int{}}
 	for i := 0; i < len(plains) && err == nil; i++ {
 		err = q.learn(ctx, plains[i], len(plains)-i)
 	}
 	if err != nil && !errors.Is(err, errEnded) {
 		return nil, err
 	}
-	return q.conclude(t), nil
+	return q.conclude(o.task), nil
+}
+
+// prepare does all that comes before the first call, within the time limit.
+func (q *inquiry) prepare(ctx context.Context, req *sdk.InduceRequest) (*opening, []*plain, error) {
+	if !q.deadline.IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, q.deadline)
+		defer cancel()
+	}
+	t, err := newTask(ctx, req)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := q.checkBias(t); err != nil {
+		return nil, nil, err
+	}
+	o, err := open(ctx, t)
+	if err != nil {
+		return nil, nil, err
+	}
+	if metarules := t.declared.Metarules; o.varies && len(metarules) > 0 {
+		return nil, nil, q.refuse(metarules[0].Rule.Pos, "metarules over atoms that differ between examples")
+	}
+	plains, err := o.abduce(ctx)
+	return o, plains, err
 }
 
 // abduce returns the plain tasks whose positive examples could pay for a rule, the likeliest first.

@@ -71,8 +71,9 @@ func (c *copier) input(gate circuit.Gate) abduction.Node {
 }
 
 func (c *copier) closeLoops() {
-	for i := 0; i < len(c.unclosed); i++ {
-		feedback := c.unclosed[i]
+	for len(c.unclosed) > 0 { // copying one may add more
+		feedback := c.unclosed[0]
+		c.unclosed = c.unclosed[1:]
 		c.network.Loop(feedback.Cycle, c.copy(feedback.Assumed), c.copy(feedback.Derived))
 	}
 }

@@ -45,20 +45,22 @@ func (l *Learner) can(capability sdk.Capability) bool {
 // Induce answers a request by calls of Solve. The first that crashes ends it, with that outcome.
 func (l *Learner) Induce(ctx context.Context, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {
 	started, direct := time.Now(), l.can(sdk.Contexts) && l.can(sdk.Unobserved)
-	if req.Symbolic != nil && (direct || req.Knowledge.Dialect == sdk.Prolog) {
+	switch {
+	case req.Symbolic != nil && (direct || req.Knowledge.Dialect == sdk.Prolog):
 		return l.Solve(ctx, req)
+	case direct:
+		return l.induceDirectly(ctx, req)
+	case req.Timeout == 0:
+		return l.induceFromAtoms(ctx, req, time.Time{})
 	}
+	return l.induceFromAtoms(ctx, req, started.Add(req.Timeout))
+}
+
+func (l *Learner) induceDirectly(ctx context.Context, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {
 	t, err := newTask(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	if direct {
-		return l.induceDirectly(ctx, t)
-	}
-	return l.induceFromAtoms(ctx, t, started)
-}
-
-func (l *Learner) induceDirectly(ctx context.Context, t *task) (*sdk.InduceResponse, error) {
 	response, err := l.Solve(ctx, t.request())
 	if err != nil || response.Err() != nil {
 		return response, err

@@ -46,8 +46,8 @@ var defaults = options{Memory: process.DefaultMemory >> 20, Abduce: auto}
 type inducer struct {
 	System
 	options
-	log     hclog.Logger
-	works   bool // it has solved the probe
+	log   hclog.Logger
+	works bool // it has solved the probe
 }
 
 // NewInducer serves a system.

@@ -36,13 +36,13 @@ type family struct{ size, holding int }
 // collapsed Gibbs sampler with a fixed seed, and leaves every unknown false.
 func (n *Network) Infer(ctx context.Context, unknowns []*Unknown) error {
 	s := sampler{Network: n, families: map[int]*family{}, random: rand.New(rand.NewPCG(1, 1))}
-	s.arrange(unknowns)
+	s.arrange(ctx, unknowns)
 	sweeps := 0
 	for ; sweeps < fewestSweeps || sweeps < mostSweeps && n.work < mostWork; sweeps++ {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 		for _, u := range s.order {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			s.draw(u, sweeps < warmingSweeps)
 		}
 	}
@@ -62,9 +62,12 @@ type sampler struct {
 }
 
 // arrange puts first the unknowns that gain most alone, so that the chain starts near a good mode.
-func (s *sampler) arrange(unknowns []*Unknown) {
+func (s *sampler) arrange(ctx context.Context, unknowns []*Unknown) {
 	alone := map[*Unknown]float64{}
 	for _, u := range unknowns {
+		if ctx.Err() != nil {
+			break
+		}
 		if s.families[u.Family] == nil {
 			s.families[u.Family] = &family{}
 		}
