@@ -122,7 +122,9 @@ func (j *judge) derive(ctx context.Context, s *score) error {
 	if err != nil {
 		return err
 	}
+	done := 0
 	err = ilp.Worlds(ctx, rules, j.contexts, j.observed, func(context int, world ilp.World) {
+		done++
 		derived := map[string]bool{}
 		for _, predicate := range j.observed {
 			for atom := range world.Atoms(predicate) {
@@ -133,6 +135,9 @@ func (j *judge) derive(ctx context.Context, s *score) error {
 			j.mark(s, i, derived, world.Violated())
 		}
 	})
+	if err != nil && j.contexts[done] != "" {
+		return fmt.Errorf("%w (in the example at %s)", err, j.Describe(j.members[done][0]))
+	}
 	slices.Sort(s.missed)
 	slices.Sort(s.wrong)
 	return err

@@ -2,13 +2,18 @@ package ilp
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/bias"
+	"example.com/abl/sdk/mistake"
 )
+
+// hiddenAtoms finds the predicates by which FastLAS lets a context say what an example demands.
+var hiddenAtoms = regexp.MustCompile(`\b(in|ex)clusion\(`)
 
 // mostPenalty is the bias's limit on a cost.
 const mostPenalty = 1000
@@ -54,18 +59,21 @@ func (r *lasReader) addPenalty(rule logic.Rule) bool {
 
 // chargedPart is "head" for a penalty that each rule pays once, and "body" for one that each literal pays.
 func chargedPart(penalty logic.Rule) string {
-	variables := logic.Variables(penalty.Head.Args[1])
+	variables := penalty.Variables()
 	switch {
 	case len(variables) == 0 && len(penalty.Body) == 0:
 		return "head"
 	case len(variables) != 1 || len(penalty.Body) != 1:
 		return ""
 	}
-	part, each := strings.CutSuffix(strings.TrimPrefix(penalty.Body[0].String(), "in_"), "("+string(variables[0])+")")
-	if !each || part != "head" && part != "body" {
-		return ""
+	condition := strings.Replace(strings.TrimPrefix(penalty.Body[0].String(), "in_"), string(variables[0]), "X", 1)
+	switch {
+	case condition == "head(X)":
+		return "head"
+	case condition == "body(X)" && len(logic.Variables(penalty.Head.Args...)) == 1:
+		return "body"
 	}
-	return part
+	return ""
 }
 
 func (r *lasReader) modes() []bias.Mode { return slices.Concat(r.Bias.Heads, r.Bias.Bodies) }
@@ -86,6 +94,11 @@ func (r *lasReader) adoptFastLAS(ctx context.Context) error {
 	r.Format, r.Bias.TypeAtoms = "FastLAS", true
 	for i := range r.Bias.Bodies {
 		r.Bias.Bodies[i].Positive = !r.Bias.Bodies[i].Negative
+	}
+	for i, e := range r.Symbolic.Examples {
+		if strings.Contains(e.Context, "clusion(") && hiddenAtoms.MatchString(e.Context) {
+			return mistake.Errorf("%s: inclusion(...) and exclusion(...) in a context are not supported; list the atoms in the example's own braces", r.Describe(i))
+		}
 	}
 	var types []sdk.Predicate
 	for _, mode := range r.modes() {

@@ -131,7 +131,7 @@ func TestILASP(t *testing.T) {
 
 const fastLAS = `size(1..2).
 #modeh(p(var(t))). #modeb(q(var(t), const(size))). #modeb(1, not r(var(t))).
-#bias("penalty(2, head). penalty(1, body(X)) :- in_body(X).").
+#bias("penalty(2, head) :- in_head(X). penalty(1, body(X)) :- in_body(X).").
 #pos(a@0, {p(1)}, {}, {size(5). t(1).}).
 #pos(a, {}, {p(1)}, {size(X+1) :- t(X). t(6).}).
 `
@@ -149,17 +149,19 @@ func TestFastLAS(t *testing.T) {
 
 func TestLASMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"#modeha(q).":                            "#modeha is for learning choice rules",
-		"1 { a; b } 1.":                          "a choice rule",
-		"#pos(e@-1, {p}, {}).":                   "a weight is a whole number",
-		"#pos({q(X)}, {}).":                      "has a variable",
-		"#pos({q(1..2)}, {}).":                   "a range",
-		"#pos({p}, {}, {q(X) :- not r(X).}).":    "unsafe",
-		"#pos({p}, {}, {q}).":                    "syntax error",
-		"#modeb(q(const(t))).":                   "type t has no constants",
-		"#modeb(q(num_var(t))).":                 "num_var is not supported",
-		`#bias("penalty(3, x) :- in_body(q).").`: "scoring function is not supported",
-		"#mode(q).":                              "unknown directive",
+		"#modeha(q).":                                 "#modeha is for learning choice rules",
+		"1 { a; b } 1.":                               "a choice rule",
+		"#pos(e@-1, {p}, {}).":                        "a weight is a whole number",
+		"#pos({q(X)}, {}).":                           "has a variable",
+		"#pos({q(1..2)}, {}).":                        "a range",
+		"#pos({p}, {}, {q(X) :- not r(X).}).":         "unsafe",
+		"#pos({p}, {}, {q}).":                         "syntax error",
+		"#modeb(q(const(t))).":                        "type t has no constants",
+		"#modeb(q(num_var(t))).":                      "num_var is not supported",
+		`#bias("penalty(3, x) :- in_body(q).").`:      "scoring function is not supported",
+		"#modeb(not q). #pos({},{},{inclusion(p).}).": "in a context are not supported",
+		`#bias("penalty(1, any) :- in_body(X).").`:    "scoring function is not supported",
+		"#mode(q).":                                   "unknown directive",
 	} {
 		_, err := las(t, "#modeh(p). #pos({p}, {}).\n"+text)
 		if !mistake.Is(err) || !strings.HasPrefix(err.Error(), "t.las:2:") || !strings.Contains(err.Error(), want) {

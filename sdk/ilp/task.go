@@ -58,11 +58,15 @@ func readSource(path string) (sdk.Source, error) {
 		return sdk.Source{}, mistake.Mark(err)
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), mostBytes+1))
-	if len(text) > mostBytes {
+	var text strings.Builder
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(min(info.Size(), mostBytes)))
+	}
+	_, err = io.Copy(&text, io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), mostBytes+1))
+	if text.Len() > mostBytes {
 		err = fmt.Errorf("%s is over the limit of %d MiB", path, mostBytes>>20)
 	}
-	return sdk.Source{Name: path, Text: string(text)}, mistake.Mark(err)
+	return sdk.Source{Name: path, Text: text.String()}, mistake.Mark(err)
 }
 
 // Request returns the task as an inducer takes it.
@@ -72,7 +76,8 @@ func (t *Task) Request() *sdk.InduceRequest {
 
 // Describe says where an example was written, and which it is.
 func (t *Task) Describe(example int) string {
-	e, name := &t.Symbolic.Examples[example], ""
+	e := &t.Symbolic.Examples[example]
+	var name string
 	switch {
 	case e.ID != "":
 		name = e.ID

@@ -6,9 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/mistake"
@@ -163,7 +160,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if back, err := ParseTerm(FormatTerm(term)); err != nil || !cmp.Equal(term, back, cmpopts.EquateEmpty()) {
+		if back, err := ParseTerm(FormatTerm(term)); err != nil || logic.Compare(term, back) != 0 {
 			t.Errorf("%q printed as %s, which reads as %v, %v", text, FormatTerm(term), back, err)
 		}
 	})
