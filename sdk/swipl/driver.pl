@@ -44,6 +44,8 @@ message_text(Error, Text) :-
 
 answer(trust, [ok]) :-
     assertz(trusted).
+answer(preload(Library), [ok]) :-
+    use_module(library(Library), []).
 answer(load(File, Name), [ok]) :-
     (   trusted
     ->  Options = []

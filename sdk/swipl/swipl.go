@@ -30,6 +30,9 @@ const (
 	loadTime        = time.Minute // which only a directive that loops can take
 )
 
+// libraries are those that a sandboxed program may use, but could not load itself.
+var libraries = strings.Fields("aggregate apply assoc clpb clpfd dcg/basics dif lists ordsets pairs random solution_sequences ugraphs yall")
+
 //go:embed driver.pl
 var driver string
 
@@ -57,6 +60,11 @@ func Start(ctx context.Context, sources []sdk.Source, trusted bool) (*Engine, er
 		absolute, err := filepath.Abs(source.Name)
 		if err != nil {
 			return nil, err
+		}
+		for _, library := range libraries {
+			if strings.Contains(source.Text, "library("+library+")") {
+				requests = append(requests, "preload("+library+")")
+			}
 		}
 		file := fmt.Sprintf("source%d.pl", i)
 		files[file], names = source.Text, append(names, absolute, source.Name, file, source.Name)

@@ -96,6 +96,16 @@ func TestProveForgetsItsClauses(t *testing.T) {
 	}
 }
 
+func TestTheSandboxAllowsCommonLibraries(t *testing.T) {
+	e, err := start(t.Context(), t, ":- use_module(library(assoc)).\np(V) :- list_to_assoc([k-1], A), get_assoc(k, A, V).", false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := solve(t, e, "p(_)"); got != "[1] true" || err != nil {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestSideEffectsNeedTrust(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "written")
 	writes := fmt.Sprintf("open(%s, write, S), close(S)", prolog.FormatTerm(logic.String(file)))
