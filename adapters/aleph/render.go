@@ -30,14 +30,20 @@ func (s *system) Render(task *horn.Task, command *process.Command) error {
 	f.settings(task, s.Nodes)
 	f.modes(task)
 	f.limits(task)
-	if task.Noisy {
-		f.examples("pos", task.Positives)
-	} else {
-		f.examples("pos", slices.Repeat(task.Positives, 2)) // a rule that covers one example loses to that example
-	}
+	f.examples("pos", positives(task))
 	f.examples("neg", task.Negatives)
 	horn.Drive(command, task, driver, f.String())
 	return nil
+}
+
+// positives works round two habits of Aleph's.
+func positives(task *horn.Task) []string {
+	if task.Noisy {
+		// It stops at the first rule that covers every positive, whatever else that covers.
+		return append(slices.Clip(task.Positives), "abl_never_covered")
+	}
+	// It prefers an example to a rule that covers only that example.
+	return slices.Repeat(task.Positives, 2)
 }
 
 func (f *file) settings(task *horn.Task, nodes int) {

@@ -1,8 +1,9 @@
 package metagol
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/abl/adapters/internal/horn"
 	"example.com/abl/sdk/logic"
@@ -74,6 +75,9 @@ func derive(task *horn.Task, limit int) (outlines []outline, reached int) {
 func (d *deriver) lengthen(level []outline, limit int) (longer []outline, whole bool) {
 	seen := map[string]bool{}
 	for _, parent := range level {
+		if len(longer) > limit {
+			break
+		}
 		for i := range d.families {
 			d.choose(place{family: i}, parent.types, func(next place, types []string) {
 				if len(longer) > limit || !d.fits(parent, next) {
@@ -156,15 +160,28 @@ func (o outline) count(p place) (count int) {
 	return count
 }
 
-// key is the same for outlines that differ only in their order and in the numbers of their variables.
+// key is the same only for outlines that differ in no more than their order and the numbers of their
+// variables. It is quick rather than exact, so a few such outlines are derived twice.
 func (d *deriver) key(o outline) string {
-	variables := horn.Variables(len(o.types))
-	rule := logic.Rule{Head: new(logic.NewAtom("head", variables[:len(d.task.Head.Types)]...))}
-	for i, p := range o.places {
-		name := fmt.Sprintf("f%d_%d", p.family, outline{places: o.places[:i]}.count(p))
-		rule.Body = append(rule.Body, logic.Literal{Formula: logic.NewAtom(name, p.arguments(variables)...)})
+	inHead := len(d.task.Head.Types)
+	places := slices.Clone(o.places)
+	slices.SortStableFunc(places, func(a, b place) int {
+		byHead := func(v, w int) int { return cmp.Compare(min(v, inHead), min(w, inHead)) }
+		return cmp.Or(cmp.Compare(a.family, b.family), slices.CompareFunc(a.variables, b.variables, byHead))
+	})
+	met, texts := d.headVariables(), make([]string, len(places))
+	for i, p := range places {
+		numbers := []rune{rune(p.family)}
+		for _, v := range p.variables {
+			if !slices.Contains(met, v) {
+				met = append(met, v)
+			}
+			numbers = append(numbers, rune(slices.Index(met, v)))
+		}
+		texts[i] = string(numbers)
 	}
-	return rule.Canonical()
+	slices.Sort(texts)
+	return strings.Join(texts, "")
 }
 
 func (p place) arguments(variables []logic.Term) (args []logic.Term) {

@@ -42,7 +42,10 @@ func (s *system) Render(task *horn.Task, command *process.Command) error {
 	}
 	var text horn.Text
 	text.Line(":- style_check(-singleton), style_check(-discontiguous).")
-	text.Line("metagol:max_clauses(%d).\nmetagol:max_inv_preds(%d).", maxClauses(task), task.Bias.Invented)
+	text.Line("metagol:max_inv_preds(%d).", task.Bias.Invented)
+	for _, stage := range stages(task, metarules) {
+		text.Line("abl_stage(%d,%d).", stage.clauses, stage.literals)
+	}
 	declare(&text, task)
 	for i, rule := range metarules {
 		text.Line("%s", rule.format(i+1, task))
@@ -53,12 +56,29 @@ func (s *system) Render(task *horn.Task, command *process.Command) error {
 	return nil
 }
 
-func maxClauses(task *horn.Task) int {
-	most := cmp.Or(task.Bias.MaxClauses, defaultMaxClauses)
-	if isLinked(task) {
-		return most
+// A stage is a search for a program of so many clauses, whose bodies have at most so many literals.
+type stage struct{ clauses, literals int }
+
+// stages raises the number of clauses, as Metagol does. Where clauses call each other, long derived
+// metarules multiply, so it raises their length too, and tries the smallest programs first.
+func stages(task *horn.Task, metarules []metarule) (all []stage) {
+	clauses, shortest, longest := cmp.Or(task.Bias.MaxClauses, defaultMaxClauses), 1, 1
+	for _, rule := range metarules {
+		longest = max(longest, len(rule.predicates))
 	}
-	return min(most, len(task.Positives))
+	if !isLinked(task) {
+		clauses = min(clauses, len(task.Positives))
+	}
+	if !isLinked(task) || len(task.Bias.Metarules) > 0 {
+		shortest = longest
+	}
+	for count := 1; count <= clauses; count++ {
+		for literals := shortest; literals <= longest; literals++ {
+			all = append(all, stage{count, literals})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b stage) int { return cmp.Compare(a.clauses*a.literals, b.clauses*b.literals) })
+	return all
 }
 
 func declare(text *horn.Text, task *horn.Task) {
@@ -121,7 +141,7 @@ func (m metarule) format(number int, task *horn.Task) string {
 	if !isLinked(task) {
 		m.require("abl_consistent(m%d,%s)", number, choices)
 	}
-	return fmt.Sprintf("metarule(m%d,%s,%s,[%s]).", number, choices, m.head, strings.Join(m.body, ","))
+	return fmt.Sprintf("metarule(m%d,%s,%s,[%s]) :- abl_allows(%d).", number, choices, m.head, strings.Join(m.body, ","), len(m.predicates))
 }
 
 func (s *system) metarules(task *horn.Task) (metarules []metarule, err error) {

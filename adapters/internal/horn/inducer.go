@@ -102,20 +102,18 @@ func (in *Inducer) solve(ctx context.Context, req *sdk.InduceRequest) (*sdk.Indu
 	if err != nil {
 		return nil, err
 	}
-	if task.Timeout > 0 {
-		task.Timeout = max(task.Timeout-time.Since(began), time.Millisecond)
-	}
+	task.Timeout = timeLeft(req, began)
 	command, err := in.system.Locate()
 	if err != nil {
 		return &sdk.InduceResponse{Outcome: sdk.NotInstalled, Failure: err.Error()}, nil
 	}
-	command.Name, command.Timeout = in.description.Name, task.Timeout
 	if err := in.system.Render(task, command); err != nil {
 		return nil, err
 	}
 	if len(task.Positives) == 0 {
 		return &sdk.InduceResponse{Outcome: sdk.Optimal, Hypotheses: []sdk.Hypothesis{{}}}, nil // these solvers crash on it
 	}
+	command.Name, command.Timeout = in.description.Name, timeLeft(req, began)
 	result, err := (&process.Runner{Memory: in.memory, Transcripts: req.Transcripts}).Run(ctx, command)
 	if err != nil {
 		if ctx.Err() != nil {
@@ -126,6 +124,14 @@ func (in *Inducer) solve(ctx context.Context, req *sdk.InduceRequest) (*sdk.Indu
 	response := in.respond(task, command, result)
 	in.log.Debug("ran the solver", "positives", len(task.Positives), "negatives", len(task.Negatives), "status", response.Status(), "elapsed", result.Elapsed)
 	return response, nil
+}
+
+// timeLeft is 0 only if there is no limit.
+func timeLeft(req *sdk.InduceRequest, began time.Time) time.Duration {
+	if req.Timeout == 0 {
+		return 0
+	}
+	return max(req.Timeout-time.Since(began), time.Millisecond)
 }
 
 func (in *Inducer) respond(task *Task, command *process.Command, result *process.Result) *sdk.InduceResponse {

@@ -57,6 +57,10 @@ var lessons = []lesson{
 		want: "found" + chain, otherwise: map[string]string{"metagol": "refused: Metagol cannot tolerate wrong examples"},
 	},
 	{
+		name: "noisy-conjunction", background: "p(a). p(b). p(x). q(a). q(b). q(y).", bias: unaryBias, weight: 4, positives: "f(a) f(b)", negatives: "f(x) f(y)",
+		want: "found\nf(A) :- p(A), q(A).", otherwise: map[string]string{"metagol": "refused: wrong examples"},
+	},
+	{
 		name: "hostile-names",
 		background: `succ(''(0,1),'Ab c'). succ('it''s',[1.5]). succ("#script (python)",not). shell('Ab c',halt). shell([1.5],abl_0). shell(not,-3).
 			halt(A,B) :- halt(A,C), succ(C,B). halt(A,B) :- shell(A,B).`,
