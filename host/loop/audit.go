@@ -2,9 +2,12 @@ package loop
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"slices"
 
 	"example.com/abl/host/model"
+	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 )
 
@@ -18,20 +21,12 @@ const (
 // unexplained and to measure the found classes.
 func (l *learner) audit(ctx context.Context) error {
 	counted := newCensus(&l.state.Knowledge)
-	for examples := range slices.Chunk(l.Problem.Train, auditChunk) {
-		evidence, err := l.perceive(ctx, examples)
+	for examples := range slices.Chunk(l.data.all, auditChunk) {
+		unexplained, evidence, err := l.unexplainedAmong(ctx, examples)
 		if err != nil {
 			return err
 		}
-		fitted, err := l.abduce(ctx, &l.state.Knowledge, evidence, false)
-		if err != nil {
-			return err
-		}
-		for i, example := range examples {
-			if !fitted.explains(i) {
-				l.state.Unexplained = append(l.state.Unexplained, example.Origin)
-			}
-		}
+		l.state.Unexplained = append(l.state.Unexplained, unexplained...)
 		counted.add(evidence)
 	}
 	for c, concept := range l.state.Knowledge.Concepts {
@@ -43,15 +38,47 @@ func (l *learner) audit(ctx context.Context) error {
 	return nil
 }
 
+func (l *learner) unexplainedAmong(ctx context.Context, examples []task.Example) (origins []string, evidence []sdk.Evidence, err error) {
+	if evidence, err = l.perceive(ctx, examples); err != nil {
+		return nil, nil, err
+	}
+	fitted, err := l.abduce(ctx, &l.state.Knowledge, evidence, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, example := range examples {
+		if !fitted.explains(i) {
+			origins = append(origins, example.Origin)
+		}
+	}
+	return origins, evidence, nil
+}
+
+// setAsideUnexplained takes a last look at the held-out examples. A network can learn by heart
+// whatever labels make a wrong program fit a small table, and then only these show the fault.
+// If they do, their targets stay untaught, so that the audit can still point to them.
+func (l *learner) setAsideUnexplained(ctx context.Context) error {
+	unexplained, _, err := l.unexplainedAmong(ctx, l.data.holdout)
+	usual := worryingShare * float64(len(l.data.holdout))
+	if float64(len(unexplained)) > usual+2*math.Sqrt(usual) {
+		l.state.SetAside = slices.Sorted(slices.Values(unexplained))
+	}
+	return err
+}
+
 func (l *learner) warnOfDoubts() {
-	left, all := len(l.state.Unexplained), len(l.Problem.Train)
+	left, all := len(l.state.Unexplained), len(l.data.all)
 	worrying := float64(left) > worryingShare*float64(all)
+	doubt := fmt.Sprintf("%d of %d training examples are unexplained", left, all)
+	if aside := len(l.state.SetAside); aside > 0 && !worrying {
+		worrying, doubt = true, fmt.Sprintf("%d of %d held-out training examples are unexplained", aside, len(l.data.holdout))
+	}
 	searched := l.state.Induction != nil
 	switch {
 	case searched && len(l.state.Rules) == 0 && (worrying || len(l.state.NewClasses) > 0):
-		l.warn("no rule in the bias was kept, so the program is unchanged; %d of %d training examples are unexplained", left, all)
+		l.warn("no rule in the bias was kept, so the program is unchanged; %s", doubt)
 	case worrying:
-		l.warn("%d of %d training examples are unexplained: their targets are wrong, the program lacks something, or perception failed", left, all)
+		l.warn("%s: their targets are wrong, the program lacks something, or perception failed", doubt)
 	}
 	if searched && l.state.Induction.TimedOut {
 		l.warn("the search for rules reached induction.timeout, so another run may find other rules")

@@ -38,7 +38,7 @@ type stretch struct {
 func (l *learner) newCourse(purpose ...any) *course {
 	kinds := len(l.Problem.Kinds)
 	c := &course{totals: make([]int, kinds), dealt: make([]int, kinds), random: l.random(purpose...)}
-	for k, count := range itemsByKind(l.Problem.Train, kinds) {
+	for k, count := range itemsByKind(l.data.all, kinds) {
 		labelled := l.Problem.Kinds[k].Labelled
 		c.labelled = append(c.labelled, deck[task.Labelled]{values: labelled, random: c.random})
 		// The root lets a few labelled items anchor the classes without being learned by heart.

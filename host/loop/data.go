@@ -17,6 +17,7 @@ const (
 
 // data is the training examples, divided and weighed.
 type data struct {
+	all []task.Example // but for those of weight 0
 	// Rules and classes are proposed from searched, and a change is checked on holdout, which the
 	// networks do not see until the rules are final. Without anything to propose, both are empty.
 	searched, holdout []task.Example
@@ -28,8 +29,8 @@ type data struct {
 }
 
 func (l *learner) prepare(ctx context.Context) error {
-	all := l.Problem.Train
-	l.data = &data{kept: all, shapes: task.DistinctShapes(all), abstains: alwaysSomeTarget(all)}
+	all := slices.DeleteFunc(slices.Clone(l.Problem.Train), func(example task.Example) bool { return example.Weight == 0 })
+	l.data = &data{all: all, kept: all, shapes: task.DistinctShapes(l.Problem.Train), abstains: alwaysSomeTarget(all)}
 	for _, example := range all {
 		l.data.meanWeight += example.Weight / float64(len(all))
 	}

@@ -25,10 +25,13 @@ func (l *learner) reconsider(ctx context.Context, final bool) error {
 		}
 	}
 	l.record("induce", fitted.agreement())
-	if final {
-		return l.settle(ctx, evidence)
+	if !final {
+		return nil
 	}
-	return nil
+	if err := l.settle(ctx, evidence); err != nil {
+		return err
+	}
+	return l.setAsideUnexplained(ctx)
 }
 
 func (l *learner) adoptUnlessWorse(ctx context.Context, proposed Theory) error {

@@ -61,6 +61,7 @@ type State struct {
 	Legs        int                `json:"legs"` // finished in the main cycle
 	NewClasses  []NewClass         `json:"new_classes,omitempty"`
 	Unexplained []string           `json:"unexplained,omitempty"` // origins of the training examples that the result does not explain
+	SetAside    []string           `json:"set_aside,omitempty"`   // sorted origins of the held-out examples whose targets are never taught
 	Warnings    []string           `json:"warnings,omitempty"`
 	History     []Round            `json:"history"`
 	Seconds     map[string]float64 `json:"seconds"` // by step

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
@@ -23,6 +24,9 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 	examples := make([]task.Example, len(s.examples))
 	for i, example := range s.examples {
 		examples[i] = *example
+		if _, aside := slices.BinarySearch(l.state.SetAside, example.Origin); aside {
+			examples[i].Observed = nil
+		}
 	}
 	evidence, err := l.glance(ctx, examples)
 	if err != nil {

@@ -54,7 +54,7 @@ func (l *learner) pretrain(ctx context.Context) error {
 // trainingRows lists a kind's items that are labelled or occur in a training example.
 func (l *learner) trainingRows(kind int) []int32 {
 	rows := rowsOf(l.Problem.Kinds[kind].Labelled)
-	for _, example := range l.Problem.Train {
+	for _, example := range l.data.all {
 		for _, item := range example.Items {
 			if item.Kind == kind {
 				rows = append(rows, item.Row)

@@ -20,7 +20,7 @@ func (l *learner) train(ctx context.Context) error {
 
 func (l *learner) mainCycle(ctx context.Context, inductions []int) error {
 	defer l.time("train")()
-	if len(l.Problem.Train) == 0 {
+	if len(l.data.all) == 0 {
 		return nil
 	}
 	lastInduction := slices.Max(append([]int{0}, inductions...))
@@ -46,7 +46,7 @@ func (l *learner) mainCycle(ctx context.Context, inductions []int) error {
 // from the given leg on, when they have nothing left to decide.
 func (l *learner) mainCourse(joining int) (c *course, firsts []int) {
 	c = l.newCourse("main")
-	size := countItems(l.Problem.Train)
+	size := countItems(l.data.all)
 	items := max(size, int(float64(l.plan.main.forSize(size))/(1+slices.Max(c.replay))))
 	if epochs := l.Problem.Loop.Epochs; epochs > 0 {
 		items = int(epochs * float64(size))
@@ -54,7 +54,7 @@ func (l *learner) mainCourse(joining int) (c *course, firsts []int) {
 	examples := &deck[task.Example]{values: l.data.kept, random: c.random}
 	for leg := range legs {
 		if leg == joining {
-			examples = &deck[task.Example]{values: l.Problem.Train, random: c.random}
+			examples = &deck[task.Example]{values: l.data.all, random: c.random}
 		}
 		firsts = append(firsts, len(c.stretches))
 		c.extend(examples, items*(leg+1)/legs)

@@ -36,7 +36,9 @@ func TestScripts(t *testing.T) {
 			_, err := process.SWIProlog.Find("")
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"task": writeTask, "only": only, "exits": exits, "field": field},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"task": writeTask, "only": only, "redraw": redraw, "falsify": falsify, "weigh": weigh, "exits": exits, "field": field,
+		},
 	})
 }
 

@@ -27,14 +27,17 @@ type world struct {
 	header string // of a table of labels
 	label  func(cluster int) string
 	target func(a, b int) string
-	hidden int // the cluster that has no labelled items, or 0
+	hidden []int // the clusters that have no labelled items
 }
 
 func digit(cluster int) string { return fmt.Sprint(cluster) }
 
 var worlds = map[string]world{
 	"total": {header: "size", label: digit, target: func(a, b int) string { return fmt.Sprint(a + b) }},
-	"rank":  {header: "size", label: digit, hidden: 3, target: func(a, b int) string { return fmt.Sprint(a < b) }},
+	"rank":  {header: "size", label: digit, hidden: []int{3}, target: func(a, b int) string { return fmt.Sprint(a < b) }},
+	"duel": {header: "sign", label: digit, hidden: []int{3, 4}, target: func(a, b int) string {
+		return fmt.Sprint(b == (a+1)%clusters || b == (a+2)%clusters)
+	}},
 	"twin": {header: "size", label: digit, target: func(a, b int) string {
 		return map[bool]string{true: "same", false: map[bool]string{true: "high", false: "low"}[a > 2]}[a == b]
 	}},
@@ -53,9 +56,9 @@ func writeTask(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.CopyFS(folder, os.DirFS(filepath.Join("testdata", "tasks", args[0]))))
 	random := rand.New(rand.NewPCG(1, 2))
 	for name, lines := range map[string][]string{
-		"items.csv":    vectors(random),
+		"items.csv":    vectors(random, features, 0),
 		"labelled.csv": w.labels(0, labelled, w.hidden),
-		"truth.csv":    w.labels(training, itemCount, 0),
+		"truth.csv":    w.labels(training, itemCount, nil),
 		"train.csv":    w.examples(random, labelled, training),
 		"test.csv":     w.examples(random, training, itemCount),
 	} {
@@ -63,13 +66,26 @@ func writeTask(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-func vectors(random *rand.Rand) (lines []string) {
+// redraw FILE WIDTH SHIFT writes the items again, with another look.
+func redraw(ts *testscript.TestScript, _ bool, args []string) {
+	width, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	shift, err := strconv.ParseFloat(args[2], 64)
+	ts.Check(err)
+	lines := vectors(rand.New(rand.NewPCG(3, 4)), width, shift)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Join(lines, "\n")+"\n"), 0o600))
+}
+
+// vectors draws the items, with a shift in the features that tell no cluster from another.
+func vectors(random *rand.Rand, width int, shift float64) (lines []string) {
 	for row := range itemCount {
-		values := make([]string, features)
+		values := make([]string, width)
 		for i := range values {
 			value := random.NormFloat64() / 10
 			if i == row%clusters {
 				value++
+			} else if i >= clusters {
+				value += shift
 			}
 			values[i] = fmt.Sprintf("%.3f", value)
 		}
@@ -78,10 +94,10 @@ func vectors(random *rand.Rand) (lines []string) {
 	return lines
 }
 
-func (w world) labels(from, to, hidden int) []string {
+func (w world) labels(from, to int, hidden []int) []string {
 	lines := []string{"item," + w.header}
 	for row := from; row < to; row++ {
-		if hidden == 0 || row%clusters != hidden {
+		if !slices.Contains(hidden, row%clusters) {
 			lines = append(lines, fmt.Sprint(row, ",", w.label(row%clusters)))
 		}
 	}
@@ -113,4 +129,23 @@ func only(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[2]), []byte(kept), 0o600))
+}
+
+// falsify FROM TO copies a table of true and false targets, with every tenth one wrong.
+func falsify(ts *testscript.TestScript, _ bool, args []string) {
+	rows := strings.Split(ts.ReadFile(args[0]), "\n")
+	for i := 10; i < len(rows); i += 10 {
+		rows[i] = strings.NewReplacer("true", "false", "false", "true").Replace(rows[i])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(strings.Join(rows, "\n")), 0o600))
+}
+
+// weigh FROM TO copies a table, and adds to each row one of weight 0 that has the target none.
+func weigh(ts *testscript.TestScript, _ bool, args []string) {
+	header, rows, _ := strings.Cut(ts.ReadFile(args[0]), "\n")
+	weighed := "weight," + header + "\n"
+	for row := range strings.Lines(rows) {
+		weighed += "1," + row + "0," + row[:strings.LastIndex(row, ",")] + ",none\n"
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(weighed), 0o600))
 }

@@ -1,0 +1,1 @@
+#modeh(beats(const(sign), const(sign))).
