@@ -66,6 +66,12 @@ func TestRowsThatSayNothing(t *testing.T) {
 	wantFindings(t, report(t, files{"train.csv": "id,a,b,target\n1,0,1,wins\nTotal,,,none\n"}), "train.csv:3: warning...no items")
 }
 
+func TestOneTargetCannotTeachRules(t *testing.T) {
+	alike := files{"train.csv": "a,b,target\n" + strings.Repeat("0,1,wins\n", 10)}
+	wantFindings(t, report(t, alike))
+	wantFindings(t, report(t, alike, "bias=bias.las"), "warning: every training row has the target wins")
+}
+
 func TestTestItemsThatTrainingHas(t *testing.T) {
 	const apart, flags = "a,b,target\n4,5,wins\n", "x,y\n0,0\n0,1\n1,0\n1,1\n0,0\n1,1\n"
 	const test = "data.test={items: items.csv, table: test.csv}"

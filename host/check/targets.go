@@ -11,6 +11,9 @@ import (
 	"example.com/abl/sdk"
 )
 
+// manyRows with one target are no accident.
+const manyRows = 10
+
 func (c *checker) count() *Counts {
 	counts := &Counts{Train: len(c.problem.Train), Test: len(c.task.Key.Test), Targets: []TargetCount{}}
 	for _, kind := range c.problem.Kinds {
@@ -25,6 +28,10 @@ func (c *checker) count() *Counts {
 	slices.SortFunc(counts.Targets, func(a, b TargetCount) int { return cmp.Or(b.Rows-a.Rows, cmp.Compare(a.Target, b.Target)) })
 	if len(counts.Targets) == 0 {
 		c.warnings.Addf(c.task.Tables[0].Origin, "every target cell of the training rows is empty, so they observe nothing")
+	}
+	if len(counts.Targets) == 1 && counts.Targets[0].Rows >= manyRows && c.problem.Bias != nil {
+		c.warnings.Addf(c.task.Tables[0].Origin, "every training row has the target %s, so nothing speaks against rules that always give it; add rows with other targets",
+			counts.Targets[0].Target)
 	}
 	return counts
 }
