@@ -10,6 +10,7 @@ import (
 	"example.com/abl/plugins/induce/internal/facts"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/analysis"
 	"example.com/abl/sdk/logic/bias"
 	"example.com/abl/sdk/mistake"
 )
@@ -61,12 +62,18 @@ func (lengths) ListedCost(listed bias.Listed) float64 { return natsPerLength * f
 
 func (s *symbolic) decode(search *search, e *encoding) facts.Answer {
 	answer := facts.Answer{Work: search.work(), Penalty: int(math.Round((search.scorer.ceiling() - search.best.fit) / natsPerLength))}
-	answer.Proved = search.response().Outcome == sdk.Optimal && !s.modes.TypeAtoms && (answer.Penalty == 0 || !s.settings.PreferExact)
+	// The scorer takes a clash of an atom with its classical negation to fail a negative example too.
+	clashes := s.hasNegatives() && slices.ContainsFunc(slices.Concat(analysis.NewGraph(search.pool.given).Predicates, search.pool.learnable),
+		func(p sdk.Predicate) bool { return logic.NewAtom(p.Name).Negative })
+	answer.Proved = search.response().Outcome == sdk.Optimal && !s.modes.TypeAtoms && !clashes && (answer.Penalty == 0 || !s.settings.PreferExact)
 	if answer.Penalty >= e.hard {
 		answer.Penalty += s.hard
 	}
 	for _, c := range search.best.clauses {
 		rule := c.rule
+		if rule.Head.Predicate() == brokenTarget {
+			rule.Head = nil
+		}
 		for v := 0; s.modes.TypeAtoms && c.clause != nil && v < len(c.clause.Types); v++ {
 			typed := holds(logic.NewAtom(c.clause.Types[v], logic.Variable(rune('A'+v))))
 			rule.Body = append(slices.DeleteFunc(slices.Clone(rule.Body), func(l logic.Literal) bool { return l.String() == typed.String() }), typed)
@@ -74,6 +81,10 @@ func (s *symbolic) decode(search *search, e *encoding) facts.Answer {
 		answer.Rules, answer.Length = append(answer.Rules, rule), answer.Length+s.modes.Length(rule)
 	}
 	return answer
+}
+
+func (s *symbolic) hasNegatives() bool {
+	return slices.ContainsFunc(s.Symbolic.Examples, func(example sdk.CrispExample) bool { return example.Negative })
 }
 
 // An encoding is a symbolic task as the loop would have put it. A context asks about an example's
@@ -102,7 +113,12 @@ __matches :- not __missed, not __broken.
 func (s *symbolic) encode(rules []logic.Rule) (*encoding, error) {
 	const longest = 1000
 	e := &encoding{contexts: map[string]string{}, hard: longest}
-	e.Bias, e.Noise = withTypeModes(s.modes).Source(s.Bias.Name), 0.5
+	modes := withTypeModes(*s.modes)
+	modes.Listed = slices.Clone(modes.Listed)
+	for i, listed := range modes.Listed {
+		modes.Listed[i].Rule = headed(listed.Rule)
+	}
+	e.Bias, e.Noise = modes.Source(s.Bias.Name), 0.5
 	for _, rule := range rules {
 		e.addRule(rule)
 	}
@@ -119,7 +135,7 @@ func (s *symbolic) encode(rules []logic.Rule) (*encoding, error) {
 			return nil, err
 		}
 	}
-	if slices.ContainsFunc(s.Symbolic.Examples, func(example sdk.CrispExample) bool { return example.Negative }) {
+	if s.hasNegatives() {
 		e.rules.WriteString(matchRules)
 	}
 	e.Knowledge = &sdk.Knowledge{
@@ -130,11 +146,11 @@ func (s *symbolic) encode(rules []logic.Rule) (*encoding, error) {
 }
 
 // withTypeModes turns type atoms, which the search does not know, into modes that give variables their values.
-func withTypeModes(modes *bias.Bias) *bias.Bias {
+func withTypeModes(modes bias.Bias) bias.Bias {
 	if !modes.TypeAtoms {
 		return modes
 	}
-	plain, seen := *modes, map[string]bool{}
+	plain, seen := modes, map[string]bool{}
 	plain.TypeAtoms, plain.OpenHeads = false, true
 	for _, mode := range slices.Concat(modes.Heads, modes.Bodies) {
 		for _, name := range mode.Types() {
@@ -144,16 +160,18 @@ func withTypeModes(modes *bias.Bias) *bias.Bias {
 			}
 		}
 	}
-	return &plain
+	return plain
 }
 
-// addRule turns a constraint into a rule, since a negative example may need it to be broken.
-func (e *encoding) addRule(rule logic.Rule) {
+// headed turns a constraint into a rule, since a negative example may need it to be broken.
+func headed(rule logic.Rule) logic.Rule {
 	if rule.Head == nil {
 		rule.Head = new(logic.NewAtom(brokenTarget.Name))
 	}
-	fmt.Fprintln(&e.rules, rule)
+	return rule
 }
+
+func (e *encoding) addRule(rule logic.Rule) { fmt.Fprintln(&e.rules, headed(rule)) }
 
 // context moves a context's rules to the knowledge, where they wait for a fact.
 func (e *encoding) context(text string) (string, error) {

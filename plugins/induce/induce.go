@@ -7,6 +7,9 @@
 // each shape's gates (state.go, trial.go). A local search over sets of clauses (search.go) draws
 // on a pool, which holds the whole space if it is small, and otherwise what package cover proposes
 // for the examples that are still unexplained (scenes.go).
+//
+// A symbolic task goes to package direct or meta where its form allows (symbolic.go), and is
+// otherwise put as evidence for this search (crisp.go).
 package induce
 
 import (

@@ -2,7 +2,6 @@ package direct
 
 import (
 	"maps"
-	"slices"
 
 	"example.com/abl/plugins/induce/internal/facts"
 	"example.com/abl/plugins/induce/internal/setcover"
@@ -24,6 +23,7 @@ type campaign struct {
 	rules   map[string]*rule // the pool, by the key of the clause
 	bySet   map[*setcover.Set]*rule
 	proving bool // its rounds use sound prices
+	over    bool // more rounds would not help
 	proved  bool
 }
 
@@ -33,89 +33,42 @@ func (s *search) newCampaign(weights []int) *campaign {
 	})}
 }
 
-// pursue runs rounds of one width for as long as they help.
+// pursue runs rounds of one width for as long as they help much.
 func (c *campaign) pursue(width int) {
-	for idle := 0; !c.proved && !c.spent(); {
+	for idle := 0; !c.over && !c.spent(); idle++ {
 		start, before := c.work, c.Cost
-		c.update()
 		r := c.newRound(width)
 		r.run()
-		effort := max(leastChoosing, (c.work-start)/4)
-		c.choose(func() {
-			c.Improve(effort)
-			c.Exhaust(c.Prices(false), effort)
-		})
-		c.Log.Trace("round", "width", width, "whole", r.whole, "sound", r.prices.Sound, "floor", r.prices.Floor,
-			"pool", len(c.Sets), "length", c.Length(), "cost", c.Cost, "work", c.work)
+		c.choose(max(leastChoosing, (c.work-start)/4))
+		c.Log.Trace("round", "width", width, "whole", r.whole, "proving", c.proving, "pool", len(c.Sets), "length", c.Length(), "cost", c.Cost, "work", c.work)
 		switch {
 		case c.Cost < before:
-			idle, c.proving, c.improved = 0, false, c.work
-			c.trim()
-		case !r.whole:
+			idle, c.proving, c.improved = -1, false, c.work
+			if c.trim(); 8*(before-c.Cost) < before || c.Cost == c.Length() {
+				return
+			}
+		case !r.whole && (!r.misled || idle >= idleRounds || r.flooded):
+			c.over = r.flooded
 			c.trim()
 			return
-		case r.profitable && (idle < idleRounds || c.proving):
-			idle++
-		case r.profitable || !r.prices.Sound:
+		case (r.profitable || r.misled) && (idle < idleRounds || c.proving):
+		case !c.proving && (r.profitable || r.misled || r.partial || !r.prices.Sound):
 			c.proving = true
 		default:
-			c.conclude(r.prices)
+			// The pool holds an optimal hypothesis, unless something was left out.
+			c.over, c.proved = true, c.Exhaust(r.prices, c.limit()-c.work) && !r.partial && c.ctx.Err() == nil
 		}
 	}
 }
 
-// conclude searches a pool that holds an optimal hypothesis, with all the work that is left.
-func (c *campaign) conclude(prices *setcover.Prices) {
-	finished := false
-	c.choose(func() { finished = c.Exhaust(prices, c.limit()-c.work) })
-	c.proved = finished && !c.skipped && c.ctx.Err() == nil
-	if c.skipped {
-		c.work = max(c.work, c.limit()+1)
-	}
-}
-
-// choose solves the pool until the choice has only rules that were checked on every goal.
-func (c *campaign) choose(solve func()) {
-	for chosen, cost := c.Chosen, c.Cost; ; {
-		solve()
-		c.work, c.Cover.Work = c.work+c.Cover.Work, 0
-		if c.confirm() {
-			return
-		}
-		c.Restore(chosen, cost)
-		if c.update(); c.ctx.Err() != nil || c.work > 2*c.limit() {
-			c.skipped = true
-			return
-		}
-	}
-}
-
-// confirm checks the chosen rules, and reports whether they cover only what they were known to.
-func (c *campaign) confirm() bool {
-	confirmed := true
-	for _, set := range c.Chosen {
-		if r, known := c.bySet[set], len(set.Items); !r.checked && !c.check(r) {
-			c.Sets, confirmed = slices.DeleteFunc(c.Sets, func(s *setcover.Set) bool { return s == set }), false
-		} else if len(set.Items) > known {
-			confirmed = false
-		}
-	}
-	return confirmed
-}
-
-// update brings the pool's rules up to the active goals.
-func (c *campaign) update() {
-	c.Sets = slices.DeleteFunc(c.Sets, func(set *setcover.Set) bool { return !c.refresh(c.bySet[set]) || !c.Usable(set) })
-	c.index()
+func (c *campaign) choose(work int) {
+	c.Improve(work)
+	c.Exhaust(c.Prices(false), work)
+	c.work, c.Cover.Work = c.work+c.Cover.Work, 0
 }
 
 func (c *campaign) trim() {
 	c.Trim(poolSize)
-	c.index()
-}
-
-// index forgets the rules that have left the pool.
-func (c *campaign) index() {
 	bySet := map[*setcover.Set]*rule{}
 	for _, set := range c.Sets {
 		bySet[set] = c.bySet[set]
@@ -125,22 +78,21 @@ func (c *campaign) index() {
 }
 
 // add puts a rule in the pool, unless it is there or of no use.
-func (c *campaign) add(r *rule) bool {
-	key := c.key(r.clause)
-	if c.rules[key] != nil || !c.Usable(&r.Set) {
-		return false
+func (c *campaign) add(r *rule) {
+	if key := c.key(r.clause); c.rules[key] == nil && c.Usable(&r.Set) {
+		c.rules[key], c.bySet[&r.Set], c.Sets = r, r, append(c.Sets, &r.Set)
 	}
-	c.rules[key], c.bySet[&r.Set], c.Sets = r, r, append(c.Sets, &r.Set)
-	return true
 }
 
 // borrow takes rules from another campaign's pool, and chooses again.
 func (c *campaign) borrow(from *campaign, sets []*setcover.Set) {
+	size := len(c.Sets)
 	for _, set := range sets {
 		c.add(from.bySet[set])
 	}
-	c.update()
-	c.choose(func() { c.Improve(leastChoosing) })
+	if len(c.Sets) > size {
+		c.choose(leastChoosing)
+	}
 }
 
 func (c *campaign) answer() facts.Answer {

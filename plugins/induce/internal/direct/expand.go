@@ -1,7 +1,6 @@
 package direct
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 
@@ -13,7 +12,7 @@ import (
 type node struct {
 	bias.Clause
 	root *root
-	// covered has the active queries that the clause derives, or until it is expanded those that
+	// covered has the sampled queries that the clause derives, or until it is expanded those that
 	// its parent does. The wanted ones come first.
 	covered []int32
 	bound   facts.Variables // by the body
@@ -77,7 +76,7 @@ func (e *expander) expand(n *node) []child {
 		wanted = len(n.covered)
 	}
 	covered := e.scan(n, n.covered[:wanted], make([]int32, 0, len(n.covered)))
-	e.dropHopeless(e.RuleCost(len(n.Body) + 1))
+	e.dropHopeless(n)
 	if len(e.alive) == 0 {
 		return nil
 	}
@@ -91,7 +90,7 @@ func (e *expander) open(n *node) {
 	e.probings, e.alive = slices.Grow(e.probings[:0], len(menu.probes))[:len(menu.probes)], e.alive[:0]
 	for i, probe := range menu.probes {
 		p := &e.probings[i]
-		p.probe, p.alive, p.barred = probe, 0, 0
+		p.probe, p.alive, p.every, p.barred = probe, 0, 0, 0
 		for bit := range probe.moves {
 			if p.tallies[bit] = (tally{}); e.allows(n, &probe.moves[bit]) {
 				p.alive |= 1 << bit
@@ -109,16 +108,17 @@ func (e *expander) allows(n *node, m *move) bool {
 		if e.Space.Bodies[literal.Pattern].Mode == mode {
 			uses++
 		}
-		if literal.Pattern == m.Pattern && !literal.Negated && m.determined && agree(literal, m.Literal, len(n.Types)) {
+		if literal.Pattern == m.Pattern && m.repeats(literal, len(n.Types)) {
 			return false
 		}
 	}
 	return m.needs&^(n.bound|n.root.given) == 0 && (mode.Recall == 0 || uses < mode.Recall)
 }
 
-// agree reports whether an added literal has the variables of an old one, wherever it has none that is new.
-func agree(old, added bias.Literal, known int) bool {
-	return !added.Negated && slices.EqualFunc(old.Variables, added.Variables, func(v, w int) bool { return v == w || w >= known })
+// repeats reports whether a move can say nothing that a literal with its pattern does not.
+func (m *move) repeats(old bias.Literal, known int) bool {
+	determined := m.determined && !m.Negated && !old.Negated
+	return slices.EqualFunc(old.Variables, m.Variables, func(v, w int) bool { return v == w || determined && w >= known })
 }
 
 // scan tallies some queries for the moves that are alive, and appends those that the node covers.
@@ -149,7 +149,7 @@ func (e *expander) attach() {
 		for _, place := range p.places {
 			last = max(last, e.binders[place])
 		}
-		if p.some, p.every = 0, math.MaxUint64; last < 0 {
+		if p.some = 0; last < 0 {
 			e.early = append(e.early, p)
 		} else {
 			e.steps[last].probes = append(e.steps[last].probes, p)
@@ -171,11 +171,15 @@ func (e *expander) credit(goal int32) {
 	e.work += additions / 4
 }
 
-func (e *expander) dropHopeless(cost int) {
+// dropHopeless also starts to watch the tests, for those that no unwanted row fails.
+func (e *expander) dropHopeless(n *node) {
+	cost := e.RuleCost(len(n.Body) + 1)
 	e.alive = slices.DeleteFunc(e.alive, func(p *probing) bool {
 		for bit := range p.moves {
-			if !e.affords(&p.tallies[bit], cost) {
+			if p.alive>>bit&1 == 0 || !e.affords(&p.tallies[bit], cost) {
 				p.alive &^= 1 << bit
+			} else if p.moves[bit].binds&^n.bound == 0 {
+				p.every |= 1 << bit
 			}
 		}
 		return p.alive == 0
@@ -185,12 +189,9 @@ func (e *expander) dropHopeless(cost int) {
 // children leaves out a test that every unwanted row passes: any rule is as good without it.
 func (e *expander) children(n *node) (children []child) {
 	for _, p := range e.alive {
-		for alive := p.alive; alive != 0; alive &= alive - 1 {
+		for alive := p.alive &^ p.every; alive != 0; alive &= alive - 1 {
 			bit := bits.TrailingZeros64(alive)
 			m := &p.moves[bit]
-			if p.every>>bit&1 == 1 && m.binds&^n.bound == 0 {
-				continue
-			}
 			c := child{parent: n, move: m, tally: p.tallies[bit], barred: p.barred>>bit&1 == 1}
 			c.variables, c.promise = variablesAfter(m.Literal, len(n.Types)), e.promise(&c.tally)
 			c.safe = n.root.needs&^(n.bound|m.binds) == 0 && (n.root.complete || e.Space.Unbound(c.clause(e.Space)) == 0)

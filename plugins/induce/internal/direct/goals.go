@@ -10,10 +10,8 @@ import (
 )
 
 const (
-	// sampleSize is about how many unwanted goals are active at first.
-	sampleSize = 1000
-	// awakenings is how many goals that a rule gets wrong become active when it is checked.
-	awakenings = 32
+	// sampleSize is about how many wanted goals a round sees, and how many others.
+	sampleSize = 200
 	// maxJoinWork bounds the work of a rule on one goal. One that needs more is not used.
 	maxJoinWork = 1 << 20
 )
@@ -22,7 +20,6 @@ const (
 type root struct {
 	bias.Clause
 	queries []query // in the order of the goals
-	active  []int32 // indices into queries, in the order in which they became active
 
 	given    facts.Variables // have values from the start
 	needs    facts.Variables // must occur in the body
@@ -66,85 +63,120 @@ func rowOf(head bias.Literal, values []int32, variables int) ([]int32, bool) {
 	return row, true
 }
 
-// sample activates the wanted goals, and some of the others. Rounds see only active goals, so they
-// can only overrate a rule. It is checked on the rest before it is part of an answer.
-func (s *search) sample() {
-	unwanted := uint64(len(s.Goals) - s.Wanted)
-	every := max(1, unwanted/uint64(max(sampleSize, s.Wanted/2)))
-	for goal := range int32(len(s.Goals)) {
-		if int(goal) < s.Wanted || printOf(goal)%every == 0 {
-			s.activate(goal, float64(every))
+// sample chooses the goals that the beam sees, and what each stands for. Leaving out goals that no
+// rule may cover can only overrate a clause, so a proof may do that much.
+func (r *round) sample() {
+	clear(r.worths)
+	worth := r.prices.Worth
+	step := sum(worth[:r.Wanted]) / sampleSize
+	if r.proving || r.Wanted <= 2*sampleSize {
+		step = 0
+	}
+	for goal, owed := int32(0), step/2; int(goal) < r.Wanted; goal++ {
+		if worth[goal] >= step {
+			r.include(goal, tally{gain: worth[goal], weight: float64(r.Weight(goal))})
+		} else if owed += worth[goal]; owed >= step {
+			r.include(goal, tally{gain: step, weight: float64(r.Weight(goal)) * step / worth[goal]})
+			owed -= step
+		}
+	}
+	r.partial = step > 0
+	r.sampleUnwanted()
+}
+
+func (r *round) sampleUnwanted() {
+	every := max(1, uint64(len(r.Goals)-r.Wanted)/sampleSize)
+	for goal := int32(r.Wanted); int(goal) < len(r.Goals); goal++ {
+		harm, drawn := -r.prices.Worth[goal], printOf(goal)%every == 0
+		switch {
+		case r.forbids(goal) && (drawn || r.witnesses[goal]):
+			r.include(goal, tally{harm: 1})
+		case r.forbids(goal):
+		case r.proving || r.witnesses[goal]:
+			r.include(goal, tally{harm: harm})
+		case drawn:
+			r.include(goal, tally{harm: harm * float64(every)})
+		default:
+			r.partial = true
 		}
 	}
 }
 
-func (s *search) activate(goal int32, represents float64) {
-	s.active, s.represents[goal] = append(s.active, goal), represents
-	for _, r := range s.roots {
-		if q, ok := slices.BinarySearchFunc(r.queries, goal, func(q query, goal int32) int { return cmp.Compare(q.goal, goal) }); ok {
-			r.active = append(r.active, int32(q))
-		}
+func sum(values []float64) (total float64) {
+	for _, value := range values {
+		total += value
 	}
+	return total
 }
 
-// A rule is a clause in a pool, with the goals that it is known to cover.
+func (r *round) include(goal int32, worth tally) {
+	worth.print = printOf(goal)
+	r.worths[goal] = worth
+	r.total.add(&worth)
+}
+
+func printOf(goal int32) uint64 { return facts.Mix(facts.Mix(uint64(goal) + 1)) }
+
+func (r *round) sampled(of *root) (queries []int32) {
+	for q, query := range of.queries {
+		if r.worths[query.goal].print != 0 {
+			queries = append(queries, int32(q))
+		}
+	}
+	return queries
+}
+
+// A rule is a clause in a pool, with all the goals that it covers.
 type rule struct {
 	setcover.Set
-	clause  bias.Clause
-	root    *root
-	tried   int  // how many of the root's active queries
-	checked bool // it was tried on all
+	clause bias.Clause
 }
 
-// newRule takes the active queries that the clause might cover. It returns nil if they are too much work.
-func (s *search) newRule(root *root, clause bias.Clause, queries []int32) *rule {
-	r := &rule{Set: setcover.Set{Cost: s.RuleCost(len(clause.Body))}, clause: clause, root: root, tried: len(root.active)}
-	if !s.try(r, queries) {
+// measure tries a clause on all goals, and returns nil once it is of no interest. If the sample
+// made it look free of errors, the first error joins later samples as a witness.
+func (r *round) measure(of *root, clause bias.Clause, clean bool) *rule {
+	j, found := &r.tester, &rule{Set: setcover.Set{Cost: r.RuleCost(len(clause.Body))}, clause: clause}
+	j.plan(r.language, clause)
+	defer func() { r.work, j.work = r.work+j.work, 0 }()
+	if slices.ContainsFunc(r.refuting, func(goal int32) bool { return j.derives(of, goal) }) {
 		return nil
 	}
-	return r
-}
-
-// try adds the goals that a rule covers among some queries, and reports whether it could.
-func (s *search) try(r *rule, queries []int32) bool {
-	j := &s.tester
-	j.plan(s.language, r.clause)
-	defer func() { s.work, j.work = s.work+j.work, 0 }()
-	for _, q := range queries {
-		holds, sure := j.holds(r.root.queries[q].row, maxJoinWork)
-		if !sure || j.work > 64*maxJoinWork+64*len(queries) {
-			s.skipped = true
-			return false
-		} else if holds {
-			r.Items = append(r.Items, r.root.queries[q].goal)
+	profit := -float64(found.Cost)
+	for _, q := range of.queries {
+		if int(q.goal) >= r.Wanted && profit <= r.prices.Floor {
+			return nil
+		}
+		holds, sure := j.holds(q.row, maxJoinWork)
+		if !sure || j.work > r.Settings.Work+64*len(of.queries) {
+			r.whole = false
+			return nil
+		} else if !holds {
+			continue
+		}
+		if int(q.goal) >= r.Wanted && r.worths[q.goal].print == 0 && (clean || r.forbids(q.goal)) {
+			clean = false
+			r.witness(q.goal)
+		}
+		if found.Items, profit = append(found.Items, q.goal), profit+r.prices.Worth[q.goal]; r.forbids(q.goal) {
+			return nil
 		}
 	}
-	return true
+	if profit <= r.prices.Floor {
+		return nil
+	}
+	return found
 }
 
-// refresh tries a rule on the queries that have become active.
-func (s *search) refresh(r *rule) bool {
-	fresh := r.root.active[r.tried:]
-	r.tried = len(r.root.active)
-	return r.checked || len(fresh) == 0 || s.try(r, fresh)
+func (r *round) witness(goal int32) {
+	if r.witnesses[goal], r.misled = true, true; r.forbids(goal) {
+		r.refuting = append(r.refuting, goal)
+	}
 }
 
-// check tries a rule on the queries that are not active, and activates some that it gets wrong.
-func (s *search) check(r *rule) bool {
-	var dormant []int32
-	for q, query := range r.root.queries {
-		if s.represents[query.goal] == 0 {
-			dormant = append(dormant, int32(q))
-		}
+func (j *joiner) derives(of *root, goal int32) bool {
+	at, ok := slices.BinarySearchFunc(of.queries, goal, func(q query, goal int32) int { return cmp.Compare(q.goal, goal) })
+	if ok {
+		ok, _ = j.holds(of.queries[at].row, maxJoinWork)
 	}
-	if !s.refresh(r) {
-		return false
-	}
-	before := len(r.Items)
-	r.checked = s.try(r, dormant)
-	wrong := r.Items[before:]
-	for i := 0; i < len(wrong); i += 1 + len(wrong)/awakenings {
-		s.activate(wrong[i], 1)
-	}
-	return r.checked
+	return ok
 }

@@ -174,6 +174,10 @@ func (s *step) bind(row, tuple []int32) bool {
 
 func (j *joiner) probe(probes []*probing) {
 	for _, p := range probes {
+		if p.alive&^p.some|p.every == 0 {
+			continue
+		}
+		j.work++
 		holding := p.negated
 		if key := p.table.keys.Find(j.row, p.places); key >= 0 {
 			holding ^= p.table.masks[key]
@@ -181,5 +185,4 @@ func (j *joiner) probe(probes []*probing) {
 		p.some |= holding
 		p.every &= holding
 	}
-	j.work += len(probes)
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"example.com/abl/plugins/induce/internal/facts"
 	"example.com/abl/plugins/induce/internal/parallel"
 	"example.com/abl/plugins/induce/internal/setcover"
 	"example.com/abl/sdk/logic/bias"
@@ -14,8 +13,10 @@ import (
 const (
 	// batch is how many nodes are expanded between looks at the budget.
 	batch = 128
-	// The most rules of one length that a round adds to the pool, and that one does which could give a proof.
-	admissions, soundAdmissions = 48, 2048
+	// The most rules of one length that a round measures: at least, and in a round that is to give a proof.
+	fewestAdmissions, soundAdmissions = 4, 2048
+	// The most work on one goal of a node: as a rule, and for a proof.
+	usualRowWork, soundRowWork = 1 << 10, 1 << 16
 )
 
 // A round is one beam search for rules that make a profit at given prices. It takes bodies a
@@ -25,49 +26,33 @@ type round struct {
 	*campaign
 	prices  *setcover.Prices
 	width   int
-	rowWork int     // the most work on one goal of one node
-	worths  []tally // by goal
+	rowWork int
 	total   tally
 	known   map[uint64]int // the least cost of a rule in the pool, by its print
+	// refuting has the forbidden goals that have become witnesses in this round.
+	refuting []int32
 
-	whole      bool // nothing was left out that could matter
+	whole      bool // no clause was left out that could matter
+	partial    bool // some goals or rows were left out
+	misled     bool // the sample hid the errors of a rule
+	flooded    bool // too many rules were of interest
 	profitable bool // a rule with a profit was added
 }
 
 func (c *campaign) newRound(width int) *round {
-	r := &round{
-		campaign: c, prices: c.Prices(c.proving), width: width, rowWork: 1024 + 16*width,
-		worths: c.search.worths, known: map[uint64]int{}, whole: true,
+	r := &round{campaign: c, prices: c.Prices(c.proving), width: width, rowWork: usualRowWork, known: map[uint64]int{}, whole: true}
+	if c.proving {
+		r.rowWork = soundRowWork
 	}
-	for _, goal := range c.active {
-		r.worths[goal] = r.worth(goal)
-		r.total.add(&r.worths[goal])
-	}
+	r.sample()
 	for _, set := range c.Sets {
 		var print uint64
 		for _, goal := range set.Items {
-			print += printOf(goal)
+			print += r.worths[goal].print
 		}
 		r.remember(print, set.Cost)
 	}
 	return r
-}
-
-func printOf(goal int32) uint64 { return facts.Mix(facts.Mix(uint64(goal) + 1)) }
-
-func (r *round) worth(goal int32) tally {
-	price, t := r.prices.Worth[goal], tally{print: printOf(goal)}
-	switch {
-	case int(goal) < r.Wanted:
-		t.gain, t.weight = price, float64(r.Weight(goal))
-	case r.forbids(goal):
-		t.harm = 1
-	case r.prices.Sound:
-		t.harm = -price
-	default:
-		t.harm = -price * r.represents[goal]
-	}
-	return t
 }
 
 func (r *round) forbids(goal int32) bool { return int(goal) >= r.Wanted && r.Weight(goal) >= r.Hard }
@@ -96,30 +81,26 @@ func (r *round) promise(t *tally) float64 {
 func (r *round) run() {
 	var beam []*node
 	for _, root := range r.roots {
-		if r.Space.Unbound(root.Clause) == 0 && r.rules[r.key(root.Clause)] == nil {
-			r.admitRoot(root)
+		covered := r.sampled(root)
+		barred := slices.ContainsFunc(covered, func(q int32) bool { return r.forbids(root.queries[q].goal) })
+		if !barred && r.Space.Unbound(root.Clause) == 0 {
+			r.admit(root, root.Clause, false)
 		}
-		beam = append(beam, &node{Clause: root.Clause, root: root, covered: root.active})
+		beam = append(beam, &node{Clause: root.Clause, root: root, covered: covered})
 	}
 	for length := 1; length <= r.MaxBody && len(beam) > 0; length++ {
+		start := r.work
 		children := r.expandAll(beam)
-		r.admitBest(children, r.RuleCost(length))
+		r.admitBest(children, r.RuleCost(length), r.work-start)
 		if length < r.MaxBody {
 			beam = r.narrow(children, r.RuleCost(length+1))
 		}
 	}
 }
 
-// admitRoot offers a rule without a body.
-func (r *round) admitRoot(root *root) {
-	if found := r.newRule(root, root.Clause, root.active); found != nil && r.Usable(&found.Set) && r.prices.Profit(&found.Set) > r.prices.Floor {
-		r.admit(found)
-	}
-}
-
 func (r *round) expandAll(beam []*node) (children []child) {
 	for nodes := range slices.Chunk(beam, batch) {
-		if r.spent() {
+		if r.spent() || r.flooded {
 			r.whole = false
 			break
 		}
@@ -132,7 +113,7 @@ func (r *round) expandAll(beam []*node) (children []child) {
 		})
 		for i := range r.expanders {
 			e := &r.expanders[i]
-			r.work, r.whole = r.work+e.work, r.whole && !e.inexact
+			r.work, r.partial = r.work+e.work, r.partial || e.inexact
 			e.work, e.inexact = 0, false
 		}
 		for _, brood := range broods {
@@ -167,33 +148,33 @@ func ranked(children []child, test func(*child) bool, value func(*child) float64
 	return sorted
 }
 
-func (r *round) admitBest(children []child, cost int) {
+// admitBest measures the most profitable children, with about half the work that it took to find them.
+func (r *round) admitBest(children []child, cost, work int) {
 	profit := func(c *child) float64 { return c.gain - c.harm - float64(cost) }
 	eligible := func(c *child) bool { return c.safe && !c.barred && profit(c) > r.prices.Floor }
-	room := admissions
-	if r.proving {
-		room = soundAdmissions
-	}
+	count, stop := 0, r.work+max(work/2, leastChoosing)
 	for _, c := range ranked(children, eligible, profit) {
 		if !r.remember(c.print, cost) {
 			continue
 		}
-		if room--; room < 0 {
+		count++
+		if r.proving && count > soundAdmissions {
+			r.flooded = true
+		}
+		if r.flooded || count > fewestAdmissions && (r.spent() || !r.proving && (r.work > stop || count > poolSize/4)) {
 			r.whole = false
 			return
 		}
-		if clause := c.clause(r.Space); r.rules[r.key(clause)] == nil {
-			r.admit(r.newRule(c.parent.root, clause, c.parent.covered))
-		} else {
-			delete(r.known, c.print) // the pool's rule covers more goals, which are not active
-		}
+		r.admit(c.parent.root, c.clause(r.Space), c.harm == 0)
 	}
 }
 
-func (r *round) admit(found *rule) {
-	if found == nil {
-		r.whole = false
-	} else if r.add(found) {
+func (r *round) admit(of *root, clause bias.Clause, clean bool) {
+	if r.rules[r.key(clause)] != nil {
+		return
+	}
+	if found := r.measure(of, clause, clean); found != nil {
+		r.add(found)
 		r.profitable = r.profitable || r.prices.Profit(&found.Set) > setcover.Tolerance
 	}
 }

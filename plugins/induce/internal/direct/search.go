@@ -28,9 +28,8 @@ type search struct {
 	ctx   context.Context
 	roots []*root
 
-	active     []int32   // goals
-	represents []float64 // by goal: how many an active one stands for; 0 for any other
-	worths     []tally   // by goal, for the current round
+	witnesses []bool  // by goal: every sample has it
+	worths    []tally // by goal, for the current round
 
 	expanders []expander
 	tester    joiner
@@ -39,7 +38,6 @@ type search struct {
 	work     int
 	improved int  // the work done when an answer last got better
 	settled  bool // the answer so far makes no errors
-	skipped  bool // some rule was not tried in full
 }
 
 // Learn returns the best hypothesis that it finds. It has no learned predicate in a body.
@@ -49,7 +47,7 @@ func Learn(ctx context.Context, task *facts.Task, settings facts.Settings) facts
 	if settings.PreferExact {
 		return s.preferExact(weighted, s.newCampaign(task.Strict()))
 	}
-	for width := firstWidth; width <= maxWidth && !weighted.proved && !s.spent(); width *= widening {
+	for width := firstWidth; width <= maxWidth && !weighted.over && !s.spent(); width *= widening {
 		weighted.pursue(width)
 		s.settled = weighted.Cost == weighted.Length()
 	}
@@ -59,14 +57,13 @@ func Learn(ctx context.Context, task *facts.Task, settings facts.Settings) facts
 func newSearch(ctx context.Context, task *facts.Task, settings facts.Settings) *search {
 	s := &search{
 		language: newLanguage(task), Settings: settings, ctx: ctx, expanders: make([]expander, settings.Threads),
-		represents: make([]float64, len(task.Goals)), worths: make([]tally, len(task.Goals)),
+		witnesses: make([]bool, len(task.Goals)), worths: make([]tally, len(task.Goals)),
 	}
 	for _, clause := range task.Space.Roots() {
 		if r := s.newRoot(clause); len(r.queries) > 0 && int(r.queries[0].goal) < task.Wanted {
 			s.roots = append(s.roots, r)
 		}
 	}
-	s.sample()
 	return s
 }
 
@@ -85,7 +82,7 @@ func (s *search) preferExact(weighted, exact *campaign) facts.Answer {
 				s.improved = improved
 			}
 		}
-		if s.settled = compact(); exact.proved && (s.settled || weighted.proved) {
+		if s.settled = compact(); exact.over && (s.settled || weighted.over) {
 			break
 		}
 	}
@@ -101,16 +98,16 @@ func (s *search) preferExact(weighted, exact *campaign) facts.Answer {
 func (s *search) hopeful(weighted, exact *campaign) bool {
 	best, strict := weighted.answer(), exact.answer()
 	nearly := facts.Answer{Length: strict.Length, Penalty: strict.Penalty / s.Hard}
-	return weighted.proved || 8*best.Penalty <= s.Wanted || 2*nearly.Longest() <= 3*best.Longest()
+	return weighted.over || best.Penalty <= max(8, s.Wanted/32) || 2*nearly.Longest() <= 3*best.Longest()
 }
 
 // limit is the work at which to stop. An answer with errors, or one that came late, earns more.
 func (s *search) limit() int {
-	const usualGoals = 2000
-	unit := s.Settings.Work * max(1, len(s.active)/usualGoals)
-	patience := unit
-	if !s.settled {
-		patience *= 3
+	const usualGoals = 100_000
+	unit := s.Settings.Work * (1 + len(s.Goals)/usualGoals)
+	patience := 2 * unit
+	if s.settled {
+		patience = unit / 2
 	}
 	return min(s.improved+max(patience, s.improved), mostPatience*unit)
 }

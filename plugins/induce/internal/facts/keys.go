@@ -8,15 +8,17 @@ type Keys struct {
 	width  int
 	count  int32
 	tuples []int32
-	// slots has numbers plus one: by value for a width of one, and otherwise as a hash table.
-	slots []int32
-	shift uint
+	// For a width of one, byValue has each number plus one. Otherwise slots is a hash table, with
+	// those in the low halves and a part of the hash in the high ones.
+	byValue []int32
+	slots   []uint64
+	shift   uint
 }
 
 // NewKeys returns an empty numbering.
 func NewKeys(width int) *Keys {
 	k := &Keys{width: width}
-	k.resize(4)
+	k.resize(16)
 	return k
 }
 
@@ -29,65 +31,67 @@ func (k *Keys) Tuple(number int32) []int32 { return k.tuples[int(number)*k.width
 // Find returns a tuple's number, or -1.
 func (k *Keys) Find(row []int32, places []int) int32 {
 	if len(places) != 1 {
-		return k.slots[k.slot(row, places)] - 1
+		_, slot := k.search(row, places)
+		return int32(slot) - 1
 	}
-	if value := row[places[0]]; int(value) < len(k.slots) {
-		return k.slots[value] - 1
+	if value := row[places[0]]; int(value) < len(k.byValue) {
+		return k.byValue[value] - 1
 	}
 	return -1
 }
 
-func (k *Keys) slot(row []int32, places []int) int {
+// search returns the slot that has a tuple, or else a free one and what it would have beside the number.
+func (k *Keys) search(row []int32, places []int) (at int, slot uint64) {
 	var hash uint64
 	for _, place := range places {
 		hash = (bits.RotateLeft64(hash, 26) ^ uint64(uint32(row[place]))) * 0x9e3779b97f4a7c15
 	}
+	tag := hash >> 16 << 32
 probing:
-	for at := int(hash >> k.shift); ; at = (at + 1) & (len(k.slots) - 1) {
-		if number := int(k.slots[at]); number > 0 {
+	for at = int(hash >> (k.shift & 63)); k.slots[at] != 0; at = (at + 1) & (len(k.slots) - 1) {
+		if slot = k.slots[at]; (slot^tag)>>32 == 0 {
 			for i, place := range places {
-				if k.tuples[(number-1)*len(places)+i] != row[place] {
+				if k.tuples[int(uint32(slot)-1)*len(places)+i] != row[place] {
 					continue probing
 				}
 			}
+			return at, slot
 		}
-		return at
 	}
+	return at, tag
 }
 
 // Add returns a tuple's number, which is the next one if the tuple is new.
 func (k *Keys) Add(row []int32, places []int) int32 {
-	var at int
-	if k.width == 1 {
-		at = int(row[places[0]])
-		k.slots = append(k.slots, make([]int32, max(0, at+1-len(k.slots)))...)
-	} else {
-		if 3*int(k.count) >= len(k.slots) {
-			k.resize(4 * len(k.slots))
-		}
-		at = k.slot(row, places)
+	if number := k.Find(row, places); number >= 0 {
+		return number
 	}
-	if k.slots[at] == 0 {
-		k.count++
-		k.slots[at] = k.count
-		for _, place := range places {
-			k.tuples = append(k.tuples, row[place])
-		}
+	for _, place := range places {
+		k.tuples = append(k.tuples, row[place])
 	}
-	return k.slots[at] - 1
+	switch k.count++; {
+	case k.width == 1:
+		value := int(row[places[0]])
+		k.byValue = append(k.byValue, make([]int32, max(0, value+1-len(k.byValue)))...)
+		k.byValue[value] = k.count
+	case 3*int(k.count) > len(k.slots):
+		k.resize(2 * len(k.slots))
+	default:
+		k.enter(k.count - 1)
+	}
+	return k.count - 1
+}
+
+func (k *Keys) enter(number int32) {
+	at, tag := k.search(k.Tuple(number), Whole(k.width))
+	k.slots[at] = tag | uint64(number+1)
 }
 
 func (k *Keys) resize(size int) {
-	k.slots, k.shift = make([]int32, size), uint(bits.LeadingZeros64(uint64(size))+1)
+	k.slots, k.shift = make([]uint64, size), uint(bits.LeadingZeros64(uint64(size))+1)
 	for number := range k.count {
-		k.slots[k.slot(k.Tuple(number), Whole(k.width))] = number + 1
+		k.enter(number)
 	}
-}
-
-// Clear forgets the tuples.
-func (k *Keys) Clear() {
-	clear(k.slots)
-	k.count, k.tuples = 0, k.tuples[:0]
 }
 
 // MaxWidth bounds the columns of a relation.

@@ -70,12 +70,6 @@ func (p *Problem) Usable(set *Set) bool {
 	return !slices.ContainsFunc(set.Items, func(item int32) bool { return int(item) >= p.Wanted && p.Weight(item) >= p.Hard })
 }
 
-// Restore makes a choice the best one again, once the items of sets have changed.
-func (c *Cover) Restore(chosen []*Set, cost int) {
-	c.Chosen, c.Cost = chosen, cost
-	c.Sets = slices.DeleteFunc(c.Sets, func(set *Set) bool { return !c.Usable(set) })
-}
-
 // mostSets bounds the sets in a choice that is better than the best.
 func (c *Cover) mostSets() int {
 	most := c.Wanted
