@@ -3,7 +3,6 @@ package loop
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.com/abl/host/model"
@@ -59,8 +58,7 @@ func (l *learner) unexplainedAmong(ctx context.Context, examples []task.Example)
 // If they do, their targets stay untaught, so that the audit can still point to them.
 func (l *learner) setAsideUnexplained(ctx context.Context) error {
 	unexplained, _, err := l.unexplainedAmong(ctx, l.data.holdout)
-	usual := worryingShare * float64(len(l.data.holdout))
-	if float64(len(unexplained)) > usual+2*math.Sqrt(usual) {
+	if clearlyAbove(len(unexplained), len(l.data.holdout), worryingShare) {
 		l.state.SetAside = slices.Sorted(slices.Values(unexplained))
 	}
 	return err

@@ -6,10 +6,14 @@ const (
 	// alikeSpread is how closely the marked items must spread over the known classes, as labelled
 	// items do, to be taken for those classes in a new look.
 	alikeSpread = 0.75
+	// scarceLabels is the part of an even share below which a class is scarce among the labelled items.
+	scarceLabels = 0.25
 	// trialLuck, in nats an example, is how far two trials of one true theory may differ.
 	trialLuck = 0.01
 	// dissolved is the share of the marked items that a trial must keep for more trials to be of use.
 	dissolved = 0.15
+	// telltaleNoise, left over by the best trial, is a sign of a class that the detector has missed.
+	telltaleNoise = 0.05
 )
 
 // A contest chooses how many new classes there are. The trial without any is the first to beat.
@@ -19,31 +23,52 @@ type contest struct {
 	// drift says that the marked items pass for the known classes all over again,
 	// so a trial with new classes must win outright rather than just not lose.
 	drift bool
+	// twins says that the detector's word is enough for a class that the targets cannot show. It is
+	// not when the marked items pass for a known class that has too few labels to look familiar.
+	twins bool
 	// over says that a trial gave the marked items back to the known classes.
 	over bool
 }
 
 // chooseCount tries one class more each time. It stops at a count that adds nothing, once the
-// classes already found account for what the detector marked.
+// classes already found account for the signs.
 func (d *discovery) chooseCount(ctx context.Context) (*trial, error) {
 	none, err := d.try(ctx, nil, 0)
 	if err != nil {
 		return nil, err
 	}
-	spread := 0.0
-	for class, usual := range d.usualShares() {
-		spread += min(usual, none.fates[class])
-	}
-	c := &contest{discovery: d, best: none, drift: spread > alikeSpread}
+	c := d.newContest(none)
 	for k, groups := range d.groupings {
 		if err := c.enter(ctx, groups, k+1); err != nil {
 			return nil, err
 		}
-		if c.over || c.best.count <= k && (d.share == 0 || c.best.retained() >= enoughRetained) {
+		if c.over || c.best.count <= k && c.accountsForSigns() {
 			break
 		}
 	}
 	return c.best, nil
+}
+
+// newContest reads the marks by what became of them in the trial without a new class.
+func (d *discovery) newContest(none *trial) *contest {
+	var spread, scarce float64
+	for class, usual := range d.usualShares() {
+		spread += min(usual, none.fates[class])
+		if usual < scarceLabels/float64(d.known) {
+			scarce += none.fates[class]
+		}
+	}
+	drift := spread > alikeSpread
+	return &contest{discovery: d, best: none, drift: drift, twins: d.share > 0 && !drift && scarce < 0.5}
+}
+
+// accountsForSigns goes by the marked items if the detector saw a share, and else by the targets.
+// With few labelled items the marks are loose, and only a finer grouping sets the new ones apart.
+func (c *contest) accountsForSigns() bool {
+	if c.share > 0 {
+		return c.best.retained() >= enoughRetained
+	}
+	return c.best.theory.Noise < telltaleNoise
 }
 
 // enter tries a grouping, and again without each class that proves needless, while it could still win.
@@ -56,7 +81,7 @@ func (c *contest) enter(ctx context.Context, groups []int32, count int) error {
 		if c.over = tried.retained() < dissolved; c.over || !c.holdsItsOwn(tried) {
 			return nil
 		}
-		needless, err := c.judge(ctx, tried, c.share > 0 && !c.drift)
+		needless, err := c.judge(ctx, tried, c.twins)
 		if err != nil {
 			return err
 		}

@@ -140,3 +140,9 @@ func (d difference) worse() bool { return d.gain < -max(2*d.standardError, oneMi
 
 // better reports such a gain.
 func (d difference) better() bool { return d.gain > max(2*d.standardError, oneMiss) }
+
+// clearlyAbove reports whether a count exceeds a share of the total by more than chance accounts for.
+func clearlyAbove(count, total int, share float64) bool {
+	expected := share * float64(total)
+	return float64(count) > expected+2*math.Sqrt(expected*(1-share))
+}

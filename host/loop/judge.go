@@ -189,11 +189,11 @@ func (d *discovery) improveBlend(tried *trial, evidence []sdk.Evidence, blended 
 }
 
 // presenceOf says how common the heirs are among the unlabelled items, as a part of how common they
-// are among the labelled ones.
+// are among the labelled ones, or of an even share if they are rare there.
 func (d *discovery) presenceOf(heirs []float32, counted *census) float64 {
 	var usual, now float64
 	for class, share := range d.usualShares() {
-		usual += float64(heirs[class]) * share
+		usual += float64(heirs[class]) * max(share, 1/float64(d.known))
 		now += float64(heirs[class]) * counted.share(d.concept, class)
 	}
 	return now / max(usual, faint)

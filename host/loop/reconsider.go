@@ -61,15 +61,22 @@ func (l *learner) settle(ctx context.Context, evidence []sdk.Evidence) error {
 	if err != nil || slices.Equal(unchanged.Rules, l.state.Rules) {
 		return err
 	}
-	before, err := l.abduce(ctx, &unchanged.Knowledge, evidence, false)
+	effect, err := l.effectOfRules(ctx, unchanged, evidence)
 	if err != nil {
 		return err
 	}
-	after, err := l.abduce(ctx, &l.state.Knowledge, evidence, false)
+	// The networks have been taught to agree with the rules, except on the held-out examples.
+	unseen, err := l.perceive(ctx, l.data.holdout)
 	if err != nil {
 		return err
 	}
-	effect := effectOf(before, after)
+	heldOut, err := l.effectOfRules(ctx, unchanged, unseen)
+	if err != nil {
+		return err
+	}
+	if !heldOut.fits() {
+		effect = heldOut
+	}
 	if !effect.fits() {
 		l.warn("no rule in the bias fits: the best explain %d more examples, but contradict %d and leave %d unexplained, so the program is unchanged",
 			effect.mended, effect.broken, effect.left)
@@ -79,10 +86,10 @@ func (l *learner) settle(ctx context.Context, evidence []sdk.Evidence) error {
 	if l.Review == nil {
 		return nil
 	}
-	return l.review(ctx, unchanged, evidence, effect, after.minus(before, l.state.Noise))
+	return l.review(ctx, unchanged, evidence, effect)
 }
 
-func (l *learner) review(ctx context.Context, unchanged Theory, evidence []sdk.Evidence, effect effect, change difference) error {
+func (l *learner) review(ctx context.Context, unchanged Theory, evidence []sdk.Evidence, effect effect) error {
 	defer l.time("review")()
 	kept, err := l.Review(ctx, &Proposal{
 		Before:    unchanged.Knowledge.Sources[0].Text,
@@ -93,7 +100,7 @@ func (l *learner) review(ctx context.Context, unchanged Theory, evidence []sdk.E
 			{"examples newly explained", float64(effect.mended)},
 			{"examples contradicted", float64(effect.broken)},
 			{"examples still unexplained", float64(effect.left)},
-			{"gain in log likelihood", change.gain},
+			{"gain in log likelihood", effect.gain},
 		},
 		Try: func(ctx context.Context, rules []string) error {
 			edited, err := l.withRules(ctx, l.state.Theory, sdk.Hypothesis{Rules: rules})
@@ -115,6 +122,21 @@ type effect struct {
 	mended, broken, left int
 	// underivable examples had a target that no labelling gave; some are still unexplained.
 	underivable, underivableLeft int
+	gain                         float64 // in log likelihood
+}
+
+func (l *learner) effectOfRules(ctx context.Context, unchanged Theory, evidence []sdk.Evidence) (effect, error) {
+	before, err := l.abduce(ctx, &unchanged.Knowledge, evidence, false)
+	if err != nil {
+		return effect{}, err
+	}
+	after, err := l.abduce(ctx, &l.state.Knowledge, evidence, false)
+	if err != nil {
+		return effect{}, err
+	}
+	e := effectOf(before, after)
+	e.gain = after.minus(before, l.state.Noise).gain
+	return e, nil
 }
 
 func effectOf(before, after fit) effect {
@@ -142,8 +164,8 @@ func effectOf(before, after fit) effect {
 // fits tells a right rule from the best of a bias that lacks it, which also raises the likelihood.
 // A right rule errs only where a target is wrong or an item misread.
 func (e effect) fits() bool {
-	contradicts := float64(e.broken) > mostNoise*float64(e.broken+e.mended)
+	contradicts := clearlyAbove(e.broken, e.broken+e.mended, mostNoise)
 	definesTarget := 2*(e.underivable-e.underivableLeft) > e.mended
-	fallsShort := definesTarget && float64(e.underivableLeft) > mostNoise*float64(e.underivable)
+	fallsShort := definesTarget && clearlyAbove(e.underivableLeft, e.underivable, mostNoise)
 	return !contradicts && !fallsShort
 }

@@ -34,6 +34,9 @@ func (m marking) propose(ctx context.Context, log hclog.Logger, req *sdk.DetectR
 		return nil, errors.New("there are no unlabelled items to look among")
 	}
 	estimate := estimateShare(pool, holdout)
+	if estimate.share > 0 && merelyCommoner(req, pool, holdout, estimate.sure) {
+		estimate.share = 0
+	}
 	if m.Share > 0 {
 		estimate = shareEstimate{share: m.Share, sure: max(1, int(m.Share*float64(len(pool))))}
 	}

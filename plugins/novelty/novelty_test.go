@@ -64,7 +64,7 @@ func blobs(random *rand.Rand, n, known int, classes ...int) (sample sdk.Sample, 
 	sample = sdk.Sample{Embeddings: sdk.NewMatrix(n*len(classes), 16), Probabilities: sdk.NewMatrix(n*len(classes), known+1)}
 	for i := range n * len(classes) {
 		class := classes[i%len(classes)]
-		truth = append(truth, class)
+		truth, sample.Labels = append(truth, class), append(sample.Labels, int32(class))
 		copy(sample.Embeddings.Row(i), normals(random, 16, 0))
 		sample.Embeddings.Row(i)[class] += 10
 		unlabelled := 0.4 + 0.2*random.Float32()
@@ -124,6 +124,20 @@ func TestDetectorsFindAndSeparateNewClasses(t *testing.T) {
 				t.Errorf("told a share of 0.1, marked %d of 1000", len(told.Marked))
 			}
 		})
+	}
+}
+
+func TestAClassThatIsRareAmongTheLabelsIsNotNew(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	req := &sdk.DetectRequest{Classes: 3, MaxGroups: 1}
+	// Class 5 looks unlabelled, and is read as the known class 2.
+	req.Pool, _ = blobs(random, 300, 3, 0, 1, 5, 5, 5)
+	req.Holdout, _ = blobs(random, 2, 3, append(slices.Repeat([]int{0, 1}, 50), 5)...)
+	for i, class := range req.Holdout.Labels {
+		req.Holdout.Labels[i] = class % 3
+	}
+	if got := detect(t, NewContrast(hclog.NewNullLogger()), &sdk.Config{}, req); got.Share != 0 {
+		t.Errorf("share %.2f", got.Share)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/abl/sdk"
 )
 
 const (
@@ -51,9 +53,33 @@ func estimateShare(pool, holdout []float32) shareEstimate {
 			bestExcess, estimate.share = excess, (tail-knownTail)/(1-knownTail)
 		}
 	}
+	if estimate.share == 0 {
+		// One known item in known+1 outscores every held-out one, which matters when those are few.
+		estimate.sure = max(estimate.sure/3, estimate.sure-int(2*size/(known+1)))
+	}
 	floor := max(leastMarked, int(size*max(suspectShare, estimate.share/2)))
 	estimate.sure = min(max(estimate.sure, floor), len(pool))
 	return estimate
+}
+
+// merelyCommoner reports whether the marked items are accounted for by known classes that are far
+// commoner in the pool than among the labelled items: their held-out items then score as high.
+func merelyCommoner(req *sdk.DetectRequest, pool, holdout []float32, marked int) bool {
+	threshold := pool[highest(pool, marked)[marked-1]]
+	held, high := make([]float64, req.Classes), make([]float64, req.Classes)
+	for i, class := range req.Holdout.Labels {
+		held[class]++
+		if holdout[i] >= threshold {
+			high[class]++
+		}
+	}
+	expected := 0.0
+	for i := range pool {
+		known := req.Pool.Probabilities.Row(i)[:req.Classes]
+		class := slices.Index(known, slices.Max(known))
+		expected += high[class] / max(1, held[class])
+	}
+	return expected > float64(marked)/2
 }
 
 func countAbove(sorted []float32, threshold float32) int {
