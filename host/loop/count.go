@@ -10,6 +10,8 @@ const (
 	scarceLabels = 0.25
 	// trialLuck, in nats an example, is how far two trials of one true theory may differ.
 	trialLuck = 0.01
+	// landslideGain, in nats an example, shows a class as surely as the detector could.
+	landslideGain = 10 * trialLuck
 	// dissolved is the share of the marked items that a trial must keep for more trials to be of use.
 	dissolved = 0.15
 	// telltaleNoise, left over by the best trial, is a sign of a class that the detector has missed.
@@ -19,12 +21,12 @@ const (
 // A contest chooses how many new classes there are. The trial without any is the first to beat.
 type contest struct {
 	*discovery
-	best *trial
+	none, best *trial
 	// drift says that the marked items pass for the known classes all over again,
 	// so a trial with new classes must win outright rather than just not lose.
 	drift bool
-	// twins says that the detector's word is enough for a class that the targets cannot show. It is
-	// not when the marked items pass for a known class that has too few labels to look familiar.
+	// twins allows a class that behaves like a known one. It does not when the marked items
+	// pass for a known class that has too few labels to look familiar.
 	twins bool
 	// over says that a trial gave the marked items back to the known classes.
 	over bool
@@ -59,7 +61,7 @@ func (d *discovery) newContest(none *trial) *contest {
 		}
 	}
 	drift := spread > alikeSpread
-	return &contest{discovery: d, best: none, drift: drift, twins: d.share > 0 && !drift && scarce < 0.5}
+	return &contest{discovery: d, none: none, best: none, drift: drift, twins: !drift && scarce < 0.5}
 }
 
 // accountsForSigns goes by the marked items if the detector saw a share, and else by the targets.
@@ -81,7 +83,8 @@ func (c *contest) enter(ctx context.Context, groups []int32, count int) error {
 		if c.over = tried.retained() < dissolved; c.over || !c.holdsItsOwn(tried) {
 			return nil
 		}
-		needless, err := c.judge(ctx, tried, c.twins)
+		landslide := tried.against(c.none).gain > landslideGain*float64(len(tried.fit.evidence))
+		needless, err := c.judge(ctx, tried, c.twins && (c.share > 0 || landslide))
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	spyEvery      = 5 // of each class's labelled items, at most one in this many is a spy
 	mostSpies     = 2000
 	mostPool      = 20000
 	mostReference = 4000
@@ -24,7 +23,7 @@ func (l *learner) withholdSpies(kind int) (taught, spies []task.Labelled) {
 	if head < 0 {
 		return labelled, nil
 	}
-	every, seen := max(spyEvery, len(labelled)/mostSpies), map[int32]int{}
+	every, seen := spyEvery(len(labelled)), map[int32]int{}
 	isSpy := map[int32]bool{} // by row, since an item from an earlier run may be listed several times
 	for _, item := range shuffled(l.random("spies", kind), labelled) {
 		if _, met := isSpy[item.Row]; !met {
@@ -39,6 +38,12 @@ func (l *learner) withholdSpies(kind int) (taught, spies []task.Labelled) {
 		}
 	}
 	return taught, spies
+}
+
+// spyEvery makes one in five labelled items a spy: more when they are few, for the detector's
+// sake, and fewer when they are many.
+func spyEvery(labelled int) int {
+	return max(min(max(3, labelled/200), 5), labelled/mostSpies)
 }
 
 // A site is where a concept's new classes are looked for: one head of one kind's network.
