@@ -118,7 +118,8 @@ def programs_in(output: str) -> list[list[str]]:
 
 
 def score(program: list[str], folder: Path, swipl: str) -> Score:
-    heads = {(name, args.count(",") + 1) for name, args in re.findall(r"^(\w+)\((.*?)\)", "\n".join(program), re.M)}
+    matches = [re.match(r"(\w+)\((.*?)\)", clause) for clause in program]
+    heads = {(match[1], match[2].count(",") + 1) for match in matches if match}
     called = [(name, arity) for name, arity in heads if any(f"{name}(" in c.partition(":-")[2] for c in program)]
     tables = [f":- table {name}/{arity}." for name, arity in called]
     (folder / "program.pl").write_text("\n".join(tables + sorted(program)) + "\n")
@@ -150,7 +151,7 @@ def measure(task: str, args: argparse.Namespace) -> tuple[int, dict[str, tuple[R
                     args.cache.write_text(json.dumps(cache, indent=1))
             results[name] = Run(**cache[key][0]), Score(**cache[key][1])
         if args.abl:
-            result = run([args.abl, "learn", scratch], args.timeout + GRACE_SECONDS)
+            result = run([args.abl, "learn", scratch, f"--timeout={args.timeout}s"], args.timeout + GRACE_SECONDS)
             results["abl"] = result, score(result.programs[0] if result.programs else [], folder, args.swipl)
     return tests, results
 

@@ -32,7 +32,7 @@ func (in *inducer) induceSymbolic(ctx context.Context, req *sdk.InduceRequest) (
 		return nil, err
 	}
 	s := &symbolic{inducer: in, InduceRequest: req, modes: modes, hard: facts.HardWeight(req.Symbolic.Examples), settings: facts.Settings{
-		MaxBody: cmp.Or(modes.MaxBody, in.options.MaxBody), Work: in.options.Work * 1_000_000, Threads: in.threads,
+		MaxBody: cmp.Or(modes.MaxBody, in.options.MaxBody), Patience: in.options.Work * 1_000_000, Threads: in.threads,
 		PreferExact: req.Symbolic.PreferExact, Log: in.log,
 	}}
 	limited, cancel := withTimeout(ctx, req.Timeout)

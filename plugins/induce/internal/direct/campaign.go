@@ -29,7 +29,7 @@ type campaign struct {
 
 func (s *search) newCampaign(weights []int) *campaign {
 	return &campaign{search: s, rules: map[string]*rule{}, bySet: map[*setcover.Set]*rule{}, Cover: setcover.New(setcover.Problem{
-		Wanted: s.Wanted, Examples: s.Task.Examples(), Weights: weights, Hard: s.Hard, MaxSets: s.Bias.MaxClauses, MinCost: s.minCost(),
+		Wanted: s.Wanted, Examples: s.Examples(), Weights: weights, Hard: s.Hard, MaxSets: s.Bias.MaxClauses, MinCost: s.minCost(),
 	})}
 }
 
@@ -64,7 +64,7 @@ func (c *campaign) pursue(width int) {
 func (c *campaign) choose(work int) {
 	c.Improve(work)
 	c.Exhaust(c.Prices(false), work)
-	c.work, c.Cover.Work = c.work+c.Cover.Work, 0
+	c.work, c.Work = c.work+c.Work, 0
 }
 
 func (c *campaign) trim() {

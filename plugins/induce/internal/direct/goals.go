@@ -147,7 +147,7 @@ func (r *round) measure(of *root, clause bias.Clause, clean bool) *rule {
 			return nil
 		}
 		holds, sure := j.holds(q.row, maxJoinWork)
-		if !sure || j.work > r.Settings.Work+64*len(of.queries) {
+		if !sure || j.work > r.Patience+64*len(of.queries) {
 			r.whole = false
 			return nil
 		} else if !holds {

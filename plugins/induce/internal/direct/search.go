@@ -18,8 +18,8 @@ import (
 const (
 	firstWidth, widening = 16, 4
 	maxWidth             = 1 << 16
-	// The work in all is at most so many times that of the settings.
-	mostPatience = 16
+	// The work in all is at most so many times the patience of the settings.
+	mostPatience = 4
 )
 
 type search struct {
@@ -104,12 +104,12 @@ func (s *search) hopeful(weighted, exact *campaign) bool {
 // limit is the work at which to stop. An answer with errors, or one that came late, earns more.
 func (s *search) limit() int {
 	const usualGoals = 100_000
-	unit := s.Settings.Work * (1 + len(s.Goals)/usualGoals)
+	unit := s.Patience * (1 + len(s.Goals)/usualGoals)
 	patience := 2 * unit
 	if s.settled {
 		patience = unit / 2
 	}
-	return min(s.improved+max(patience, s.improved), mostPatience*unit)
+	return min(s.improved+max(patience, s.improved/2), mostPatience*unit)
 }
 
 func (s *search) spent() bool { return s.work > s.limit() || s.ctx.Err() != nil }

@@ -11,7 +11,7 @@ import (
 // Settings bound a search.
 type Settings struct {
 	MaxBody     int
-	Work        int // the steps after which a search that has stopped improving gives up
+	Patience    int // the steps after which a search that has stopped improving gives up
 	Threads     int
 	PreferExact bool
 	Log         hclog.Logger

@@ -1,7 +1,9 @@
 package meta
 
 import (
+	"context"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"example.com/abl/plugins/induce/internal/facts"
@@ -24,6 +26,7 @@ type clause struct {
 	body     []literal // in the order in which they run
 	cost     int
 	calls    bool  // its body has a learned predicate
+	tidy     bool  // each variable occurs in two literals or more, and in none twice
 	invented []int // the predicates, in the order in which they occur
 
 	children []*clause // those that it was the first to be extended to; nil until it is
@@ -48,9 +51,9 @@ type language struct {
 	seen                map[string]bool
 }
 
-func newLanguage(task *facts.Task, oracle Oracle) (*language, error) {
+func newLanguage(ctx context.Context, task *facts.Task, oracle Oracle) (*language, error) {
 	l := &language{
-		machine: &machine{terms: &task.Terms, oracle: oracle, maxDepth: deepest(task)}, task: task, seen: map[string]bool{},
+		machine: &machine{ctx: ctx, terms: &task.Terms, oracle: oracle, maxDepth: deepest(task)}, task: task, seen: map[string]bool{},
 		detached: task.Detached(), recursive: Recursive(task) || len(task.Bias.Metarules) > 0, partial: task.Bias.Invented > maxInvented,
 	}
 	for _, name := range task.Learned {
@@ -167,11 +170,23 @@ func (l *language) newClause(of bias.Clause) *clause {
 			}
 		}
 	}
-	if l.oracle == nil {
+	if c.tidy = isTidy(of); l.oracle == nil {
 		order(c.body, c.head.variables)
 	}
 	l.work += clauseWork
 	return c
+}
+
+func isTidy(c bias.Clause) bool {
+	var once, again facts.Variables
+	for _, literal := range append([]bias.Literal{c.Head}, c.Body...) {
+		variables := facts.VariablesOf(literal)
+		if bits.OnesCount32(uint32(variables)) < len(literal.Variables) {
+			return false
+		}
+		once, again = once|variables, again|once&variables
+	}
+	return once == again
 }
 
 // literal keeps a pattern's constants, unless its source is a relation on the variables alone.

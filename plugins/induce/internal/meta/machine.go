@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"context"
 	"slices"
 
 	"example.com/abl/plugins/induce/internal/facts"
@@ -39,6 +40,7 @@ type predicate struct {
 // A machine runs a hypothesis from the top down. It tables the answers to each goal, and repeats
 // a run that met a goal within itself until no table grows, so that it finds the least model.
 type machine struct {
+	ctx        context.Context
 	terms      *facts.Terms
 	predicates []predicate
 	clauses    []*clause
@@ -54,6 +56,7 @@ type machine struct {
 	call          []int32
 
 	work, stop int
+	nextPoll   int  // the work at which to look at the context again
 	inexact    bool // some answers were missing
 	err        error
 }
@@ -95,7 +98,17 @@ func (m *machine) derives(g *goal) bool {
 	}
 }
 
-func (m *machine) halted() bool { return m.diverges || m.work > m.stop }
+func (m *machine) halted() bool { return m.diverges || m.stopped() }
+
+func (m *machine) stopped() bool { return m.work > m.stop || m.work >= m.nextPoll && m.poll() }
+
+func (m *machine) poll() (ended bool) {
+	const interval = 10_000
+	if ended = m.err != nil || m.ctx.Err() != nil; !ended {
+		m.nextPoll = m.work + interval
+	}
+	return ended
+}
 
 func (m *machine) solve(g *goal) {
 	if m.work += 2; g.pass == m.pass {

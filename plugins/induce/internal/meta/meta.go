@@ -43,11 +43,11 @@ func Unsupported(task *facts.Task) *bias.Mode {
 // Learn returns the best hypothesis that it finds. The oracle, if there is one, stands in for the
 // task's relations. Plain, if there is one, is the best that has no learned predicate in a body.
 func Learn(ctx context.Context, task *facts.Task, settings facts.Settings, oracle Oracle, plain *facts.Answer) (facts.Answer, error) {
-	l, err := newLanguage(task, oracle)
+	l, err := newLanguage(ctx, task, oracle)
 	if err != nil {
 		return facts.Answer{}, err
 	}
-	r := &run{language: l, ctx: ctx, Settings: settings, plain: plain}
+	r := &run{language: l, Settings: settings, plain: plain}
 	if !settings.PreferExact {
 		return r.best(task.Weights, plain), l.err
 	}
@@ -70,24 +70,28 @@ func Learn(ctx context.Context, task *facts.Task, settings facts.Settings, oracl
 type run struct {
 	*language
 	facts.Settings
-	ctx   context.Context
 	plain *facts.Answer
 }
 
 // best seeks a hypothesis that beats a rival, which may be nil.
 func (r *run) best(weights []int, rival *facts.Answer) facts.Answer {
-	s, work := r.newSearch(weights), r.Work
+	s, work := r.newSearch(weights), r.Patience
 	if rival != nil && rival.Length+rival.Penalty <= s.cost {
 		s.cost = rival.Length + rival.Penalty
 	} else {
 		rival, work = nil, 4*work
+	}
+	if r.oracle != nil && len(r.task.Bias.Metarules) == 0 && rival == nil {
+		s.balanced = true
+		s.deepen(work)
+		s.balanced, work = false, r.Patience
 	}
 	proved := s.deepen(work)
 	for stage := 1; stage < maxStages && s.stopped() && len(s.best) > len(s.clauses) && s.answer(false).Penalty > 0; stage++ {
 		for _, c := range s.best[len(s.clauses):] {
 			s.push(c)
 		}
-		s.deepen(r.Work)
+		s.deepen(r.Patience)
 	}
 	s.clauses = nil
 	answer := s.answer(proved && (r.plain == nil || r.plain.Proved))
@@ -99,7 +103,7 @@ func (r *run) best(weights []int, rival *facts.Answer) facts.Answer {
 
 func (r *run) newSearch(weights []int) *search {
 	s := &search{
-		language: r.language, ctx: r.ctx, maxBody: r.MaxBody, weights: weights, blamed: make([]int, len(weights)), counts: 1,
+		language: r.language, maxBody: r.MaxBody, weights: weights, blamed: make([]int, len(weights)), counts: 1,
 		minCost:   r.leastCost(),
 		plainDone: r.plain != nil && !slices.ContainsFunc(r.predicates, func(p predicate) bool { return p.given != nil }),
 	}

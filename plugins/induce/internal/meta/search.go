@@ -1,7 +1,6 @@
 package meta
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -11,13 +10,14 @@ import (
 // A search seeks the best hypothesis for one weighting of the examples.
 type search struct {
 	*language
-	ctx     context.Context
 	maxBody int
 	minCost int
 	weights []int
 	goals   []*goal // by the task's goal
 	// plainDone says that hypotheses with no learned predicate in a body need not be tried.
 	plainDone bool
+	// balanced tries only tidy rules, each of about half the length allowed or less. Those are few, and the most likely.
+	balanced bool
 
 	length   int
 	longest  int   // the length that this iteration allows
@@ -43,8 +43,6 @@ func (s *search) deepen(work int) bool {
 	}
 	return !s.stopped()
 }
-
-func (s *search) stopped() bool { return s.work > s.stop || s.err != nil || s.ctx.Err() != nil }
 
 // cover takes the wanted goals in turn. Either the hypothesis grows to derive one, or it never does.
 func (s *search) cover(from int) {
@@ -95,9 +93,13 @@ func (s *search) options(wanted *goal) func(func(*clause) bool) {
 	}
 	return func(yield func(*clause) bool) {
 		for length := 0; len(reached) > 0 && length <= s.maxBody && s.fits(s.task.RuleCost(length)+s.reserve()); length++ {
+			if s.balanced && 2*s.task.RuleCost(length) > s.longest+3 {
+				s.cramped = true
+				return
+			}
 			for _, g := range reached {
 				for _, c := range s.level(g, length) {
-					if s.work++; s.stopped() || c.bans == 0 && s.allows(c) && !yield(c) {
+					if s.work++; s.stopped() || c.bans == 0 && (c.tidy || !s.balanced) && s.allows(c) && !yield(c) {
 						return
 					}
 				}

@@ -95,7 +95,7 @@ func (a *asked) ask(values []int32) (found answers) {
 	}
 	tuples, complete, err := a.oracle.Solve(a.predicate, args)
 	if a.work += oracleWork; err != nil {
-		a.err, a.stop = err, -1
+		a.err, a.nextPoll = err, 0
 	}
 	a.inexact = a.inexact || !complete
 	for _, tuple := range tuples {
