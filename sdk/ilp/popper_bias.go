@@ -13,10 +13,10 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// Popper 4's defaults, and our own limit on an arity.
+// Popper 5's defaults, and our own limit on an arity.
 const (
 	popperVariables = 6
-	popperBody      = 6
+	popperBody      = 10
 	mostArguments   = 16
 )
 

@@ -53,7 +53,7 @@ func TestPopper(t *testing.T) {
 #modeb(red(var(node)), (positive)).
 #modeb(f(var(node)), (positive)).
 #maxv(4).
-#max_body(6).
+#max_body(10).
 #max_clauses(3).
 #invent(2).
 #single(node).
