@@ -79,7 +79,7 @@ func (*system) Parse(task *horn.Task, result *process.Result) (*horn.Answer, err
 		answer.Outcome = sdk.Unknown
 	}
 	if len(memorised) > 0 && !task.Noisy {
-		answer.Outcome, answer.Limits = sdk.Unknown, []string{fmt.Sprintf("Aleph found no rule for %d of the positive examples", len(memorised))}
+		answer.Outcome, answer.Limits = sdk.Unknown, []string{fmt.Sprintf("Aleph kept %d of the positive examples as facts, which were dropped", len(memorised))}
 	}
 	return answer, nil
 }

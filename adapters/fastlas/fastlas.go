@@ -3,6 +3,7 @@
 package fastlas
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/go-hclog"
@@ -31,7 +32,7 @@ func render(task *las.Task) (*process.Command, error) {
 	if len(task.Bias.Listed) > 0 {
 		return nil, task.Refuse(task.Bias.Listed[0].Rule.Pos, "a listed rule (N ~ rule)")
 	}
-	if err := checkRecursion(task); err != nil {
+	if err := cmp.Or(checkRecursion(task), checkComparisons(task)); err != nil {
 		return nil, err
 	}
 	w := &las.Writer{Task: task, Operators: []logic.Operator{logic.Modulo, logic.Power, logic.Absolute}}
@@ -58,6 +59,20 @@ func isObserved(task *las.Task) bool {
 	}) && !slices.ContainsFunc(task.Rules(), func(rule logic.Rule) bool {
 		return rule.Head == nil || isLearned(*rule.Head) || slices.ContainsFunc(rule.BodyAtoms(), isLearned)
 	})
+}
+
+// checkComparisons refuses the modes that FastLAS accepts and then never uses.
+func checkComparisons(task *las.Task) error {
+	isOther := func(side logic.Term) bool {
+		f, _ := side.(logic.Function)
+		return f.Name != "var"
+	}
+	for _, mode := range task.Bias.Bodies {
+		if c, ok := mode.Formula.(logic.Comparison); ok && (isOther(c.Left) || isOther(c.Right)) {
+			return task.Refuse(mode.Pos, "a comparison of anything but two variables")
+		}
+	}
+	return nil
 }
 
 // checkRecursion refuses recursion through what is learned, on which FastLAS does not finish.

@@ -119,6 +119,7 @@ func TestRefusals(t *testing.T) {
 		{both, "#metarule m: P(A) :- Q(A).", "metarules"},
 		{"ilasp", "r(|X|) :- q(X).", "the term |X|"},
 		{"ilasp", "#modeb(not r).", "types that are predicates"},
+		{"fastlas", "#modeb(var(t) > const(k)). #constant(k, 1..3).", "a comparison of anything but two variables"},
 		{"fastlas", "1 ~ p(a).", "a listed rule"},
 		{"fastlas", "#modeb(p(var(t))).", "depends on what is learned"},
 		{"fastlas", "r(X) :- p(X). r(X) :- r(Y), q(X), q(Y).", "a recursive rule"},
