@@ -81,11 +81,22 @@ func (s *session) open(ctx context.Context, req *Request) error {
 	if err = cmp.Or(err, starting.Wait()); err != nil {
 		return err
 	}
-	if s.noisy && !task.Symbolic.PreferExact {
+	task.Symbolic.Trusted, s.task = req.Trust, task
+	if s.noisy == nil {
+		return nil
+	}
+	return declareNoise(&task.Symbolic, *s.noisy)
+}
+
+// declareNoise settles whether a Popper folder's examples may be wrong.
+func declareNoise(task *sdk.SymbolicTask, noisy bool) error {
+	if !task.PreferExact {
 		return mistake.Errorf("noisy is for Popper folders; in a .las file, give a weight to each example that may be wrong: #pos(id@1, ...)")
 	}
-	task.Symbolic.PreferExact = task.Symbolic.PreferExact && !s.noisy
-	task.Symbolic.Trusted, s.task = req.Trust, task
+	task.PreferExact = false
+	for i := 0; !noisy && i < len(task.Examples); i++ {
+		task.Examples[i].Weight = 0
+	}
 	return nil
 }
 

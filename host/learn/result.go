@@ -70,6 +70,9 @@ func (j *judge) cautions(s *score) (notes []string) {
 	for _, reason := range j.exclusions(s) {
 		notes = append(notes, "the answer is outside the bias: "+reason)
 	}
+	if j.Symbolic.PreferExact && s.uncovered() > 0 {
+		notes = append(notes, "the answer gets some examples wrong; if none of them is noise, pass --set noisy=false")
+	}
 	if s.undecided > 0 {
 		notes = append(notes, fmt.Sprintf("Prolog did not finish on %d examples, which count as not derived", s.undecided))
 	}

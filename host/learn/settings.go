@@ -17,7 +17,7 @@ type settings struct {
 	name    string // of the plugin
 	timeout time.Duration
 	effort  sdk.Effort
-	noisy   bool
+	noisy   *bool          // nil leaves it to the learner
 	options map[string]any // the plugin's own
 }
 
@@ -46,7 +46,7 @@ func (s *settings) set(setting string) (err error) {
 	case "timeout":
 		s.timeout, err = time.ParseDuration(text)
 	case "noisy":
-		if s.noisy = text == "true"; !s.noisy && text != "false" {
+		if s.noisy = new(text == "true"); !*s.noisy && text != "false" {
 			return errors.New("noisy is true or false")
 		}
 	case "effort", "loop.effort":

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/abl/plugins/induce/internal/direct"
 	"example.com/abl/plugins/induce/internal/facts"
 	"example.com/abl/plugins/induce/internal/meta"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/ilp"
+	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/bias"
 	"example.com/abl/sdk/logic/prolog"
 	"example.com/abl/sdk/mistake"
@@ -33,7 +35,7 @@ func (in *inducer) induceSymbolic(ctx context.Context, req *sdk.InduceRequest) (
 	}
 	s := &symbolic{inducer: in, InduceRequest: req, modes: modes, hard: facts.HardWeight(req.Symbolic.Examples), settings: facts.Settings{
 		MaxBody: cmp.Or(modes.MaxBody, in.options.MaxBody), Patience: in.options.Work * 1_000_000, Threads: in.threads,
-		PreferExact: req.Symbolic.PreferExact, Log: in.log,
+		PreferExact: req.Symbolic.PreferExact, Untabled: req.Knowledge.Dialect == sdk.Prolog, Log: in.log,
 	}}
 	limited, cancel := withTimeout(ctx, req.Timeout)
 	defer cancel()
@@ -108,9 +110,28 @@ func (s *symbolic) respond(answer facts.Answer, timedOut bool) (*sdk.InduceRespo
 	}
 	response := &sdk.InduceResponse{Outcome: s.outcome(answer, answer.Proved && !timedOut), Hypotheses: []sdk.Hypothesis{hypothesis}, TimedOut: timedOut}
 	if !answer.Proved && !timedOut {
-		response.Limits = []string{fmt.Sprintf("the search ended without a proof; more work than %d may give a better answer", s.options.Work)}
+		response.Limits = []string{fmt.Sprintf("the search ended without a proof; --set work=%d may give a better answer", 4*s.options.Work)}
+	}
+	if answer.Penalty > 0 && s.negatesLearned() {
+		response.Limits = append(response.Limits, "builtin tries only stratified hypotheses, which have one answer set at most; "+
+			"a task that needs a cycle through negation needs ILASP")
+	}
+	if answer.Loops && s.settings.Untabled {
+		response.Limits = append(response.Limits, "on some examples these rules call a goal within itself, so Prolog needs tabling to run them")
 	}
 	return response, nil
+}
+
+// negatesLearned reports whether the bias lets a rule negate what is learned.
+func (s *symbolic) negatesLearned() bool {
+	learned := s.modes.Defines()
+	isLearned := func(formula logic.Formula) bool {
+		atom, ok := formula.(logic.Atom)
+		return ok && slices.Contains(learned, atom.Predicate())
+	}
+	negates := func(l logic.Literal) bool { return l.Sign != logic.Positive && isLearned(l.Formula) }
+	return slices.ContainsFunc(s.modes.Bodies, func(mode bias.Mode) bool { return !mode.Positive && isLearned(mode.Formula) }) ||
+		slices.ContainsFunc(s.modes.Listed, func(listed bias.Listed) bool { return slices.ContainsFunc(listed.Rule.Body, negates) })
 }
 
 func (s *symbolic) outcome(answer facts.Answer, proved bool) sdk.Outcome {

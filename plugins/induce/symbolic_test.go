@@ -169,6 +169,36 @@ func TestCompactExactProgramIsPreferred(t *testing.T) {
 	expectRules(t, task, "f(A) :- p(A).")
 }
 
+func TestRareRuleAmongFewExamplesIsNotNoise(t *testing.T) {
+	expectRules(t, parsePopper(t, "p(a). p(b). p(c). q(d). r(d). s(d). q(x). r(x). q(y). s(y). r(z). s(z).",
+		"pos(f(a)). pos(f(b)). pos(f(c)). pos(f(d)). neg(f(x)). neg(f(y)). neg(f(z)).",
+		"head_pred(f,1). body_pred(p,1). body_pred(q,1). body_pred(r,1). body_pred(s,1)."),
+		"f(A) :- p(A). f(A) :- q(A), r(A), s(A).")
+}
+
+func TestPrologAnswerEndsWhereOneCan(t *testing.T) {
+	const declarations = "enable_recursion. max_vars(3). head_pred(f,2). body_pred(next,2). body_pred(jump,2)."
+	needsTabling := func(task *ilp.Task) bool {
+		response, _ := learn(t, task, 1)
+		return strings.Contains(strings.Join(response.Limits, " "), "tabling")
+	}
+	// The shortest program ends with f(A,B) :- f(B,A).
+	symmetric := parsePopper(t, line+"jump(7,8).", "pos(f(1,2)). pos(f(2,1)). pos(f(3,2)). pos(f(7,8)). pos(f(8,7)). neg(f(1,3)). neg(f(1,7)). neg(f(8,2)). neg(f(7,7)). neg(f(8,8)).", declarations)
+	expectRules(t, symmetric, "f(A,B) :- next(A,B). f(A,B) :- next(B,A). f(A,B) :- jump(A,B). f(A,B) :- jump(B,A).")
+	cyclic := parsePopper(t, line+"next(6,2). next(7,8).", `pos(f(1,2)). pos(f(1,3)). pos(f(1,4)). pos(f(1,6)). pos(f(7,8)). pos(f(4,3)).
+		neg(f(2,1)). neg(f(2,8)). neg(f(7,3)). neg(f(1,8)). neg(f(8,7)). neg(f(7,2)).`, declarations)
+	if needsTabling(symmetric) || !needsTabling(cyclic) {
+		t.Error("only the rules for the cyclic data need tabling")
+	}
+}
+
+func TestUnstratifiedTaskIsExplained(t *testing.T) {
+	response, _ := learn(t, parseLAS(t, "1 ~ p :- not q. 1 ~ q :- not p. #pos({p}, {q}). #pos({q}, {p})."), 1)
+	if response.Outcome != sdk.Unknown || !strings.Contains(strings.Join(response.Limits, " "), "only stratified") {
+		t.Errorf("got %+v", response)
+	}
+}
+
 func TestSymbolicAnswerIgnoresThreads(t *testing.T) {
 	task := boxes(t, 500, 150)
 	one, _ := learn(t, task, 1)

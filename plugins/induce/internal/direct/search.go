@@ -69,7 +69,7 @@ func newSearch(ctx context.Context, task *facts.Task, settings facts.Settings) *
 
 // preferExact seeks a compact hypothesis without errors, beside the best one that may make some.
 func (s *search) preferExact(weighted, exact *campaign) facts.Answer {
-	compact := func() bool { return exact.Cost <= weighted.answer().Longest() }
+	compact := func() bool { return exact.Cost <= s.Longest(weighted.answer()) }
 	for width := firstWidth; width <= maxWidth && !s.spent(); width *= widening {
 		if weighted.Cost > weighted.Length() {
 			weighted.pursue(width)
@@ -98,7 +98,7 @@ func (s *search) preferExact(weighted, exact *campaign) facts.Answer {
 func (s *search) hopeful(weighted, exact *campaign) bool {
 	best, strict := weighted.answer(), exact.answer()
 	nearly := facts.Answer{Length: strict.Length, Penalty: strict.Penalty / s.Hard}
-	return weighted.over || best.Penalty <= max(8, s.Wanted/32) || 2*nearly.Longest() <= 3*best.Longest()
+	return weighted.over || best.Penalty <= max(8, s.Wanted/32) || 2*s.Longest(nearly) <= 3*s.Longest(best)
 }
 
 // limit is the work at which to stop. An answer with errors, or one that came late, earns more.

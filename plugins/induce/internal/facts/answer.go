@@ -14,6 +14,7 @@ type Settings struct {
 	Patience    int // the steps after which a search that has stopped improving gives up
 	Threads     int
 	PreferExact bool
+	Untabled    bool // the answer will be run by plain Prolog
 	Log         hclog.Logger
 }
 
@@ -23,21 +24,23 @@ type Answer struct {
 	Length  int
 	Penalty int  // the weight of the examples that it gets wrong
 	Proved  bool // none is better
+	Loops   bool // on some example, it calls a goal within itself
 	Work    int
 }
 
 // PerError is the length that it is worth to mend an error, when that leaves none.
 const PerError = 3
 
-// Longest is the length up to which a hypothesis without errors is preferred to this one. Past it,
-// the errors are more likely noise. Where nothing at all pays for itself, the examples are too few
-// to tell, and there is room for a rule or two more.
-func (a Answer) Longest() int {
-	const spare = 12
-	if a.Length == 0 {
-		return PerError*a.Penalty + spare
+// Longest is the length up to which a hypothesis without errors is preferred to an answer. Past it,
+// the errors are more likely noise. Where the examples are few, or nothing at all pays for itself,
+// a rare rule cannot be told from noise, and there is room for a rule or two more.
+func (t *Task) Longest(a Answer) int {
+	const mostSpare, examplesPerLiteral = 12, 10
+	spare := mostSpare
+	if a.Length > 0 {
+		spare = max(0, mostSpare-len(t.Weights)/examplesPerLiteral)
 	}
-	return a.Length + PerError*a.Penalty
+	return a.Length + PerError*a.Penalty + spare
 }
 
 // Strict returns the weights with which every example is hard.

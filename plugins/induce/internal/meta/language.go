@@ -53,7 +53,8 @@ type language struct {
 
 func newLanguage(ctx context.Context, task *facts.Task, oracle Oracle) (*language, error) {
 	l := &language{
-		machine: &machine{ctx: ctx, terms: &task.Terms, oracle: oracle, maxDepth: deepest(task)}, task: task, seen: map[string]bool{},
+		machine: &machine{ctx: ctx, terms: &task.Terms, oracle: oracle, maxDepth: deepest(task), untabled: oracle != nil},
+		task:    task, seen: map[string]bool{},
 		detached: task.Detached(), recursive: Recursive(task) || len(task.Bias.Metarules) > 0, partial: task.Bias.Invented > maxInvented,
 	}
 	for _, name := range task.Learned {

@@ -46,7 +46,8 @@ type machine struct {
 	clauses    []*clause
 
 	oracle   Oracle
-	maxDepth int // with an oracle, for values are then endless
+	maxDepth int  // with an oracle, for values are then endless
+	untabled bool // a goal within itself is an endless loop, as in plain Prolog
 
 	program, pass int
 	reached       []*goal // in this pass
@@ -113,7 +114,7 @@ func (m *machine) poll() (ended bool) {
 func (m *machine) solve(g *goal) {
 	if m.work += 2; g.pass == m.pass {
 		m.looped = m.looped || g.running
-		m.diverges = m.diverges || g.running && m.oracle != nil
+		m.diverges = m.diverges || g.running && m.untabled
 		return
 	}
 	if g.program != m.program {

@@ -40,6 +40,12 @@ func Unsupported(task *facts.Task) *bias.Mode {
 	return nil
 }
 
+type run struct {
+	*language
+	facts.Settings
+	plain *facts.Answer
+}
+
 // Learn returns the best hypothesis that it finds. The oracle, if there is one, stands in for the
 // task's relations. Plain, if there is one, is the best that has no learned predicate in a body.
 func Learn(ctx context.Context, task *facts.Task, settings facts.Settings, oracle Oracle, plain *facts.Answer) (facts.Answer, error) {
@@ -48,8 +54,17 @@ func Learn(ctx context.Context, task *facts.Task, settings facts.Settings, oracl
 		return facts.Answer{}, err
 	}
 	r := &run{language: l, Settings: settings, plain: plain}
-	if !settings.PreferExact {
-		return r.best(task.Weights, plain), l.err
+	answer := r.shortest()
+	if answer.Loops && settings.Untabled {
+		answer = r.terminating(answer)
+	}
+	return answer, l.err
+}
+
+func (r *run) shortest() facts.Answer {
+	task, plain := r.task, r.plain
+	if !r.PreferExact {
+		return r.best(task.Weights, plain)
 	}
 	var exactPlain *facts.Answer
 	if plain != nil && plain.Penalty == 0 {
@@ -60,17 +75,31 @@ func Learn(ctx context.Context, task *facts.Task, settings facts.Settings, oracl
 		rival = &exact
 	}
 	weighted := r.best(task.Weights, rival)
-	if exact.Penalty == 0 && exact.Length <= weighted.Longest() {
-		return exact, l.err
+	if exact.Penalty == 0 && exact.Length <= task.Longest(weighted) {
+		return exact
 	}
 	weighted.Proved = weighted.Proved && exact.Proved
-	return weighted, l.err
+	return weighted
 }
 
-type run struct {
-	*language
-	facts.Settings
-	plain *facts.Answer
+// terminating seeks a hypothesis that is as accurate as one that loops, and little longer.
+func (r *run) terminating(looping facts.Answer) facts.Answer {
+	const slack = 2
+	weights, bound := r.task.Weights, looping
+	if looping.Penalty == 0 {
+		weights = r.task.Strict()
+	}
+	bound.Length += slack + 1
+	if r.plain != nil && r.plain.Penalty <= bound.Penalty && r.plain.Length < bound.Length {
+		bound = *r.plain
+	}
+	r.untabled = true
+	other := r.best(weights, &bound)
+	if other.Loops || other.Penalty > looping.Penalty {
+		return looping
+	}
+	other.Proved = looping.Proved && (other.Proved || other.Length == looping.Length)
+	return other
 }
 
 // best seeks a hypothesis that beats a rival, which may be nil.
@@ -93,10 +122,10 @@ func (r *run) best(weights []int, rival *facts.Answer) facts.Answer {
 		}
 		s.deepen(r.Patience)
 	}
-	s.clauses = nil
 	answer := s.answer(proved && (r.plain == nil || r.plain.Proved))
+	answer.Loops, s.clauses = !r.untabled && s.loops(), nil
 	if rival != nil && s.best == nil {
-		answer.Rules, answer.Length, answer.Penalty = rival.Rules, rival.Length, rival.Penalty
+		answer.Rules, answer.Length, answer.Penalty, answer.Loops = rival.Rules, rival.Length, rival.Penalty, rival.Loops
 	}
 	return answer
 }

@@ -226,6 +226,25 @@ func (s *search) blame(i int) int {
 	return s.weights[example]
 }
 
+// loops runs the best hypothesis on the examples as Prolog would, with its base cases first.
+func (s *search) loops() bool {
+	var bases, others []*clause
+	for _, c := range s.best {
+		if c.calls {
+			others = append(others, c)
+		} else {
+			bases = append(bases, c)
+		}
+	}
+	s.clauses, s.stop, s.untabled = append(bases, others...), math.MaxInt, true
+	s.forget()
+	for i := 0; len(others) > 0 && i < len(s.goals) && !s.halted(); i++ {
+		s.derives(s.goals[i])
+	}
+	s.untabled = false
+	return s.diverges
+}
+
 func (s *search) answer(proved bool) facts.Answer {
 	a := facts.Answer{Proved: proved && !s.inexact && !s.partial, Work: s.work}
 	for _, c := range s.best {
