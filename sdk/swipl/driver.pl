@@ -1,5 +1,5 @@
-% Answers questions about a user's program. A request is a term on standard input. The reply is a
-% line for each answer asked for, or one line that starts with "!" and refuses the request.
+% Answers questions about a user's program. A request is a term on standard input. The reply is
+% one line, which starts with "!" if it refuses the request.
 :- module(driver, [serve/0]).
 
 :- dynamic trusted/0, loading/0, load_error/1, checked/1.
@@ -15,8 +15,8 @@ serve :-
     read_term(In, Request, []),
     (   Request == end_of_file
     ->  !
-    ;   catch(answer(Request, Lines), Error, refusal(Error, Lines)),
-        forall(member(Line, Lines), (write(Out, Line), nl(Out))),
+    ;   catch(answer(Request, Line), Error, refusal(Error, Line)),
+        format(Out, "~w~n", [Line]),
         flush_output(Out),
         fail
     ).
@@ -30,7 +30,7 @@ isolate_streams :-
     set_input(Nothing),
     set_output(Nowhere).
 
-refusal(Error, [Line]) :-
+refusal(Error, Line) :-
     (   Error = said(Text)
     ->  true
     ;   message_text(Error, Text)
@@ -42,11 +42,11 @@ message_text(Error, Text) :-
     '$messages':translate_message(Error, Lines, []),
     with_output_to(string(Text), print_message_lines(current_output, '', Lines)).
 
-answer(trust, [ok]) :-
+answer(trust, ok) :-
     assertz(trusted).
-answer(preload(Library), [ok]) :-
+answer(preload(Library), ok) :-
     use_module(library(Library), []).
-answer(load(File, Name), [ok]) :-
+answer(load(File, Name), ok) :-
     (   trusted
     ->  Options = []
     ;   use_module(library(sandbox)),
@@ -57,9 +57,9 @@ answer(load(File, Name), [ok]) :-
         load_files(task:Name, [stream(Stream), silent(true)|Options]),
         (retractall(loading), close(Stream))),
     forall(load_error(Text), throw(said(Text))).
-answer(solve(Inferences, Most, Goals), Lines) :-
-    solve_all(Goals, Inferences, Most, Lines).
-answer(prove(Inferences, Learned, Clauses, Goals), [Line]) :-
+answer(solve(Inferences, Most, Goal), Line) :-
+    solve(Goal, Inferences, Most, Line).
+answer(prove(Inferences, Learned, Clauses, Goals), Line) :-
     forall(member(Predicate, Learned), dynamic(task:Predicate)),
     setup_call_cleanup(
         findall(Reference, (member(Clause, Clauses), assertz(task:Clause, Reference)), References),
@@ -92,8 +92,7 @@ check(Goal) :-
         assertz(checked(General))
     ).
 
-solve_all([], _, _, []).
-solve_all([Goal|Goals], Inferences, Most, [Line|Lines]) :-
+solve(Goal, Inferences, Most, Line) :-
     check(Goal),
     once(findnsols(Most, Found, (attempt(Goal, Inferences, Ending), found(Ending, Goal, Found)), All)),
     (   (length(All, Most) ; memberchk([], All))
@@ -102,8 +101,7 @@ solve_all([Goal|Goals], Inferences, Most, [Line|Lines]) :-
     ),
     findall(Arguments, member([Arguments], All), Repeated),
     sort(Repeated, Tuples),
-    format(string(Line), "~w(~W)", [Complete, Tuples, [quoted(true), ignore_ops(true)]]),
-    solve_all(Goals, Inferences, Most, Lines).
+    format(string(Line), "~w(~W)", [Complete, Tuples, [quoted(true), ignore_ops(true)]]).
 
 found(true, Goal, [Arguments]) :-
     ground(Goal),

@@ -84,7 +84,7 @@ func Start(ctx context.Context, sources []sdk.Source, trusted bool) (*Engine, er
 func (e *Engine) load(requests []string) (err error) {
 	watch := time.AfterFunc(loadTime, e.Close)
 	for i := 0; i < len(requests) && err == nil; i++ {
-		_, err = e.ask(requests[i], 1)
+		_, err = e.ask(requests[i])
 	}
 	if !watch.Stop() {
 		err = mistake.Errorf("SWI-Prolog was still loading the background after %v; look for a directive that loops", loadTime)
@@ -98,22 +98,18 @@ func (e *Engine) load(requests []string) (err error) {
 // Close ends the process.
 func (e *Engine) Close() { _, _ = e.session.Close() }
 
-func (e *Engine) ask(request string, count int) ([]string, error) {
+func (e *Engine) ask(request string) (string, error) {
 	if _, err := io.WriteString(e.session.Stdin, request+".\n"); err != nil {
-		return nil, e.failure()
+		return "", e.failure()
 	}
-	lines := make([]string, count)
-	for i := range lines {
-		line, err := e.replies.ReadString('\n')
-		if err != nil {
-			return nil, e.failure()
-		}
-		if reason, refused := strings.CutPrefix(line, "!"); refused {
-			return nil, refusal(e.names.Replace(strings.TrimSpace(reason)))
-		}
-		lines[i] = strings.TrimSpace(line)
+	line, err := e.replies.ReadString('\n')
+	if err != nil {
+		return "", e.failure()
 	}
-	return lines, nil
+	if reason, refused := strings.CutPrefix(line, "!"); refused {
+		return "", refusal(e.names.Replace(strings.TrimSpace(reason)))
+	}
+	return strings.TrimSpace(line), nil
 }
 
 func (e *Engine) failure() error {
