@@ -116,11 +116,7 @@ func appendHeads(predicates []sdk.Predicate, rules []logic.Rule) []sdk.Predicate
 }
 
 func (j *joint) addProgram(s side, sources []sdk.Source, facts []sdk.Predicate) error {
-	program, err := logic.ParseSources(sources...)
-	if err != nil {
-		return err
-	}
-	rules, err := program.Expand()
+	rules, err := logic.ParseRules(sources...)
 	if err != nil {
 		return err
 	}

@@ -13,11 +13,7 @@ import (
 // Prolog can run it, or if a mode of the bias names a predicate that is built into Prolog.
 func Rules(knowledge *sdk.Knowledge, modes *bias.Bias) ([]logic.Rule, error) {
 	if knowledge.Dialect != sdk.Prolog {
-		program, err := logic.ParseSources(knowledge.Sources...)
-		if err != nil {
-			return nil, err
-		}
-		return program.Expand()
+		return logic.ParseRules(knowledge.Sources...)
 	}
 	rules, err := prolog.Rules(knowledge.Sources...)
 	if err != nil {

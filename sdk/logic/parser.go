@@ -120,6 +120,15 @@ func ParseSources(sources ...sdk.Source) (*Program, error) {
 	return program, nil
 }
 
+// ParseRules reads several sources as one program, and expands it.
+func ParseRules(sources ...sdk.Source) ([]Rule, error) {
+	program, err := ParseSources(sources...)
+	if err != nil {
+		return nil, err
+	}
+	return program.Expand()
+}
+
 // ParseRule reads one rule, with its full stop.
 func ParseRule(text string) (Rule, error) { return whole("", text, (*Parser).Rule) }
 

@@ -76,11 +76,10 @@ func newTask(ctx context.Context, req *sdk.InduceRequest) (t *task, err error) {
 
 // traceDependence finds out which predicates learned rules can change.
 func (t *task) traceDependence() error {
-	program, err := logic.ParseSources(t.sources...)
+	rules, err := logic.ParseRules(t.sources...)
 	if err != nil {
 		return err
 	}
-	rules, err := program.Expand()
 	graph, defined := analysis.NewGraph(rules), t.declared.Defines()
 	dependent := map[sdk.Predicate]bool{}
 	t.dependent = func(predicate sdk.Predicate) bool {
@@ -90,7 +89,7 @@ func (t *task) traceDependence() error {
 		}
 		return dependent[predicate]
 	}
-	return err
+	return nil
 }
 
 func (t *task) addSource(name string, rules []string) {

@@ -128,11 +128,7 @@ func (r *reviewer) revise(ctx context.Context, draft *string, proposal *loop.Pro
 
 // vet finds the common faults at their lines in the draft, which the reasoner never sees.
 func vet(sources ...sdk.Source) error {
-	program, err := logic.ParseSources(sources...)
-	if err != nil {
-		return err
-	}
-	rules, err := program.Expand()
+	rules, err := logic.ParseRules(sources...)
 	if err != nil {
 		return err
 	}
