@@ -192,6 +192,13 @@ func TestPrologAnswerEndsWhereOneCan(t *testing.T) {
 	}
 }
 
+func TestRecursiveMetaruleAllowsRecursion(t *testing.T) {
+	const metarules = "#metarule same: P(A,B) :- Q(A,B). #metarule tail: P(A,B) :- Q(A,C), P(C,B)."
+	const want = "f(A,B) :- next(A,B). f(A,B) :- next(A,C), f(C,B)."
+	expectRules(t, parseLAS(t, line+metarules+"#modeh(f(var(t),var(t))). #modeb(next(var(t),var(t))). #pos({f(1,2), f(1,6)}, {f(2,1)})."), want)
+	expectRules(t, parsePopper(t, line, "pos(f(1,2)). pos(f(1,6)). neg(f(2,1)).", "head_pred(f,2). body_pred(next,2). "+metarules), want)
+}
+
 func TestUnstratifiedTaskIsExplained(t *testing.T) {
 	response, _ := learn(t, parseLAS(t, "1 ~ p :- not q. 1 ~ q :- not p. #pos({p}, {q}). #pos({q}, {p})."), 1)
 	if response.Outcome != sdk.Unknown || !strings.Contains(strings.Join(response.Limits, " "), "only stratified") {

@@ -58,6 +58,9 @@ func ParseLAS(ctx context.Context, source sdk.Source) (*Task, error) {
 		return nil, mistake.Errorf("%s has no examples; write them as #pos({inclusions}, {exclusions}).", source.Name)
 	}
 	t.Knowledge = sdk.Knowledge{Dialect: sdk.ASP, Sources: []sdk.Source{{Name: source.Name, Text: r.background.String()}}}
+	if t.metarulesRecur() {
+		t.allowRecursion()
+	}
 	if err := r.finish(ctx); err != nil {
 		return nil, err
 	}

@@ -62,7 +62,9 @@ func (b *popperBias) readRules(source sdk.Source) error {
 	p := logic.NewParser(source.Name, source.Text)
 	for !p.Done() {
 		start := *p
-		if p.Statement(&program); start.Peek().Text == ":-" && isBeyondUs(p.Err()) {
+		if start.Peek().Text == "#metarule" {
+			b.Bias.Read(p)
+		} else if p.Statement(&program); start.Peek().Text == ":-" && isBeyondUs(p.Err()) {
 			*p, program.Rules = start, program.Rules[:len(program.Rules)-1]
 			b.ignore(p.Peek().Pos, "this constraint")
 			for !p.Done() && p.Next().Text != "." { //nolint:revive // Next skips the constraint
@@ -240,13 +242,13 @@ func (b *popperBias) readSettings() {
 	modes.OpenHeads = has("non_datalog")
 	for _, head := range modes.Heads {
 		modes.MaxVariables = max(modes.MaxVariables, len(head.Types()))
-		isHead := func(mode bias.Mode) bool { return mode.Formula.String() == head.Formula.String() }
-		if head.Positive = true; has("enable_recursion") && !slices.ContainsFunc(modes.Bodies, isHead) {
-			modes.Bodies = append(modes.Bodies, head)
-		}
+	}
+	recursive := has("enable_recursion") || b.metarulesRecur()
+	if recursive {
+		b.allowRecursion()
 	}
 	clauses := b.setting("max_clauses", 0, most)
-	if has("enable_recursion") || has("enable_pi") {
+	if recursive || has("enable_pi") {
 		modes.MaxClauses = clauses
 	} else if clauses > 0 {
 		b.note(b.origin(b.declared["max_clauses"][0]), "max_clauses is ignored without enable_recursion or enable_pi, as in Popper")
