@@ -19,12 +19,18 @@ const (
 	nearestTime = 10 * time.Second
 )
 
+// newResult has no answer yet.
+func (s *session) newResult(response *sdk.InduceResponse) *Result {
+	return &Result{
+		Format: Format, Task: s.task.Format, Plugin: s.plugin.Name, Solver: response.Solver, Status: response.Status(), Rules: []string{},
+		Examples: len(s.task.Symbolic.Examples), Notes: append(append([]string{}, s.task.Notes...), response.Limits...),
+	}
+}
+
 // conclude makes the result from the host's own scores.
 func (s *session) conclude(ctx context.Context, j *judge, response *sdk.InduceResponse, expected []logic.Rule) (*Result, error) {
-	result := &Result{
-		Format: Format, Task: j.Format, Plugin: s.plugin.Name, Solver: response.Solver, Examples: len(j.Symbolic.Examples),
-		Notes: slices.Concat([]string{}, j.Notes, j.undefined(), response.Limits),
-	}
+	result := s.newResult(response)
+	result.Notes = append(result.Notes, j.undefined()...)
 	scores, err := j.scoreAll(ctx, response, result)
 	if err != nil {
 		return nil, err
@@ -41,7 +47,7 @@ func (s *session) conclude(ctx context.Context, j *judge, response *sdk.InduceRe
 	if !found && len(best.rules) == 0 && best.broken > 0 && response.Err() == nil && !response.TimedOut {
 		best = s.nearest(ctx, j, best)
 	}
-	result.Status, result.Failure, result.Rules = response.Status(), response.Failure, []string{}
+	result.Status, result.Failure = response.Status(), response.Failure
 	if result.Found, result.Account = found, j.account(best); found {
 		result.Rules = best.texts
 		result.Notes = append(result.Notes, j.cautions(best)...)
@@ -98,6 +104,10 @@ func (j *judge) verify(response *sdk.InduceResponse, scores []*score, rival *sco
 	if contradicted {
 		result.Notes = append(result.Notes, fmt.Sprintf("%s said %q, which scoring on the task contradicts",
 			cmp.Or(response.Solver, result.Plugin), response.Status()))
+	}
+	if claimed == sdk.Feasible && !found && len(scores) > 0 && len(scores[0].rules) > 0 && scores[0].broken > 0 {
+		result.Notes = append(result.Notes, fmt.Sprintf("%s answered %.200q, which gets %d of the hard examples wrong",
+			cmp.Or(response.Solver, result.Plugin), strings.Join(scores[0].texts, " "), scores[0].broken))
 	}
 	switch {
 	case response.Err() != nil:

@@ -47,6 +47,11 @@ func (j *judge) prepare(ctx context.Context) (err error) {
 	} else if err != nil {
 		return err
 	}
+	for _, rule := range j.background {
+		if rule.Head != nil && j.Bias.Invents(rule.Head.Predicate()) {
+			return rule.Pos.Errorf("%s is a name that the learner may invent; rename it", rule.Head.Name)
+		}
+	}
 	j.contexts, j.members = ilp.Contexts(j.Symbolic.Examples)
 	if err := j.findObserved(); err != nil {
 		return err

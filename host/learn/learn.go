@@ -21,6 +21,8 @@ import (
 const (
 	pluginGrace = 10 * time.Second // to hand over the best so far
 	scoringTime = 2 * time.Minute
+	// judgeGrace is for reading the background, once a search has timed out with nothing to score.
+	judgeGrace = 3 * time.Second
 )
 
 // A Request is the command line of abl learn.
@@ -120,6 +122,14 @@ func (s *session) learn(ctx context.Context, expectedTexts []string) (*Result, e
 		return err
 	})
 	response, err := s.search(searching, j, preparing.Wait)
+	if err == nil && response.TimedOut && len(response.Hypotheses) == 0 {
+		watch := time.AfterFunc(judgeGrace, cancel)
+		if _ = preparing.Wait(); !watch.Stop() {
+			result := s.newResult(response)
+			result.Failure = "the background was still being evaluated; raise --timeout, or look for a directive or rule that never ends"
+			return result, nil
+		}
+	}
 	if err = cmp.Or(preparing.Wait(), err); err != nil {
 		return nil, err
 	}
