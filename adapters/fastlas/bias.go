@@ -34,7 +34,7 @@ func writeBias(w *las.Writer) {
 		}
 	}
 	w.Linef("#maxv(%d).", b.MaxVariables)
-	for _, rule := range scoring(b) {
+	for _, rule := range append(scoring(b), comparedAreBound(b)...) {
 		w.Linef(`#bias("%s").`, rule)
 	}
 	writeTypes(w, typeName)
@@ -82,6 +82,26 @@ func scoring(b *bias.Bias) []string {
 		}
 	}
 	return rules
+}
+
+// comparedAreBound returns constraints that make an atom bind each variable of a comparison. FastLAS
+// would let its type do that, which gives a rule outside the bias.
+func comparedAreBound(b *bias.Bias) (rules []string) {
+	compares := false
+	for _, mode := range b.Bodies {
+		literal, variables := general(mode)
+		if _, isAtom := mode.Formula.(logic.Atom); !isAtom {
+			compares = true
+			continue
+		}
+		for i := 0; i < len(variables) && !strings.Contains(literal.String(), `"`); i++ {
+			rules = append(rules, fmt.Sprintf("abl_bound(%s) :- in_body(%s).", variables[i], literal))
+		}
+	}
+	if !compares || b.TypeAtoms {
+		return nil
+	}
+	return append(rules, ":- in_body(binop(_,X,_)), not abl_bound(X).", ":- in_body(binop(_,_,X)), not abl_bound(X).")
 }
 
 // writeTypes gives a variable's type the values that body atoms can give it, for a safe rule has no others.

@@ -30,7 +30,7 @@ var adapters = map[string]func(hclog.Logger) sdk.Inducer{"fastlas": fastlas.New,
 type lesson struct {
 	name, text string
 	want       []string // nil for no solution
-	only       string   // the one solver that can express it
+	only       string   // the one solver that it is for
 }
 
 var lessons = []lesson{
@@ -55,6 +55,9 @@ var lessons = []lesson{
 		#modeh(p(var(t))). #modeb(1, c(var(t),const(n)), (positive)). #constant(n,1..2). #maxv(1). #max_body(2). #pos({p(a)}, {p(b), p(d)}).`},
 	{name: "not-worth-it", want: []string{}, text: `
 		q(a). #modeh(p(var(t))). #modeb(1, q(var(t)), (positive)). #max_body(1). #pos(a@1, {p(a)}, {}).`},
+	{name: "comparison", only: "fastlas", want: []string{"up :- a(A), b(B), A < B."}, text: `
+		#modeh(up). #modeb(1, a(var(n)), (positive)). #modeb(1, b(var(n)), (positive)). #modeb(1, var(n) < var(n)). #maxv(2).
+		#pos({up}, {}, {a(1). b(2).}). #pos({}, {up}, {a(2). b(1).}). #pos({}, {up}, {a(2). b(2).}).`},
 	{name: "type-atoms", only: "fastlas", want: []string{"p(A) :- not q(A), t(A)."}, text: `
 		t(a). t(b). q(a). #modeh(p(var(t))). #modeb(not q(var(t))). #maxv(1).
 		#bias("penalty(2, head)."). #bias("penalty(1, body(X)) :- in_body(X)."). #pos(e, {p(b)}, {p(a)}).`},
