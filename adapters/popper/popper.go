@@ -29,6 +29,7 @@ var (
 type options struct {
 	Path   string `option:"path" runs:"code" help:"Popper's folder, or its popper.py or popper-ilp; by default ABL_POPPER, then PATH"`
 	Python string `option:"python" runs:"code" help:"the Python that runs popper.py; by default ABL_PYTHON, then PATH"`
+	Swipl  string `option:"swipl" runs:"code" help:"SWI-Prolog's command; by default ABL_SWIPL, then PATH"`
 	Memory int    `option:"memory" help:"the megabytes that the solver may use"`
 }
 
@@ -60,6 +61,14 @@ func (s *system) Locate() (*process.Command, error) {
 	}
 	// Without a fixed seed, the order of literals varies. Without unbuffering, a kill loses the best so far.
 	command := &process.Command{Path: path, Version: version(string(text)), Env: []string{"PYTHONHASHSEED=0", "PYTHONUNBUFFERED=1", "PYTHONUTF8=1", "PYTHONWARNINGS=ignore"}}
+	// Popper's library takes its boot file from the first swipl on PATH, and aborts on another version's.
+	if s.Swipl != "" || os.Getenv(process.SWIProlog.Variable) != "" {
+		swipl, err := process.SWIProlog.Find(s.Swipl)
+		if err != nil {
+			return nil, fmt.Errorf("%s needs it, but %w", script.Name, err)
+		}
+		command.Env = append(command.Env, "PATH="+filepath.Dir(swipl)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	}
 	if filepath.Ext(path) == ".py" {
 		command.Args = []string{path}
 		if command.Path, err = python.Find(s.Python); err != nil {
