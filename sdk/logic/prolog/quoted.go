@@ -15,6 +15,8 @@ func (l *lexer) quoted(rest string) {
 	content, length := l.unquote(rest)
 	switch {
 	case l.err != nil:
+	case !utf8.ValidString(content):
+		l.fail("the text %.40q is not UTF-8; save the file as UTF-8", content)
 	case rest[0] == '"':
 		l.takeValue(length, stringTerm(content))
 	case rest[0] == '`':
@@ -23,8 +25,8 @@ func (l *lexer) quoted(rest string) {
 			codes = append(codes, logic.Number(code))
 		}
 		l.takeValue(length, List(codes...))
-	case isReserved(content) || !utf8.ValidString(content):
-		l.fail("the name %.40q is reserved or is not UTF-8; choose another", content)
+	case isReserved(content):
+		l.fail("the name %.40q is reserved; choose another", content)
 	default:
 		l.take(quotedToken, length)
 		l.token.text = content
