@@ -85,14 +85,15 @@ func (d *draft) loadImages(ctx context.Context, data string) (err error) {
 }
 
 func (d *draft) drawImages(ctx context.Context) (err error) {
-	const testExamples = 1000
+	const testExamples, mostTestImages = 1000, 10_000
 	d.origin = "The images are not handwriting, but digits drawn from fonts and distorted."
 	d.note("%s For MNIST, add --data mnist.", d.origin)
 	classes := len(d.recipe.classes)
 	unlabelled := d.examples.count * d.recipe.imagesEach / classes
 	spare := 4*int(math.Sqrt(float64(unlabelled))) + 2 // for the classes that chance favours
 	training := unlabelled + spare + d.labelled.count/len(d.knownClasses())
-	d.images, err = images.Draw(ctx, classes, training, testExamples*d.recipe.imagesEach/classes, d.seed)
+	testing := min(testExamples*d.recipe.imagesEach, mostTestImages) / classes
+	d.images, err = images.Draw(ctx, classes, training, testing, d.seed)
 	return err
 }
 
@@ -118,6 +119,7 @@ func (d *draft) inventTables() error {
 		d.train = d.invent(d.examples.count, training, d.byShare(training.random))
 	}
 	d.test = d.useUp(testing)
+	d.regroupTest(testing.random)
 	if repeats := training.repeats(); repeats > 0 {
 		d.note("The training examples need more images than there are, so %d of their items are repeats.", repeats)
 	}
@@ -125,6 +127,14 @@ func (d *draft) inventTables() error {
 		return d.labelLeftovers(training, math.MaxInt)
 	}
 	return nil
+}
+
+// regroupTest adds test examples of the same images, since few long examples give a noisy accuracy.
+func (d *draft) regroupTest(random *rand.Rand) {
+	testing := span(d.images.Training, len(d.images.Labels))
+	for range d.recipe.regroupings {
+		d.test = append(d.test, d.useUp(newStock(d.images.Labels, len(d.recipe.classes), testing, random))...)
+	}
 }
 
 // useUp invents about as many examples as the stock has images for.

@@ -54,6 +54,9 @@ func Write(ctx context.Context, req Request) (notes []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if recipe, err = recipe.adapted(chosen); err != nil {
+		return nil, err
+	}
 	if err := checkVacant(req.Dir); err != nil {
 		return nil, err
 	}

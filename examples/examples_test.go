@@ -62,6 +62,20 @@ func TestAdditionUsesEachImageOnce(t *testing.T) {
 	}
 }
 
+func TestLongSumsRegroupOnlyTheTestImages(t *testing.T) {
+	task := generate(t, "addition digits=5 regroupings=3")
+	if !slices.Equal(task.items("train.csv"), span(0, trainingImages)) {
+		t.Error("a training image is missing or repeated")
+	}
+	thrice := slices.Repeat(span(trainingImages, trainingImages+testImages), 3)
+	if slices.Sort(thrice); !slices.Equal(task.items("test.csv"), thrice) {
+		t.Error("a test image is not used three times")
+	}
+	if lines := strings.Split(task.text("test.csv"), "\n"); len(distinct(slices.Clone(lines))) != len(lines) {
+		t.Error("a test example is repeated")
+	}
+}
+
 func TestAllLabelsEveryKnownImageThatIsLeft(t *testing.T) {
 	task := generate(t, "less-than examples=500")
 	used := task.items("train.csv")

@@ -18,6 +18,9 @@ import (
 // intended pairs a request with the rules that a run should learn.
 var intended = []struct{ line, hypothesis string }{
 	{"addition", ""},
+	{"addition operation=subtract examples=100", ""},
+	{"addition digits=7 examples=100 regroupings=2", ""},
+	{"addition digits=7 operation=subtract examples=100 regroupings=2", ""},
 	{"less-than examples=600", "succ(7,new1). succ(new1,9)."},
 	{"less-than examples=600 new=none", ""},
 	{"less-than examples=600 new=0,9", "succ(new1,1). succ(8,new2)."},
@@ -56,6 +59,7 @@ func TestProgramsGiveEveryTarget(t *testing.T) {
 			t.Parallel()
 			req := request(t, c.line, madeUpData(t))
 			task, recipe := write(t, req), must(findRecipe(req.Example))
+			recipe = must(recipe.adapted(must(recipe.settle(req))))
 			rows := append(task.rows("train.csv"), task.rows("test.csv")...)
 			truly, found := classTerms(req)
 			if wrong := countWrong(t, recipe, task.text("answer.lp"), rows, truly); wrong > 0 {
@@ -65,7 +69,7 @@ func TestProgramsGiveEveryTarget(t *testing.T) {
 			if c.hypothesis != "" && countWrong(t, recipe, rules, rows, found) == 0 {
 				t.Error("the rules leave nothing to learn")
 			}
-			if recipe == multiplesOfThree { // the new target wins its conflicts
+			if recipe.name == multiplesOfThree.name { // the new target wins its conflicts
 				rules = regexp.MustCompile(`(?m)^(even|odd) :-`).ReplaceAllString(rules, "$0 not mystery,")
 			}
 			if wrong := countWrong(t, recipe, rules+c.hypothesis, rows, found); wrong > 0 {
@@ -178,10 +182,10 @@ func countWrongTogether(t *testing.T, recipe *recipe, rules string, rows []row, 
 	answers := solve(t, program.String())
 	for i, row := range rows {
 		want := []string{fmt.Sprintf("row(%d)", i)}
-		if recipe == addition {
-			want = append(want, "sum("+row.target+")")
+		if name, ok := strings.CutSuffix(recipe.targets, "/1"); ok {
+			want = append(want, name+"("+row.target+")")
 		} else if !strings.HasPrefix(row.target, "not ") {
-			want = append(want, row.target)
+			want = append(want, strings.Fields(row.target)...)
 		}
 		if !answers[strings.Join(distinct(want), " ")] {
 			wrong++

@@ -1,9 +1,6 @@
 package examples
 
-import (
-	"math/rand/v2"
-	"strconv"
-)
+import "math/rand/v2"
 
 // A recipe is what is particular to one example. Its logic programs are in templates/NAME.
 type recipe struct {
@@ -18,10 +15,20 @@ type recipe struct {
 	// drawnDefaults overrides it for images that are drawn from fonts.
 	defaults, drawnDefaults map[string]string
 
+	// own lists the settings that only this example has. Given their values, vary adapts a copy of the recipe.
+	own  []Setting
+	vary func(r *recipe, chosen *settings) error
+	// variant is what vary tells the templates of rules.
+	variant any
+
 	// invent makes up an example and its target. Calling pick draws a class.
 	invent func(random *rand.Rand, pick func() int) example
 	// imagesEach is how many images to allow for an example, so that few are used twice.
 	imagesEach int
+	// numbered says that the slots are 1, 2, ... rather than a and b.
+	numbered bool
+	// regroupings is how many more times the test table uses each image, in other company.
+	regroupings int
 	// onBoard says that an example has any number of items, on squares, rather than two.
 	onBoard bool
 	// paperTargets translates the targets of the ABL_nc authors' table, if they published one.
@@ -52,19 +59,6 @@ func observe(predicate string, holds bool) string {
 		return predicate
 	}
 	return "not " + predicate
-}
-
-var addition = &recipe{
-	name:          "addition",
-	summary:       "Learn to read digits from the sums of pairs alone.",
-	concept:       "digit",
-	classes:       digits,
-	targets:       "sum/1",
-	exclusive:     true,
-	defaults:      map[string]string{"examples": "all", "labelled": "0"},
-	drawnDefaults: map[string]string{"examples": "10000"},
-	invent:        pairs(func(a, b int) string { return strconv.Itoa(a + b) }),
-	imagesEach:    2,
 }
 
 var lessThan = &recipe{

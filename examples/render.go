@@ -62,8 +62,8 @@ func (d *draft) texts() []text {
 		known = append(known, d.recipe.classes[class])
 	}
 	texts := []text{
-		{"rules.lp", folder + "/rules.lp.tmpl", program{Classes: known}},
-		{"answer.lp", folder + "/rules.lp.tmpl", program{Classes: d.recipe.classes, Answer: true}},
+		{"rules.lp", folder + "/rules.lp.tmpl", program{Classes: known, Variant: d.recipe.variant}},
+		{"answer.lp", folder + "/rules.lp.tmpl", program{Classes: d.recipe.classes, Answer: true, Variant: d.recipe.variant}},
 	}
 	_, err := fs.Stat(templates, folder+"/bias.las")
 	hasBias := err == nil
@@ -82,6 +82,7 @@ func (d *draft) texts() []text {
 type program struct {
 	Classes []string // those that the rules may mention
 	Answer  bool     // the true program is wanted
+	Variant any      // what the example's own settings chose
 }
 
 // Knows reports whether the rules may mention a class.
@@ -124,7 +125,7 @@ func terms(classes []string) string {
 func (d *draft) command() string {
 	command := fmt.Sprintf("abl init %s DIR --seed %d", d.recipe.name, d.seed)
 	for _, setting := range d.recipe.offered() {
-		if value := d.spelt[setting.Name]; value != setting.Default {
+		if value := d.spelt[setting.Name]; value != setting.Default && d.given[setting.Name] != "" {
 			command += fmt.Sprintf(" --set %s=%s", setting.Name, quoteIfNeeded(value))
 		}
 	}
@@ -141,10 +142,13 @@ func (d *draft) labelTable(images []int) []byte {
 
 func (d *draft) exampleTable(table []example) []byte {
 	slots, header := 2, []string{"a", "b"}
-	if d.recipe.onBoard {
+	if d.recipe.onBoard || d.recipe.numbered {
 		fullest := slices.MaxFunc(table, func(a, b example) int { return len(a.images) - len(b.images) })
 		slots = len(fullest.images)
-		header = append(numerals(span(1, slots+1)), "context")
+		header = numerals(span(1, slots+1))
+	}
+	if d.recipe.onBoard {
+		header = append(header, "context")
 	}
 	rows := [][]string{append(header, "target")}
 	for _, example := range table {

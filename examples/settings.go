@@ -15,6 +15,9 @@ import (
 // maxCount bounds the settings examples and labelled, as a task is put together in memory.
 const maxCount = 100_000
 
+// maxItems likewise bounds the items of all the training examples.
+const maxItems = 1_000_000
+
 // settings are the user's choices and the defaults, parsed.
 type settings struct {
 	newClasses         []int
@@ -24,6 +27,7 @@ type settings struct {
 	drifted            float64
 	table              string
 	spelt              map[string]string // all of them, as text
+	given              map[string]string // those that the user gave
 }
 
 // An amount is a count, a percentage of the training images, or all that there are.
@@ -41,7 +45,7 @@ func (r *recipe) canHaveNew() bool { return r.defaults["new"] != "" }
 
 // offered lists the settings that make sense for the example.
 func (r *recipe) offered() []Setting {
-	var list []Setting
+	list := slices.Clone(r.own)
 	if r.canHaveNew() {
 		list = append(list,
 			Setting{"new", r.defaults["new"], "the classes that rules and labels leave out, with commas between, or none"},
@@ -66,9 +70,32 @@ func (r *recipe) sized(name, help string) Setting {
 	return Setting{name, r.defaults[name], help}
 }
 
+// adapted returns the recipe as its own settings leave it.
+func (r recipe) adapted(chosen *settings) (*recipe, error) {
+	if r.vary == nil {
+		return &r, nil
+	}
+	if err := r.vary(&r, chosen); err != nil {
+		return nil, mistake.Mark(err)
+	}
+	if most := maxItems / r.imagesEach; chosen.examples.count > most {
+		return nil, mistake.Errorf("examples=%d: at most %d examples of this length fit", chosen.examples.count, most)
+	}
+	return &r, nil
+}
+
+// wholeNumber reads a setting that counts something.
+func (s *settings) wholeNumber(name string, least, most int) (int, error) {
+	number, err := strconv.Atoi(s.spelt[name])
+	if err != nil || number < least || number > most {
+		return 0, fmt.Errorf("%s=%s: give a number from %d to %d", name, s.spelt[name], least, most)
+	}
+	return number, nil
+}
+
 // settle lays the request's settings over the defaults, and checks them.
 func (r *recipe) settle(req Request) (*settings, error) {
-	chosen := &settings{spelt: map[string]string{}}
+	chosen := &settings{spelt: map[string]string{}, given: req.Settings}
 	for _, setting := range r.offered() {
 		chosen.spelt[setting.Name] = setting.Default
 	}
