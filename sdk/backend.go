@@ -28,6 +28,7 @@ const (
 	Novelty    Service = "novelty"
 	Abduction  Service = "abduction"
 	Induction  Service = "induction"
+	Graph      Service = "graph"
 )
 
 // A Capability is something optional that a backend can do, or asks for.
@@ -36,8 +37,9 @@ type Capability string
 // The capabilities, by service.
 const (
 	// Perception.
-	Embeds Capability = "embed" // Predict can return embeddings
-	Grows  Capability = "grow"  // Grow works
+	Embeds     Capability = "embed"      // Predict can return embeddings
+	Grows      Capability = "grow"       // Grow works
+	EmbedsText Capability = "embed-text" // the backend is a TextEmbedder
 
 	// Novelty. The host first teaches the network an extra class, given to every unlabelled item.
 	Contrasts Capability = "contrast"

@@ -42,7 +42,7 @@ func Connect(ctx context.Context, conn grpc.ClientConnInterface, explain func(er
 	}
 	switch description.Service {
 	case Perception:
-		return &perceptionClient{backendClient: base, rpc: pb.NewPerceptionClient(conn)}, description, nil
+		return &perceptionClient{backendClient: base, rpc: pb.NewPerceptionClient(conn), text: pb.NewTextClient(conn)}, description, nil
 	case Novelty:
 		return noveltyClient{base, pb.NewNoveltyClient(conn)}, description, nil
 	case Abduction:
@@ -53,6 +53,8 @@ func Connect(ctx context.Context, conn grpc.ClientConnInterface, explain func(er
 		return abducer, description, nil
 	case Induction:
 		return inductionClient{base, pb.NewInductionClient(conn)}, description, nil
+	case Graph:
+		return graphClient{base, pb.NewGraphClient(conn)}, description, nil
 	default:
 		return nil, nil, explain(fmt.Errorf("it offers the unknown service %q", description.Service))
 	}

@@ -23,8 +23,8 @@ import (
 var Handshake = plugin.HandshakeConfig{ProtocolVersion: 1, MagicCookieKey: "ABL_PLUGIN", MagicCookieValue: "backend"}
 
 // Serve offers a backend to the host that started this process, and returns when told to stop.
-// The backend is a Perceiver, a Detector, an Abducer, a Prover or an Inducer. What it writes to
-// log reaches the host's log. Nothing may write to standard output before the first call.
+// The backend is a Perceiver, a Detector, an Abducer, a Prover, an Inducer or a Namer. What it
+// writes to log reaches the host's log. Nothing may write to standard output before the first call.
 func Serve(newBackend func(log hclog.Logger) Backend) {
 	logger := func(level hclog.Level) hclog.Logger {
 		return hclog.New(&hclog.LoggerOptions{Level: level, Output: os.Stderr, JSONFormat: true})
@@ -63,6 +63,12 @@ func (s services) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
 	}
 	if backend, ok := s.backend.(Inducer); ok {
 		pb.RegisterInductionServer(server, inductionServer{backend: backend})
+	}
+	if backend, ok := s.backend.(Namer); ok {
+		pb.RegisterGraphServer(server, graphServer{backend: backend})
+	}
+	if backend, ok := s.backend.(TextEmbedder); ok {
+		pb.RegisterTextServer(server, textServer{backend: backend})
 	}
 	return nil
 }

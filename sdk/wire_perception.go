@@ -18,6 +18,7 @@ type perceptionServer struct {
 type perceptionClient struct {
 	backendClient
 	rpc   pb.PerceptionClient
+	text  pb.TextClient
 	heads []int // classes in each; unknown for a model that was loaded
 }
 

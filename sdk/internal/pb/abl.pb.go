@@ -291,7 +291,7 @@ type Description struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Version       string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
-	Service       string                 `protobuf:"bytes,3,opt,name=service,proto3" json:"service,omitempty"` // "perception", "novelty", "abduction" or "induction"
+	Service       string                 `protobuf:"bytes,3,opt,name=service,proto3" json:"service,omitempty"` // "perception", "novelty", "abduction", "induction" or "graph"
 	Summary       string                 `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
 	Options       []*Option              `protobuf:"bytes,5,rep,name=options,proto3" json:"options,omitempty"`
 	Capabilities  []string               `protobuf:"bytes,6,rep,name=capabilities,proto3" json:"capabilities,omitempty"` // sdk/backend.go lists them
@@ -2324,7 +2324,7 @@ type SymbolicTask struct {
 	Exclusions    []int32 `protobuf:"varint,4,rep,packed,name=exclusions,proto3" json:"exclusions,omitempty"`
 	Weights       []int64 `protobuf:"varint,5,rep,packed,name=weights,proto3" json:"weights,omitempty"` // 0 for a hard example
 	Negative      []bool  `protobuf:"varint,6,rep,packed,name=negative,proto3" json:"negative,omitempty"`
-	PreferExact   bool    `protobuf:"varint,7,opt,name=prefer_exact,json=preferExact,proto3" json:"prefer_exact,omitempty"` // a hypothesis that covers every example beats any that does not
+	PreferExact   bool    `protobuf:"varint,7,opt,name=prefer_exact,json=preferExact,proto3" json:"prefer_exact,omitempty"` // a compact hypothesis that covers every example beats any that does not
 	Trusted       bool    `protobuf:"varint,8,opt,name=trusted,proto3" json:"trusted,omitempty"`                            // background in full Prolog may run outside the sandbox
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2552,6 +2552,604 @@ func (x *Hypothesis) GetCost() float64 {
 	return 0
 }
 
+type Texts struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Texts         []string               `protobuf:"bytes,1,rep,name=texts,proto3" json:"texts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Texts) Reset() {
+	*x = Texts{}
+	mi := &file_abl_proto_msgTypes[37]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Texts) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Texts) ProtoMessage() {}
+
+func (x *Texts) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[37]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Texts.ProtoReflect.Descriptor instead.
+func (*Texts) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{37}
+}
+
+func (x *Texts) GetTexts() []string {
+	if x != nil {
+		return x.Texts
+	}
+	return nil
+}
+
+// In a description, the parts are free text, and one end is "?", the unknown thing.
+type Triple struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Subject       string                 `protobuf:"bytes,1,opt,name=subject,proto3" json:"subject,omitempty"`
+	Relation      string                 `protobuf:"bytes,2,opt,name=relation,proto3" json:"relation,omitempty"`
+	Object        string                 `protobuf:"bytes,3,opt,name=object,proto3" json:"object,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Triple) Reset() {
+	*x = Triple{}
+	mi := &file_abl_proto_msgTypes[38]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Triple) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Triple) ProtoMessage() {}
+
+func (x *Triple) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[38]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Triple.ProtoReflect.Descriptor instead.
+func (*Triple) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{38}
+}
+
+func (x *Triple) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+func (x *Triple) GetRelation() string {
+	if x != nil {
+		return x.Relation
+	}
+	return ""
+}
+
+func (x *Triple) GetObject() string {
+	if x != nil {
+		return x.Object
+	}
+	return ""
+}
+
+// One fact about a thing, in one wording or several. One that fits is enough.
+type Clue struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Wordings      []*Triple              `protobuf:"bytes,1,rep,name=wordings,proto3" json:"wordings,omitempty"`
+	Denied        bool                   `protobuf:"varint,2,opt,name=denied,proto3" json:"denied,omitempty"` // the fact is false, so it counts against an entity that it fits
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Clue) Reset() {
+	*x = Clue{}
+	mi := &file_abl_proto_msgTypes[39]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Clue) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Clue) ProtoMessage() {}
+
+func (x *Clue) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[39]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Clue.ProtoReflect.Descriptor instead.
+func (*Clue) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{39}
+}
+
+func (x *Clue) GetWordings() []*Triple {
+	if x != nil {
+		return x.Wordings
+	}
+	return nil
+}
+
+func (x *Clue) GetDenied() bool {
+	if x != nil {
+		return x.Denied
+	}
+	return false
+}
+
+// A known thing, described in the same way as the unknown one.
+type Peer struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Clues         []*Clue                `protobuf:"bytes,2,rep,name=clues,proto3" json:"clues,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Peer) Reset() {
+	*x = Peer{}
+	mi := &file_abl_proto_msgTypes[40]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Peer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Peer) ProtoMessage() {}
+
+func (x *Peer) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[40]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Peer.ProtoReflect.Descriptor instead.
+func (*Peer) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{40}
+}
+
+func (x *Peer) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Peer) GetClues() []*Clue {
+	if x != nil {
+		return x.Clues
+	}
+	return nil
+}
+
+type Query struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Clues         []*Clue                `protobuf:"bytes,1,rep,name=clues,proto3" json:"clues,omitempty"`
+	Kind          string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`   // what sort of thing it is; may be empty
+	Peers         []*Peer                `protobuf:"bytes,3,rep,name=peers,proto3" json:"peers,omitempty"` // the known things of its kind; it is none of them
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Query) Reset() {
+	*x = Query{}
+	mi := &file_abl_proto_msgTypes[41]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Query) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Query) ProtoMessage() {}
+
+func (x *Query) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[41]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Query.ProtoReflect.Descriptor instead.
+func (*Query) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{41}
+}
+
+func (x *Query) GetClues() []*Clue {
+	if x != nil {
+		return x.Clues
+	}
+	return nil
+}
+
+func (x *Query) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Query) GetPeers() []*Peer {
+	if x != nil {
+		return x.Peers
+	}
+	return nil
+}
+
+type NameRequest struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Files   [][]byte               `protobuf:"bytes,1,rep,name=files,proto3" json:"files,omitempty"` // together they make the graph
+	Start   []string               `protobuf:"bytes,2,rep,name=start,proto3" json:"start,omitempty"` // labels, or the last segments of IRIs
+	Queries []*Query               `protobuf:"bytes,3,rep,name=queries,proto3" json:"queries,omitempty"`
+	Seed    uint64                 `protobuf:"varint,4,opt,name=seed,proto3" json:"seed,omitempty"`
+	// The host can embed texts. The backend may then answer with texts, once, and gets the same
+	// request again with those texts and a vector for each.
+	OffersVectors bool     `protobuf:"varint,5,opt,name=offers_vectors,json=offersVectors,proto3" json:"offers_vectors,omitempty"`
+	Texts         []string `protobuf:"bytes,6,rep,name=texts,proto3" json:"texts,omitempty"`
+	Vectors       *Matrix  `protobuf:"bytes,7,opt,name=vectors,proto3" json:"vectors,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NameRequest) Reset() {
+	*x = NameRequest{}
+	mi := &file_abl_proto_msgTypes[42]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NameRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NameRequest) ProtoMessage() {}
+
+func (x *NameRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[42]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NameRequest.ProtoReflect.Descriptor instead.
+func (*NameRequest) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{42}
+}
+
+func (x *NameRequest) GetFiles() [][]byte {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+func (x *NameRequest) GetStart() []string {
+	if x != nil {
+		return x.Start
+	}
+	return nil
+}
+
+func (x *NameRequest) GetQueries() []*Query {
+	if x != nil {
+		return x.Queries
+	}
+	return nil
+}
+
+func (x *NameRequest) GetSeed() uint64 {
+	if x != nil {
+		return x.Seed
+	}
+	return 0
+}
+
+func (x *NameRequest) GetOffersVectors() bool {
+	if x != nil {
+		return x.OffersVectors
+	}
+	return false
+}
+
+func (x *NameRequest) GetTexts() []string {
+	if x != nil {
+		return x.Texts
+	}
+	return nil
+}
+
+func (x *NameRequest) GetVectors() *Matrix {
+	if x != nil {
+		return x.Vectors
+	}
+	return nil
+}
+
+// Has either rankings or texts.
+type NameResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Rankings      []*Ranking             `protobuf:"bytes,1,rep,name=rankings,proto3" json:"rankings,omitempty"`
+	Texts         []string               `protobuf:"bytes,2,rep,name=texts,proto3" json:"texts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NameResponse) Reset() {
+	*x = NameResponse{}
+	mi := &file_abl_proto_msgTypes[43]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NameResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NameResponse) ProtoMessage() {}
+
+func (x *NameResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[43]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NameResponse.ProtoReflect.Descriptor instead.
+func (*NameResponse) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{43}
+}
+
+func (x *NameResponse) GetRankings() []*Ranking {
+	if x != nil {
+		return x.Rankings
+	}
+	return nil
+}
+
+func (x *NameResponse) GetTexts() []string {
+	if x != nil {
+		return x.Texts
+	}
+	return nil
+}
+
+type Ranking struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Matches       []*Match               `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"` // best first; none for "no match"
+	Note          string                 `protobuf:"bytes,2,opt,name=note,proto3" json:"note,omitempty"`       // why there is no match, or what else the user should know
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ranking) Reset() {
+	*x = Ranking{}
+	mi := &file_abl_proto_msgTypes[44]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ranking) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ranking) ProtoMessage() {}
+
+func (x *Ranking) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[44]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ranking.ProtoReflect.Descriptor instead.
+func (*Ranking) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{44}
+}
+
+func (x *Ranking) GetMatches() []*Match {
+	if x != nil {
+		return x.Matches
+	}
+	return nil
+}
+
+func (x *Ranking) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
+}
+
+type Match struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Entity        string                 `protobuf:"bytes,1,opt,name=entity,proto3" json:"entity,omitempty"`
+	Iri           string                 `protobuf:"bytes,2,opt,name=iri,proto3" json:"iri,omitempty"`       // may be empty
+	Score         float64                `protobuf:"fixed64,3,opt,name=score,proto3" json:"score,omitempty"` // from 0 to 1
+	Basis         string                 `protobuf:"bytes,4,opt,name=basis,proto3" json:"basis,omitempty"`   // "evidence" or "elimination"
+	Evidence      []*Support             `protobuf:"bytes,5,rep,name=evidence,proto3" json:"evidence,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Match) Reset() {
+	*x = Match{}
+	mi := &file_abl_proto_msgTypes[45]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Match) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Match) ProtoMessage() {}
+
+func (x *Match) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[45]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Match.ProtoReflect.Descriptor instead.
+func (*Match) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{45}
+}
+
+func (x *Match) GetEntity() string {
+	if x != nil {
+		return x.Entity
+	}
+	return ""
+}
+
+func (x *Match) GetIri() string {
+	if x != nil {
+		return x.Iri
+	}
+	return ""
+}
+
+func (x *Match) GetScore() float64 {
+	if x != nil {
+		return x.Score
+	}
+	return 0
+}
+
+func (x *Match) GetBasis() string {
+	if x != nil {
+		return x.Basis
+	}
+	return ""
+}
+
+func (x *Match) GetEvidence() []*Support {
+	if x != nil {
+		return x.Evidence
+	}
+	return nil
+}
+
+type Support struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Edge          *Triple                `protobuf:"bytes,1,opt,name=edge,proto3" json:"edge,omitempty"`
+	Supports      string                 `protobuf:"bytes,2,opt,name=supports,proto3" json:"supports,omitempty"` // a wording of a clue, or a sentence
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Support) Reset() {
+	*x = Support{}
+	mi := &file_abl_proto_msgTypes[46]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Support) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Support) ProtoMessage() {}
+
+func (x *Support) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[46]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Support.ProtoReflect.Descriptor instead.
+func (*Support) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{46}
+}
+
+func (x *Support) GetEdge() *Triple {
+	if x != nil {
+		return x.Edge
+	}
+	return nil
+}
+
+func (x *Support) GetSupports() string {
+	if x != nil {
+		return x.Supports
+	}
+	return ""
+}
+
 var File_abl_proto protoreflect.FileDescriptor
 
 const file_abl_proto_rawDesc = "" +
@@ -2753,7 +3351,46 @@ const file_abl_proto_rawDesc = "" +
 	"\n" +
 	"Hypothesis\x12\x14\n" +
 	"\x05rules\x18\x01 \x03(\tR\x05rules\x12\x12\n" +
-	"\x04cost\x18\x02 \x01(\x01R\x04cost*a\n" +
+	"\x04cost\x18\x02 \x01(\x01R\x04cost\"\x1d\n" +
+	"\x05Texts\x12\x14\n" +
+	"\x05texts\x18\x01 \x03(\tR\x05texts\"V\n" +
+	"\x06Triple\x12\x18\n" +
+	"\asubject\x18\x01 \x01(\tR\asubject\x12\x1a\n" +
+	"\brelation\x18\x02 \x01(\tR\brelation\x12\x16\n" +
+	"\x06object\x18\x03 \x01(\tR\x06object\"J\n" +
+	"\x04Clue\x12*\n" +
+	"\bwordings\x18\x01 \x03(\v2\x0e.abl.v1.TripleR\bwordings\x12\x16\n" +
+	"\x06denied\x18\x02 \x01(\bR\x06denied\">\n" +
+	"\x04Peer\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\"\n" +
+	"\x05clues\x18\x02 \x03(\v2\f.abl.v1.ClueR\x05clues\"c\n" +
+	"\x05Query\x12\"\n" +
+	"\x05clues\x18\x01 \x03(\v2\f.abl.v1.ClueR\x05clues\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\"\n" +
+	"\x05peers\x18\x03 \x03(\v2\f.abl.v1.PeerR\x05peers\"\xdd\x01\n" +
+	"\vNameRequest\x12\x14\n" +
+	"\x05files\x18\x01 \x03(\fR\x05files\x12\x14\n" +
+	"\x05start\x18\x02 \x03(\tR\x05start\x12'\n" +
+	"\aqueries\x18\x03 \x03(\v2\r.abl.v1.QueryR\aqueries\x12\x12\n" +
+	"\x04seed\x18\x04 \x01(\x04R\x04seed\x12%\n" +
+	"\x0eoffers_vectors\x18\x05 \x01(\bR\roffersVectors\x12\x14\n" +
+	"\x05texts\x18\x06 \x03(\tR\x05texts\x12(\n" +
+	"\avectors\x18\a \x01(\v2\x0e.abl.v1.MatrixR\avectors\"Q\n" +
+	"\fNameResponse\x12+\n" +
+	"\brankings\x18\x01 \x03(\v2\x0f.abl.v1.RankingR\brankings\x12\x14\n" +
+	"\x05texts\x18\x02 \x03(\tR\x05texts\"F\n" +
+	"\aRanking\x12'\n" +
+	"\amatches\x18\x01 \x03(\v2\r.abl.v1.MatchR\amatches\x12\x12\n" +
+	"\x04note\x18\x02 \x01(\tR\x04note\"\x8a\x01\n" +
+	"\x05Match\x12\x16\n" +
+	"\x06entity\x18\x01 \x01(\tR\x06entity\x12\x10\n" +
+	"\x03iri\x18\x02 \x01(\tR\x03iri\x12\x14\n" +
+	"\x05score\x18\x03 \x01(\x01R\x05score\x12\x14\n" +
+	"\x05basis\x18\x04 \x01(\tR\x05basis\x12+\n" +
+	"\bevidence\x18\x05 \x03(\v2\x0f.abl.v1.SupportR\bevidence\"I\n" +
+	"\aSupport\x12\"\n" +
+	"\x04edge\x18\x01 \x01(\v2\x0e.abl.v1.TripleR\x04edge\x12\x1a\n" +
+	"\bsupports\x18\x02 \x01(\tR\bsupports*a\n" +
 	"\aOutcome\x12\v\n" +
 	"\aUNKNOWN\x10\x00\x12\f\n" +
 	"\bFEASIBLE\x10\x01\x12\v\n" +
@@ -2780,7 +3417,11 @@ const file_abl_proto_rawDesc = "" +
 	"\x06Abduce\x12\x15.abl.v1.AbduceRequest\x1a\x16.abl.v1.AbduceResponse\x125\n" +
 	"\x05Prove\x12\x15.abl.v1.DeduceRequest\x1a\x15.abl.v1.ProveResponse2D\n" +
 	"\tInduction\x127\n" +
-	"\x06Induce\x12\x15.abl.v1.InduceRequest\x1a\x16.abl.v1.InduceResponseB!Z\x1fexample.com/abl/sdk/internal/pbb\x06proto3"
+	"\x06Induce\x12\x15.abl.v1.InduceRequest\x1a\x16.abl.v1.InduceResponse2:\n" +
+	"\x05Graph\x121\n" +
+	"\x04Name\x12\x13.abl.v1.NameRequest\x1a\x14.abl.v1.NameResponse2.\n" +
+	"\x04Text\x12&\n" +
+	"\x05Embed\x12\r.abl.v1.Texts\x1a\x0e.abl.v1.MatrixB!Z\x1fexample.com/abl/sdk/internal/pbb\x06proto3"
 
 var (
 	file_abl_proto_rawDescOnce sync.Once
@@ -2795,7 +3436,7 @@ func file_abl_proto_rawDescGZIP() []byte {
 }
 
 var file_abl_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_abl_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
+var file_abl_proto_msgTypes = make([]protoimpl.MessageInfo, 47)
 var file_abl_proto_goTypes = []any{
 	(Outcome)(0),            // 0: abl.v1.Outcome
 	(*Empty)(nil),           // 1: abl.v1.Empty
@@ -2835,6 +3476,16 @@ var file_abl_proto_goTypes = []any{
 	(*SymbolicTask)(nil),    // 35: abl.v1.SymbolicTask
 	(*InduceResponse)(nil),  // 36: abl.v1.InduceResponse
 	(*Hypothesis)(nil),      // 37: abl.v1.Hypothesis
+	(*Texts)(nil),           // 38: abl.v1.Texts
+	(*Triple)(nil),          // 39: abl.v1.Triple
+	(*Clue)(nil),            // 40: abl.v1.Clue
+	(*Peer)(nil),            // 41: abl.v1.Peer
+	(*Query)(nil),           // 42: abl.v1.Query
+	(*NameRequest)(nil),     // 43: abl.v1.NameRequest
+	(*NameResponse)(nil),    // 44: abl.v1.NameResponse
+	(*Ranking)(nil),         // 45: abl.v1.Ranking
+	(*Match)(nil),           // 46: abl.v1.Match
+	(*Support)(nil),         // 47: abl.v1.Support
 }
 var file_abl_proto_depIdxs = []int32{
 	6,  // 0: abl.v1.Description.options:type_name -> abl.v1.Option
@@ -2876,37 +3527,51 @@ var file_abl_proto_depIdxs = []int32{
 	35, // 36: abl.v1.InduceRequest.symbolic:type_name -> abl.v1.SymbolicTask
 	0,  // 37: abl.v1.InduceResponse.outcome:type_name -> abl.v1.Outcome
 	37, // 38: abl.v1.InduceResponse.hypotheses:type_name -> abl.v1.Hypothesis
-	1,  // 39: abl.v1.Backend.Describe:input_type -> abl.v1.Empty
-	7,  // 40: abl.v1.Backend.Configure:input_type -> abl.v1.Config
-	9,  // 41: abl.v1.Perception.Create:input_type -> abl.v1.CreateRequest
-	10, // 42: abl.v1.Perception.Grow:input_type -> abl.v1.GrowRequest
-	11, // 43: abl.v1.Perception.Train:input_type -> abl.v1.TrainRequest
-	13, // 44: abl.v1.Perception.Predict:input_type -> abl.v1.PredictRequest
-	15, // 45: abl.v1.Perception.Save:input_type -> abl.v1.Folder
-	15, // 46: abl.v1.Perception.Load:input_type -> abl.v1.Folder
-	17, // 47: abl.v1.Novelty.Detect:input_type -> abl.v1.DetectRequest
-	28, // 48: abl.v1.Abduction.Deduce:input_type -> abl.v1.DeduceRequest
-	30, // 49: abl.v1.Abduction.Abduce:input_type -> abl.v1.AbduceRequest
-	28, // 50: abl.v1.Abduction.Prove:input_type -> abl.v1.DeduceRequest
-	34, // 51: abl.v1.Induction.Induce:input_type -> abl.v1.InduceRequest
-	5,  // 52: abl.v1.Backend.Describe:output_type -> abl.v1.Description
-	1,  // 53: abl.v1.Backend.Configure:output_type -> abl.v1.Empty
-	1,  // 54: abl.v1.Perception.Create:output_type -> abl.v1.Empty
-	1,  // 55: abl.v1.Perception.Grow:output_type -> abl.v1.Empty
-	12, // 56: abl.v1.Perception.Train:output_type -> abl.v1.TrainResponse
-	14, // 57: abl.v1.Perception.Predict:output_type -> abl.v1.PredictResponse
-	1,  // 58: abl.v1.Perception.Save:output_type -> abl.v1.Empty
-	1,  // 59: abl.v1.Perception.Load:output_type -> abl.v1.Empty
-	18, // 60: abl.v1.Novelty.Detect:output_type -> abl.v1.DetectResponse
-	29, // 61: abl.v1.Abduction.Deduce:output_type -> abl.v1.DeduceResponse
-	31, // 62: abl.v1.Abduction.Abduce:output_type -> abl.v1.AbduceResponse
-	32, // 63: abl.v1.Abduction.Prove:output_type -> abl.v1.ProveResponse
-	36, // 64: abl.v1.Induction.Induce:output_type -> abl.v1.InduceResponse
-	52, // [52:65] is the sub-list for method output_type
-	39, // [39:52] is the sub-list for method input_type
-	39, // [39:39] is the sub-list for extension type_name
-	39, // [39:39] is the sub-list for extension extendee
-	0,  // [0:39] is the sub-list for field type_name
+	39, // 39: abl.v1.Clue.wordings:type_name -> abl.v1.Triple
+	40, // 40: abl.v1.Peer.clues:type_name -> abl.v1.Clue
+	40, // 41: abl.v1.Query.clues:type_name -> abl.v1.Clue
+	41, // 42: abl.v1.Query.peers:type_name -> abl.v1.Peer
+	42, // 43: abl.v1.NameRequest.queries:type_name -> abl.v1.Query
+	2,  // 44: abl.v1.NameRequest.vectors:type_name -> abl.v1.Matrix
+	45, // 45: abl.v1.NameResponse.rankings:type_name -> abl.v1.Ranking
+	46, // 46: abl.v1.Ranking.matches:type_name -> abl.v1.Match
+	47, // 47: abl.v1.Match.evidence:type_name -> abl.v1.Support
+	39, // 48: abl.v1.Support.edge:type_name -> abl.v1.Triple
+	1,  // 49: abl.v1.Backend.Describe:input_type -> abl.v1.Empty
+	7,  // 50: abl.v1.Backend.Configure:input_type -> abl.v1.Config
+	9,  // 51: abl.v1.Perception.Create:input_type -> abl.v1.CreateRequest
+	10, // 52: abl.v1.Perception.Grow:input_type -> abl.v1.GrowRequest
+	11, // 53: abl.v1.Perception.Train:input_type -> abl.v1.TrainRequest
+	13, // 54: abl.v1.Perception.Predict:input_type -> abl.v1.PredictRequest
+	15, // 55: abl.v1.Perception.Save:input_type -> abl.v1.Folder
+	15, // 56: abl.v1.Perception.Load:input_type -> abl.v1.Folder
+	17, // 57: abl.v1.Novelty.Detect:input_type -> abl.v1.DetectRequest
+	28, // 58: abl.v1.Abduction.Deduce:input_type -> abl.v1.DeduceRequest
+	30, // 59: abl.v1.Abduction.Abduce:input_type -> abl.v1.AbduceRequest
+	28, // 60: abl.v1.Abduction.Prove:input_type -> abl.v1.DeduceRequest
+	34, // 61: abl.v1.Induction.Induce:input_type -> abl.v1.InduceRequest
+	43, // 62: abl.v1.Graph.Name:input_type -> abl.v1.NameRequest
+	38, // 63: abl.v1.Text.Embed:input_type -> abl.v1.Texts
+	5,  // 64: abl.v1.Backend.Describe:output_type -> abl.v1.Description
+	1,  // 65: abl.v1.Backend.Configure:output_type -> abl.v1.Empty
+	1,  // 66: abl.v1.Perception.Create:output_type -> abl.v1.Empty
+	1,  // 67: abl.v1.Perception.Grow:output_type -> abl.v1.Empty
+	12, // 68: abl.v1.Perception.Train:output_type -> abl.v1.TrainResponse
+	14, // 69: abl.v1.Perception.Predict:output_type -> abl.v1.PredictResponse
+	1,  // 70: abl.v1.Perception.Save:output_type -> abl.v1.Empty
+	1,  // 71: abl.v1.Perception.Load:output_type -> abl.v1.Empty
+	18, // 72: abl.v1.Novelty.Detect:output_type -> abl.v1.DetectResponse
+	29, // 73: abl.v1.Abduction.Deduce:output_type -> abl.v1.DeduceResponse
+	31, // 74: abl.v1.Abduction.Abduce:output_type -> abl.v1.AbduceResponse
+	32, // 75: abl.v1.Abduction.Prove:output_type -> abl.v1.ProveResponse
+	36, // 76: abl.v1.Induction.Induce:output_type -> abl.v1.InduceResponse
+	44, // 77: abl.v1.Graph.Name:output_type -> abl.v1.NameResponse
+	2,  // 78: abl.v1.Text.Embed:output_type -> abl.v1.Matrix
+	64, // [64:79] is the sub-list for method output_type
+	49, // [49:64] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_abl_proto_init() }
@@ -2920,9 +3585,9 @@ func file_abl_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_abl_proto_rawDesc), len(file_abl_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   37,
+			NumMessages:   47,
 			NumExtensions: 0,
-			NumServices:   5,
+			NumServices:   7,
 		},
 		GoTypes:           file_abl_proto_goTypes,
 		DependencyIndexes: file_abl_proto_depIdxs,

@@ -886,3 +886,219 @@ var Induction_ServiceDesc = grpc.ServiceDesc{
 	Streams:  []grpc.StreamDesc{},
 	Metadata: "abl.proto",
 }
+
+const (
+	Graph_Name_FullMethodName = "/abl.v1.Graph/Name"
+)
+
+// GraphClient is the client API for Graph service.
+//
+// For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
+type GraphClient interface {
+	// Returns one ranking for each query, in order. A request without queries only checks that the
+	// files can be read and that they hold the start entities.
+	Name(ctx context.Context, in *NameRequest, opts ...grpc.CallOption) (*NameResponse, error)
+}
+
+type graphClient struct {
+	cc grpc.ClientConnInterface
+}
+
+func NewGraphClient(cc grpc.ClientConnInterface) GraphClient {
+	return &graphClient{cc}
+}
+
+func (c *graphClient) Name(ctx context.Context, in *NameRequest, opts ...grpc.CallOption) (*NameResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(NameResponse)
+	err := c.cc.Invoke(ctx, Graph_Name_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+// GraphServer is the server API for Graph service.
+// All implementations must embed UnimplementedGraphServer
+// for forward compatibility.
+type GraphServer interface {
+	// Returns one ranking for each query, in order. A request without queries only checks that the
+	// files can be read and that they hold the start entities.
+	Name(context.Context, *NameRequest) (*NameResponse, error)
+	mustEmbedUnimplementedGraphServer()
+}
+
+// UnimplementedGraphServer must be embedded to have
+// forward compatible implementations.
+//
+// NOTE: this should be embedded by value instead of pointer to avoid a nil
+// pointer dereference when methods are called.
+type UnimplementedGraphServer struct{}
+
+func (UnimplementedGraphServer) Name(context.Context, *NameRequest) (*NameResponse, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method Name not implemented")
+}
+func (UnimplementedGraphServer) mustEmbedUnimplementedGraphServer() {}
+func (UnimplementedGraphServer) testEmbeddedByValue()               {}
+
+// UnsafeGraphServer may be embedded to opt out of forward compatibility for this service.
+// Use of this interface is not recommended, as added methods to GraphServer will
+// result in compilation errors.
+type UnsafeGraphServer interface {
+	mustEmbedUnimplementedGraphServer()
+}
+
+func RegisterGraphServer(s grpc.ServiceRegistrar, srv GraphServer) {
+	// If the following call pancis, it indicates UnimplementedGraphServer was
+	// embedded by pointer and is nil.  This will cause panics if an
+	// unimplemented method is ever invoked, so we test this at initialization
+	// time to prevent it from happening at runtime later due to I/O.
+	if t, ok := srv.(interface{ testEmbeddedByValue() }); ok {
+		t.testEmbeddedByValue()
+	}
+	s.RegisterService(&Graph_ServiceDesc, srv)
+}
+
+func _Graph_Name_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(NameRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GraphServer).Name(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Graph_Name_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GraphServer).Name(ctx, req.(*NameRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+// Graph_ServiceDesc is the grpc.ServiceDesc for Graph service.
+// It's only intended for direct use with grpc.RegisterService,
+// and not to be introspected or modified (even as a copy)
+var Graph_ServiceDesc = grpc.ServiceDesc{
+	ServiceName: "abl.v1.Graph",
+	HandlerType: (*GraphServer)(nil),
+	Methods: []grpc.MethodDesc{
+		{
+			MethodName: "Name",
+			Handler:    _Graph_Name_Handler,
+		},
+	},
+	Streams:  []grpc.StreamDesc{},
+	Metadata: "abl.proto",
+}
+
+const (
+	Text_Embed_FullMethodName = "/abl.v1.Text/Embed"
+)
+
+// TextClient is the client API for Text service.
+//
+// For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
+//
+// Served, beside Perception, by a backend with the capability "embed-text". Its options say which
+// model it uses: neither Create nor Load comes first.
+type TextClient interface {
+	// Returns a row for each text. Texts that mean the same have a cosine near 1.
+	Embed(ctx context.Context, in *Texts, opts ...grpc.CallOption) (*Matrix, error)
+}
+
+type textClient struct {
+	cc grpc.ClientConnInterface
+}
+
+func NewTextClient(cc grpc.ClientConnInterface) TextClient {
+	return &textClient{cc}
+}
+
+func (c *textClient) Embed(ctx context.Context, in *Texts, opts ...grpc.CallOption) (*Matrix, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Matrix)
+	err := c.cc.Invoke(ctx, Text_Embed_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+// TextServer is the server API for Text service.
+// All implementations must embed UnimplementedTextServer
+// for forward compatibility.
+//
+// Served, beside Perception, by a backend with the capability "embed-text". Its options say which
+// model it uses: neither Create nor Load comes first.
+type TextServer interface {
+	// Returns a row for each text. Texts that mean the same have a cosine near 1.
+	Embed(context.Context, *Texts) (*Matrix, error)
+	mustEmbedUnimplementedTextServer()
+}
+
+// UnimplementedTextServer must be embedded to have
+// forward compatible implementations.
+//
+// NOTE: this should be embedded by value instead of pointer to avoid a nil
+// pointer dereference when methods are called.
+type UnimplementedTextServer struct{}
+
+func (UnimplementedTextServer) Embed(context.Context, *Texts) (*Matrix, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method Embed not implemented")
+}
+func (UnimplementedTextServer) mustEmbedUnimplementedTextServer() {}
+func (UnimplementedTextServer) testEmbeddedByValue()              {}
+
+// UnsafeTextServer may be embedded to opt out of forward compatibility for this service.
+// Use of this interface is not recommended, as added methods to TextServer will
+// result in compilation errors.
+type UnsafeTextServer interface {
+	mustEmbedUnimplementedTextServer()
+}
+
+func RegisterTextServer(s grpc.ServiceRegistrar, srv TextServer) {
+	// If the following call pancis, it indicates UnimplementedTextServer was
+	// embedded by pointer and is nil.  This will cause panics if an
+	// unimplemented method is ever invoked, so we test this at initialization
+	// time to prevent it from happening at runtime later due to I/O.
+	if t, ok := srv.(interface{ testEmbeddedByValue() }); ok {
+		t.testEmbeddedByValue()
+	}
+	s.RegisterService(&Text_ServiceDesc, srv)
+}
+
+func _Text_Embed_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Texts)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TextServer).Embed(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Text_Embed_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TextServer).Embed(ctx, req.(*Texts))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+// Text_ServiceDesc is the grpc.ServiceDesc for Text service.
+// It's only intended for direct use with grpc.RegisterService,
+// and not to be introspected or modified (even as a copy)
+var Text_ServiceDesc = grpc.ServiceDesc{
+	ServiceName: "abl.v1.Text",
+	HandlerType: (*TextServer)(nil),
+	Methods: []grpc.MethodDesc{
+		{
+			MethodName: "Embed",
+			Handler:    _Text_Embed_Handler,
+		},
+	},
+	Streams:  []grpc.StreamDesc{},
+	Metadata: "abl.proto",
+}
