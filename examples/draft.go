@@ -46,6 +46,26 @@ func (d *draft) knownClasses() []int {
 	return slices.DeleteFunc(span(0, len(d.recipe.classes)), d.isNew)
 }
 
+func (r *recipe) describe() Example {
+	return Example{Name: r.name, Summary: r.summary, Settings: r.offered()}
+}
+
+func (r *recipe) generate(ctx context.Context, req Request) ([]file, []string, error) {
+	chosen, err := r.settle(req)
+	if err != nil {
+		return nil, nil, err
+	}
+	if r, err = r.adapted(chosen); err != nil {
+		return nil, nil, err
+	}
+	task := &draft{recipe: r, settings: chosen, seed: req.Seed}
+	if err := task.compose(ctx, req.Data); err != nil {
+		return nil, nil, err
+	}
+	files, err := task.files()
+	return files, task.notes, err
+}
+
 func (d *draft) compose(ctx context.Context, data string) error {
 	if err := d.loadImages(ctx, data); err != nil {
 		return err

@@ -3,6 +3,8 @@ package examples
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,13 +34,23 @@ type Request struct {
 	Settings map[string]string // as typed on the command line
 }
 
-var recipes = []*recipe{addition, lessThan, chess, multiplesOfThree, wardrobe}
+// A generator makes the files of one example.
+type generator interface {
+	describe() Example
+	// generate is given only settings that describe lists. task.yaml is the last of its files,
+	// so that a folder that has it is complete.
+	generate(ctx context.Context, req Request) (files []file, notes []string, err error)
+}
+
+var generators = []generator{
+	addition, lessThan, chess, multiplesOfThree, wardrobe,
+}
 
 // List returns the examples, simplest first.
 func List() []Example {
 	var list []Example
-	for _, recipe := range recipes {
-		list = append(list, Example{Name: recipe.name, Summary: recipe.summary, Settings: recipe.offered()})
+	for _, generator := range generators {
+		list = append(list, generator.describe())
 	}
 	return list
 }
@@ -46,44 +58,65 @@ func List() []Example {
 // Write generates an example, and returns notes for the user, a sentence or two each.
 // The same request gives the same bytes. After an error, the folder is as it was.
 func Write(ctx context.Context, req Request) (notes []string, err error) {
-	recipe, err := findRecipe(req.Example)
+	generator, err := findGenerator(req.Example)
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := recipe.settle(req)
-	if err != nil {
-		return nil, err
-	}
-	if recipe, err = recipe.adapted(chosen); err != nil {
+	if err := generator.describe().checkOffered(req.Settings); err != nil {
 		return nil, err
 	}
 	if err := checkVacant(req.Dir); err != nil {
 		return nil, err
 	}
-	task := &draft{recipe: recipe, settings: chosen, seed: req.Seed}
-	if err := task.compose(ctx, req.Data); err != nil {
-		return nil, err
-	}
-	files, err := task.files()
+	files, notes, err := generator.generate(ctx, req)
 	if err != nil {
 		return nil, err
 	}
 	if err := writeFolder(ctx, req.Dir, files); err != nil {
 		return nil, err
 	}
-	return task.notes, nil
+	return notes, nil
 }
 
-func findRecipe(name string) (*recipe, error) {
+func findGenerator(name string) (generator, error) {
 	var names []string
-	for _, recipe := range recipes {
-		names = append(names, recipe.name)
+	for _, example := range List() {
+		names = append(names, example.Name)
 	}
 	index, err := choose("example", name, names)
 	if err != nil {
 		return nil, err
 	}
-	return recipes[index], nil
+	return generators[index], nil
+}
+
+func (e Example) defaults() map[string]string {
+	spelt := map[string]string{}
+	for _, setting := range e.Settings {
+		spelt[setting.Name] = setting.Default
+	}
+	return spelt
+}
+
+func (e Example) checkOffered(given map[string]string) error {
+	names := slices.Sorted(maps.Keys(e.defaults()))
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if _, err := choose(e.Name+" setting", name, names); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// command records how a task was made, with the settings that are not the listed defaults.
+func (e Example) command(seed uint64, spelt map[string]string) string {
+	command := fmt.Sprintf("abl init %s DIR --seed %d", e.Name, seed)
+	for _, setting := range e.Settings {
+		if value := spelt[setting.Name]; value != setting.Default {
+			command += fmt.Sprintf(" --set %s=%s", setting.Name, quoteIfNeeded(value))
+		}
+	}
+	return command
 }
 
 // choose finds a word that the user gave among those that are allowed.

@@ -27,7 +27,7 @@ func TestTablesAreApartAndTrulyLabelled(t *testing.T) {
 	} {
 		t.Run(line, func(t *testing.T) {
 			req := request(t, line, madeUpData(t))
-			task, recipe := write(t, req), must(findRecipe(req.Example))
+			task, recipe := write(t, req), recipeOf(req.Example)
 			task.checkTablesShareNoImage(t)
 			for _, row := range append(task.rows("labelled.csv"), task.rows("truth.csv")...) {
 				if want := recipe.classes[labelOf(row.images[0])]; row.class != want {
@@ -267,11 +267,14 @@ func TestMNISTIsAFolderOrADownload(t *testing.T) {
 
 func TestListedDefaultsAreAccepted(t *testing.T) {
 	for _, example := range List() {
+		if recipeOf(example.Name) == nil {
+			continue
+		}
 		req := Request{Data: "folder", Settings: map[string]string{}}
 		for _, setting := range example.Settings {
 			req.Settings[setting.Name] = setting.Default
 		}
-		if _, err := must(findRecipe(example.Name)).settle(req); err != nil {
+		if _, err := recipeOf(example.Name).settle(req); err != nil {
 			t.Errorf("%s: %v", example.Name, err)
 		}
 	}

@@ -28,6 +28,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// recipeOf returns nil for an example that has another sort of generator.
+func recipeOf(name string) *recipe {
+	found, _ := must(findGenerator(name)).(*recipe)
+	return found
+}
+
 func save(t *testing.T, path string, contents []byte) string {
 	t.Helper()
 	if err := os.WriteFile(path, contents, 0o644); err != nil {

@@ -41,7 +41,7 @@ var intended = []struct{ line, hypothesis string }{
 
 // classTerms names the classes as the reference does, and as a run does.
 func classTerms(req Request) (truly, found []string) {
-	recipe := must(findRecipe(req.Example))
+	recipe := recipeOf(req.Example)
 	for _, class := range recipe.classes {
 		truly = append(truly, quoteIfNeeded(class))
 	}
@@ -58,7 +58,7 @@ func TestProgramsGiveEveryTarget(t *testing.T) {
 		t.Run(c.line, func(t *testing.T) {
 			t.Parallel()
 			req := request(t, c.line, madeUpData(t))
-			task, recipe := write(t, req), must(findRecipe(req.Example))
+			task, recipe := write(t, req), recipeOf(req.Example)
 			recipe = must(recipe.adapted(must(recipe.settle(req))))
 			rows := append(task.rows("train.csv"), task.rows("test.csv")...)
 			truly, found := classTerms(req)
@@ -116,7 +116,7 @@ func TestBiasAllowsTheIntendedRules(t *testing.T) {
 		}
 		req := request(t, c.line, madeUpData(t))
 		_, found := classTerms(req)
-		concept := sdk.Concept{Name: must(findRecipe(req.Example)).concept, Classes: found}
+		concept := sdk.Concept{Name: recipeOf(req.Example).concept, Classes: found}
 		declared := must(bias.Parse(sdk.Source{Name: "bias.las", Text: write(t, req).text("bias.las")}))
 		space := must(declared.Space([]sdk.Concept{concept}))
 		for text := range strings.SplitSeq(strings.TrimSuffix(c.hypothesis, "."), ".") {

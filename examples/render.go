@@ -71,7 +71,7 @@ func (d *draft) texts() []text {
 		texts = append(texts, text{"bias.las", folder + "/bias.las", nil})
 	}
 	return append(texts, text{"task.yaml", "templates/task.yaml.tmpl", map[string]any{
-		"Summary": d.recipe.summary, "Command": d.command(), "Origin": d.origin, "Training": d.images.Training,
+		"Summary": d.recipe.summary, "Command": d.recipe.describe().command(d.seed, d.spelt), "Origin": d.origin, "Training": d.images.Training,
 		"Concept": d.recipe.concept, "Classes": terms(known), "CanHaveNew": d.recipe.canHaveNew(),
 		"Targets": d.recipe.targets, "Exclusive": d.recipe.exclusive,
 		"HasBias": hasBias, "HasLabelled": len(d.labelledImages) > 0,
@@ -119,17 +119,6 @@ func terms(classes []string) string {
 		list = append(list, quoteIfNeeded(class))
 	}
 	return strings.Join(list, ", ")
-}
-
-// command records how the task was made, with the settings that are not the listed defaults.
-func (d *draft) command() string {
-	command := fmt.Sprintf("abl init %s DIR --seed %d", d.recipe.name, d.seed)
-	for _, setting := range d.recipe.offered() {
-		if value := d.spelt[setting.Name]; value != setting.Default && d.given[setting.Name] != "" {
-			command += fmt.Sprintf(" --set %s=%s", setting.Name, quoteIfNeeded(value))
-		}
-	}
-	return command
 }
 
 func (d *draft) labelTable(images []int) []byte {

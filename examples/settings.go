@@ -95,16 +95,8 @@ func (s *settings) wholeNumber(name string, least, most int) (int, error) {
 
 // settle lays the request's settings over the defaults, and checks them.
 func (r *recipe) settle(req Request) (*settings, error) {
-	chosen := &settings{spelt: map[string]string{}, given: req.Settings}
-	for _, setting := range r.offered() {
-		chosen.spelt[setting.Name] = setting.Default
-	}
+	chosen := &settings{spelt: r.describe().defaults(), given: req.Settings}
 	names := slices.Sorted(maps.Keys(chosen.spelt))
-	for _, name := range slices.Sorted(maps.Keys(req.Settings)) {
-		if _, err := choose(r.name+" setting", name, names); err != nil {
-			return nil, err
-		}
-	}
 	if req.Data == "" {
 		maps.Copy(chosen.spelt, r.drawnDefaults)
 	}
