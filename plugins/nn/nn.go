@@ -65,7 +65,7 @@ func (p *perceiver) Create(_ context.Context, req *sdk.CreateRequest) error {
 		return errNotConfigured
 	}
 	shape := req.Items.Shape
-	model, err := network.New(network.Description{Input: shape, Layers: p.preset(shape), Heads: slices.Clone(req.Heads)}, req.Seed)
+	model, err := network.New(network.Description{Input: shape, Layers: p.preset(shape, req.Heads), Heads: slices.Clone(req.Heads)}, req.Seed)
 	if err != nil {
 		return mistake.Errorf("network: %w", err)
 	}

@@ -175,8 +175,8 @@ func TestRefusesBadOptions(t *testing.T) {
 		`did you mean "rate"`:  {"rat": 1.0},
 		"rate is -1":           {"rate": -1.0},
 		"shift is 2":           {"shift": 2.0},
-		"layer 2: give either": {"network": []any{map[string]any{"conv": 8.0}, map[string]any{"pool": 2.0}}},
-		`field "stride"`:       {"network": []any{map[string]any{"conv": 8.0, "stride": 2.0}}},
+		"layer 2: give one of": {"network": []any{map[string]any{"conv": 8.0}, map[string]any{"pool": 2.0}}},
+		`field "dilation"`:     {"network": []any{map[string]any{"conv": 8.0, "dilation": 2.0}}},
 		"write a list":         {"network": 3.0},
 	} {
 		err := New(hclog.NewNullLogger()).Configure(t.Context(), &sdk.Config{Options: options, Threads: 1})

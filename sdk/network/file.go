@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/moby/sys/atomicwriter"
 	"github.com/nlpodyssey/safetensors"
@@ -15,12 +16,13 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// Format is the version of the file that Save writes.
-const Format = 1
+// Format is the version of the file that Save writes. Version 1 lacks only normalisation, strides,
+// residual blocks and global pooling.
+const Format = 2
 
 const (
 	headerKey    = "abl.network"
-	maxFileBytes = 4*3*(MaxWeights+MaxLayers*MaxWidth) + 8*MaxValues + 1<<20
+	maxFileBytes = 4*3*(MaxWeights+8*MaxLayers*MaxWidth) + 8*MaxValues + 1<<20
 )
 
 // A header is stored as JSON in the file's metadata.
@@ -54,11 +56,20 @@ func (m *Model) slots() ([]slot, error) {
 		for _, stage := range stages {
 			add(in, prefix, stage.WeightName(), stage.WeightShape()...)
 			add(in, prefix, stage.BiasName(), stage.Out.Channels)
+			if stage.Norm {
+				add(in, prefix, stage.ScaleName(), stage.Out.Channels)
+			}
 		}
 	}
 	add(m.Weights, "", InputMean, m.Input.Channels)
 	add(m.Weights, "", InputScale, m.Input.Channels)
 	addStages(m.Weights, "")
+	for _, stage := range stages {
+		if stage.Norm {
+			add(m.Weights, "", stage.MeanName(), stage.Out.Channels)
+			add(m.Weights, "", stage.VarianceName(), stage.Out.Channels)
+		}
+	}
 	if m.Steps > 0 {
 		addStages(m.Mean, "adam.mean.")
 		addStages(m.Square, "adam.square.")
@@ -150,8 +161,8 @@ func decodeHeader(data []byte) (*Model, error) {
 	if err := json.Unmarshal([]byte(metadata.Metadata()[headerKey]), &h); err != nil {
 		return nil, fmt.Errorf("reading %s from its metadata: %w", headerKey, err)
 	}
-	if h.Format != Format {
-		return nil, fmt.Errorf("it has format %d, and this version of abl reads format %d", h.Format, Format)
+	if h.Format < 1 || h.Format > Format {
+		return nil, fmt.Errorf("it has format %d, and this version of abl reads formats 1 to %d", h.Format, Format)
 	}
 	if h.Steps < 0 || h.Steps > math.MaxInt32 {
 		return nil, fmt.Errorf("it claims %d steps of training", h.Steps)
@@ -167,6 +178,9 @@ func (s slot) decode(file safetensors.SafeTensors) error {
 	values := make([]float32, view.DataLen()/4)
 	s.in[s.name] = values
 	_, err := binary.Decode(view.Data(), binary.LittleEndian, values)
+	if strings.HasSuffix(s.name, Stage{}.VarianceName()) && slices.Min(values) < 0 {
+		return errors.New("it holds a negative variance")
+	}
 	return errors.Join(err, checkFinite(values))
 }
 

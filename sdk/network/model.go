@@ -24,7 +24,7 @@ type Model struct {
 	Description
 	Weights Tensors
 	// Steps counts the updates in the moments, which are empty when it is zero.
-	// They have a tensor for each stage's weights and biases.
+	// They have a tensor for each stage's weights, biases and scales.
 	Steps        int
 	Mean, Square Tensors
 }
@@ -37,15 +37,22 @@ func New(description Description, seed uint64) (*Model, error) {
 	}
 	weights := Tensors{
 		InputMean:  make([]float32, description.Input.Channels),
-		InputScale: slices.Repeat([]float32{1}, description.Input.Channels),
+		InputScale: ones(description.Input.Channels),
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	for _, stage := range stages {
 		weights[stage.WeightName()] = stage.draw(stage.Out.Channels, random)
 		weights[stage.BiasName()] = make([]float32, stage.Out.Channels)
+		if stage.Norm {
+			weights[stage.ScaleName()] = ones(stage.Out.Channels)
+			weights[stage.MeanName()] = make([]float32, stage.Out.Channels)
+			weights[stage.VarianceName()] = ones(stage.Out.Channels)
+		}
 	}
 	return &Model{Description: description, Weights: weights}, nil
 }
+
+func ones(n int) []float32 { return slices.Repeat([]float32{1}, n) }
 
 // draw returns starting weights for some output channels.
 func (s Stage) draw(channels int, random *rand.Rand) []float32 {

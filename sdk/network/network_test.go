@@ -73,7 +73,7 @@ func TestAutoFitsEveryShape(t *testing.T) {
 		must(t, err)
 		for i := range len(sides) * len(sides) {
 			input := image(3, sides[i/len(sides)], sides[i%len(sides)])
-			stages, err := (&Description{input, preset(input), []int{10}}).Stages()
+			stages, err := (&Description{input, preset(input, []int{10}), []int{10}}).Stages()
 			if err != nil {
 				t.Fatalf("%s on %v: %v", effort, input, err)
 			}
@@ -147,7 +147,7 @@ func TestLoadRefuses(t *testing.T) {
 	replace := func(from, to string) []byte { return bytes.Replace(data, []byte(from), []byte(to), 1) }
 	for text, spoilt := range map[string][]byte{
 		"not a usable model": data[:len(data)-1],
-		"has format 2":       replace(`format\":1`, `format\":2`),
+		"has format 3":       replace(`format\":2`, `format\":3`),
 		"in the shape":       replace(`conv\":2`, `conv\":3`),
 		"expected F32":       replace("F32", "I32"),
 		"its network needs":  replace(`steps\":5`, `steps\":0`),

@@ -10,17 +10,19 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// A Preset chooses layers for items of some shape.
-type Preset func(input items.Shape) []Layer
+// A Preset chooses layers for items of some shape, and for heads with so many classes.
+type Preset func(input items.Shape, heads []int) []Layer
 
-// Auto names the preset that suits the effort.
+// Auto names the preset that suits the effort and the heads.
 const Auto = "auto"
 
-var presets = map[string]Preset{
-	"small":  family{channels: []int{8, 16, 32, 64}, hidden: 128}.layers,
-	"medium": family{channels: []int{16, 48, 64, 96}, hidden: 128}.layers,
-	"large":  family{channels: []int{32, 48, 96, 128}, hidden: 256, doubled: true}.layers,
-	"lenet":  lenet,
+var presets = map[string]func(input items.Shape) []Layer{
+	"small":    family{channels: []int{8, 16, 32, 64}, hidden: 128}.layers,
+	"medium":   family{channels: []int{16, 48, 64, 96}, hidden: 128}.layers,
+	"large":    family{channels: []int{32, 48, 96, 128}, hidden: 256, doubled: true}.layers,
+	"lenet":    lenet,
+	"scene":    scene,
+	"resnet32": resnet32,
 	"wide": func(items.Shape) []Layer {
 		return []Layer{{Conv: 32, Pad: true, Pool: 2}, {Conv: 64, Pad: true, Pool: 2}, {Dense: 128}}
 	},
@@ -31,20 +33,61 @@ var presets = map[string]Preset{
 // FindPreset returns the preset of that name.
 func FindPreset(name string, effort sdk.Effort) (Preset, error) {
 	if name == Auto {
-		switch effort {
-		case sdk.Fast:
-			name = "small"
-		case sdk.Thorough:
-			name = "large"
-		default:
-			name = "medium"
-		}
+		return func(input items.Shape, heads []int) []Layer { return presets[choose(input, heads, effort)](input) }, nil
 	}
-	if preset, ok := presets[name]; ok {
-		return preset, nil
+	if layers, ok := presets[name]; ok {
+		return func(input items.Shape, _ []int) []Layer { return layers(input) }, nil
 	}
 	names := append([]string{Auto}, slices.Sorted(maps.Keys(presets))...)
 	return nil, mistake.Errorf("unknown network %q (the presets are %s)%s", name, strings.Join(names, ", "), mistake.Suggest(name, names))
+}
+
+// choose takes several yes/no heads on an image to be subconcepts: things to find anywhere in it.
+func choose(input items.Shape, heads []int, effort sdk.Effort) string {
+	yesOrNo := slices.DeleteFunc(slices.Clone(heads), func(classes int) bool { return classes != 2 })
+	switch {
+	case len(yesOrNo) > 1 && !input.IsVector():
+		return "scene"
+	case effort == sdk.Fast:
+		return "small"
+	case effort == sdk.Thorough:
+		return "large"
+	default:
+		return "medium"
+	}
+}
+
+// stem is a first layer that shrinks an image by about the given factor.
+func stem(channels, shrink int) Layer {
+	if shrink >= 4 {
+		return Layer{Conv: channels, Kernel: 5, Stride: 2, Pad: true, Pool: shrink / 2, Norm: true}
+	}
+	return Layer{Conv: channels, Pad: true, Pool: shrink, Norm: true}
+}
+
+// scene finds things wherever they lie in an unsegmented image. Its last convolution sees about all
+// of the image. It has no hidden dense layer, which could learn a few labelled images by position.
+func scene(input items.Shape) []Layer {
+	const largest, smallest = 32, 5 // sides after the first pooling and after the last
+	side := max(input.Height, input.Width)
+	shrink := max(side/largest, 2)
+	layers := []Layer{stem(16, shrink)}
+	for side /= shrink; side > smallest; side /= 2 {
+		layers = append(layers, Layer{Conv: min(32*len(layers), 64), Pad: true, Pool: 2, Norm: true})
+	}
+	return append(layers, Layer{Conv: 64, Pad: true, Norm: true, Global: GlobalMax})
+}
+
+// resnet32 is the network of He et al. (2016) for 32x32 images. Its first layer shrinks larger ones to about that.
+func resnet32(input items.Shape) []Layer {
+	const side, blocks = 32, 5
+	layers := []Layer{stem(16, max(input.Height, input.Width)/side)}
+	for scale, channels := range []int{16, 32, 64} {
+		layers = append(layers, Layer{Residual: channels, Stride: min(scale+1, 2)})
+		layers = append(layers, slices.Repeat([]Layer{{Residual: channels}}, blocks-1)...)
+	}
+	layers[len(layers)-1].Global = GlobalMean
+	return layers
 }
 
 // lenet is LeNet-5 as it is usually written today. It pads images that are too small for it.
