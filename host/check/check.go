@@ -26,6 +26,7 @@ func Task(ctx context.Context, t *task.Task, abducer sdk.Abducer, inducer sdk.In
 	c := &checker{task: t, problem: t.Problem, knowledge: &t.Problem.Knowledge}
 	counts := c.count()
 	c.checkRows()
+	c.repeatDefinitionNotes()
 	if p := c.readProgram(); p != nil {
 		c.checkPredicates(p)
 		c.checkNames(p)
@@ -39,7 +40,15 @@ func Task(ctx context.Context, t *task.Task, abducer sdk.Abducer, inducer sdk.In
 	if err := c.askBackends(ctx, abducer, inducer, counts); err != nil {
 		return nil, err
 	}
-	return &Report{Errors: c.errors.Findings(), Warnings: c.warnings.Findings(), Counts: counts}, nil
+	return &Report{Errors: c.errors.Findings(), Warnings: c.warnings.Findings(), Definition: t.Spec.Definition, Counts: counts}, nil
+}
+
+func (c *checker) repeatDefinitionNotes() {
+	if definition := c.task.Spec.Definition; definition != nil {
+		for _, note := range definition.Notes {
+			c.warnings.Addf(c.task.Spec.Position(task.DefineKey), "in learning the definition: %s", note)
+		}
+	}
 }
 
 func (c *checker) sound() bool { return len(c.errors.Findings()) == 0 }

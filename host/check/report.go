@@ -14,9 +14,10 @@ const targetsShown = 20
 
 // A Report has the errors that stop a run, the warnings that do not, and some counts.
 type Report struct {
-	Errors   []task.Finding `json:"errors"`
-	Warnings []task.Finding `json:"warnings"`
-	Counts   *Counts        `json:"counts,omitempty"` // nil when the task could not be read
+	Errors     []task.Finding   `json:"errors"`
+	Warnings   []task.Finding   `json:"warnings"`
+	Definition *task.Definition `json:"definition,omitempty"`
+	Counts     *Counts          `json:"counts,omitempty"` // nil when the task could not be read
 }
 
 // Counts describes a task's data.
@@ -54,6 +55,9 @@ func (r *Report) String() string {
 	var lines []string
 	if r.Counts != nil {
 		lines = r.Counts.lines()
+	}
+	if r.Definition != nil {
+		lines = append(lines, r.Definition.String())
 	}
 	for _, warning := range r.Warnings {
 		lines = append(lines, task.Finding{Position: warning.Position, Message: "warning: " + warning.Message}.String())

@@ -22,7 +22,8 @@ const (
 // newResult has no answer yet.
 func (s *session) newResult(response *sdk.InduceResponse) *Result {
 	return &Result{
-		Format: Format, Task: s.task.Format, Plugin: s.plugin.Name, Solver: response.Solver, Status: response.Status(), Rules: []string{},
+		Format: Format, Task: s.task.Format, Dialect: s.task.Knowledge.Dialect,
+		Plugin: s.plugin.Name, Solver: response.Solver, Status: response.Status(), Rules: []string{},
 		Examples: len(s.task.Symbolic.Examples), Notes: append(append([]string{}, s.task.Notes...), response.Limits...),
 	}
 }

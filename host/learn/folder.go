@@ -8,7 +8,7 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
-	"example.com/abl/host/run"
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
@@ -38,15 +38,15 @@ func (f folder) transcripts(purpose string) (string, error) {
 	return filepath.Abs(filepath.Join(string(f), "solvers", purpose))
 }
 
-func (f folder) keep(result *Result, dialect sdk.Dialect) error {
+func (f folder) keep(result *Result) error {
 	if f == "" {
 		return nil
 	}
 	name := "learned.lp"
-	if dialect == sdk.Prolog {
+	if result.Dialect == sdk.Prolog {
 		name = "learned.pl"
 	}
-	text, err := run.JSON(result)
+	text, err := readable.JSON(result)
 	if err != nil {
 		return err
 	}

@@ -29,11 +29,13 @@ const (
 type Request struct {
 	Path     string
 	Plugin   string
-	Timeout  time.Duration // 0 for none
-	Settings []string      // each KEY=VALUE
-	Expected []string      // rules in the task's dialect
-	Out      string        // a folder for the result and the solver's transcripts, or ""
-	Threads  int           // 0 for all processors
+	Accept   func(*sdk.Description) error // may be nil; see supervisor.Spec
+	Chooser  string                       // what the user writes before a plugin's name to choose it; "--with" if empty
+	Timeout  time.Duration                // 0 for none
+	Settings []string                     // each KEY=VALUE
+	Expected []string                     // rules in the task's dialect
+	Out      string                       // a folder for the result and the solver's transcripts, or ""
+	Threads  int                          // 0 for all processors
 	Trust    bool
 }
 
@@ -66,7 +68,7 @@ func Learn(ctx context.Context, plugins *supervisor.Supervisor, req *Request) (*
 		return nil, err
 	}
 	result.Seconds = time.Since(started).Seconds()
-	return result, s.out.keep(result, s.task.Knowledge.Dialect)
+	return result, s.out.keep(result)
 }
 
 // open reads the task while the plugin starts.
@@ -74,7 +76,7 @@ func (s *session) open(ctx context.Context, req *Request) error {
 	var starting errgroup.Group
 	starting.Go(func() (err error) {
 		s.plugin, err = s.plugins.Start(ctx, supervisor.Spec{
-			Name: s.name, Service: sdk.Induction,
+			Name: s.name, Service: sdk.Induction, Accept: req.Accept,
 			Config: sdk.Config{Options: s.options, Effort: s.effort, Threads: cmp.Or(req.Threads, runtime.GOMAXPROCS(0))},
 		})
 		return err

@@ -85,7 +85,7 @@ func (s *session) refuseUnable(ctx context.Context, all needs) error {
 	}
 	advice := "No installed plugin would do."
 	if able := s.plugins.Able(ctx, sdk.Induction, capabilities); len(able) > 0 {
-		advice = "Use --with " + strings.Join(able, " or ") + "."
+		advice = "Use " + s.chooser + " " + strings.Join(able, " or ") + "."
 	}
 	return mistake.Errorf("%s cannot express this task:\n%s\n%s", s.plugin.Name, strings.Join(lines, "\n"), advice)
 }

@@ -17,6 +17,7 @@ const Format = 1
 type Result struct {
 	Format   int          `json:"format"`
 	Task     string       `json:"task_format"`
+	Dialect  sdk.Dialect  `json:"-"`
 	Plugin   string       `json:"plugin"`
 	Solver   string       `json:"solver,omitempty"`
 	Status   string       `json:"status"` // as sdk.InduceResponse.Status

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 type settings struct {
 	name    string // of the plugin
+	chooser string
 	timeout time.Duration
 	effort  sdk.Effort
 	noisy   *bool          // nil leaves it to the learner
@@ -22,7 +24,7 @@ type settings struct {
 }
 
 func readSettings(req *Request) (*settings, error) {
-	s := &settings{name: req.Plugin, timeout: req.Timeout, effort: sdk.Default, options: map[string]any{}}
+	s := &settings{name: req.Plugin, chooser: cmp.Or(req.Chooser, "--with"), timeout: req.Timeout, effort: sdk.Default, options: map[string]any{}}
 	for _, setting := range req.Settings {
 		if err := s.set(setting); err != nil {
 			return nil, mistake.Errorf("--set %s: %w", setting, err)

@@ -31,6 +31,9 @@ func (h *Host) check(ctx context.Context, req *Request) (*check.Report, error) {
 		return nil, err
 	}
 	defer remove()
+	if spec, err = h.define(ctx, spec, scratch); err != nil {
+		return nil, err
+	}
 	t, earlier, err := loadTask(ctx, spec, scratch, req.Seed)
 	if err == nil {
 		err = earlier.remind(t)

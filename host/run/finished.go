@@ -112,6 +112,9 @@ func (f *Finished) reload(ctx context.Context) (*task.Task, error) {
 		}
 	}
 	spec, err := task.ReadSpec(path, overrides, true)
+	if err == nil && spec.Define != nil {
+		spec, err = spec.WithDefinition(f.manifest.Definition)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/sdk/mistake"
 )
 
@@ -57,14 +57,7 @@ func (f folder) writeJSON(name string, value any) error {
 }
 
 // JSON is a value as a run folder's files hold it: indented, and with the < and > of rules left readable.
-func JSON(value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return text.Bytes(), err
-}
+func JSON(value any) ([]byte, error) { return readable.JSON(value) }
 
 func (f folder) readJSON(name string, into any) error {
 	text, err := os.ReadFile(f.path(name))

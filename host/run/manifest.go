@@ -16,11 +16,12 @@ import (
 
 // A manifest says what a run was started with. It never changes.
 type manifest struct {
-	Format   int            `json:"format"`
-	Task     Origin         `json:"task"`
-	Seed     uint64         `json:"seed"`
-	Settings map[string]any `json:"settings"` // as given, without defaults
-	From     *lineage       `json:"from,omitempty"`
+	Format     int              `json:"format"`
+	Task       Origin           `json:"task"`
+	Seed       uint64           `json:"seed"`
+	Settings   map[string]any   `json:"settings"` // as given, without defaults
+	From       *lineage         `json:"from,omitempty"`
+	Definition *task.Definition `json:"definition,omitempty"`
 
 	// The rest is what predicting needs, so that it can do without the task.
 	Layout     *task.Layout `json:"layout"`
@@ -43,7 +44,7 @@ type choice struct {
 
 func newManifest(t *task.Task, earlier *earlierRun, seed uint64) (*manifest, error) {
 	m := &manifest{
-		Format: Format, Seed: seed, Settings: t.Spec.Settings(), Layout: t.Layout, Effort: t.Spec.Loop.Effort,
+		Format: Format, Seed: seed, Settings: t.Spec.Settings(), Definition: t.Spec.Definition, Layout: t.Layout, Effort: t.Spec.Loop.Effort,
 		Abduction: choice{t.Spec.Abduction.Plugin, t.Spec.Abduction.Values()},
 	}
 	for _, section := range t.Spec.Perception {

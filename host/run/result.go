@@ -18,6 +18,8 @@ type Result struct {
 	Format int `json:"format"`
 	score.Report
 
+	Definition *task.Definition `json:"definition,omitempty"`
+
 	LearnedRules []string          `json:"learned_rules"`
 	NewConcepts  []NewConcept      `json:"new_concepts"`
 	Conflicts    []refine.Conflict `json:"conflicts"`
@@ -59,7 +61,7 @@ func (s *sitting) result(state *loop.State, scores *score.Report, remembered int
 		return nil, err
 	}
 	result := &Result{
-		Format: Format, Report: *scores, Remembered: remembered,
+		Format: Format, Report: *scores, Remembered: remembered, Definition: s.task.Spec.Definition,
 		LearnedRules: orEmpty(state.Rules), NewConcepts: concepts, Conflicts: orEmpty(state.Conflicts),
 		Induction: state.Induction, Noise: state.Noise, Warnings: []string{}, Unexplained: orEmpty(state.Unexplained),
 		Task: s.manifest.Task, Seed: s.request.Seed, Threads: s.host.threads(),

@@ -66,7 +66,7 @@ func (h Host) Learn(ctx context.Context, req *Request) (result *Result, out stri
 		return nil, "", err
 	}
 	defer func() { err = errors.Join(err, claimed.release()) }()
-	s := &sitting{host: &h, request: req, folder: claimed.folder, seconds: map[string]float64{}}
+	s := &sitting{host: &h, request: req, folder: claimed.folder, seconds: map[string]float64{}, log: h.log()}
 	if result, err = s.run(ctx, spec); err != nil && s.begun {
 		err = s.stopped(err)
 	}
@@ -152,6 +152,9 @@ func (s *sitting) show(event loop.Event) {
 }
 
 func (s *sitting) load(ctx context.Context, spec *task.Spec) (err error) {
+	if spec, err = s.define(ctx, spec); err != nil {
+		return err
+	}
 	defer s.step("load")()
 	if s.task, s.earlier, err = loadTask(ctx, spec, s.scratch, s.request.Seed); err != nil {
 		return err
@@ -179,7 +182,9 @@ func (s *sitting) begin(ctx context.Context) (err error) {
 	}
 	debug.FreeOSMemory() // what reading took, before the backends need it
 	if !s.folder.has(manifestFile) {
-		err = s.folder.writeJSON(manifestFile, s.manifest)
+		if err = s.folder.writeJSON(manifestFile, s.manifest); err == nil {
+			err = s.keepDefinitionSearch()
+		}
 	}
 	s.begun = err == nil
 	return err
@@ -266,5 +271,5 @@ func (s *sitting) stopped(cause error) error {
 	case s.folder.has(checkpointFile):
 		return cause
 	}
-	return errors.Join(cause, os.Remove(s.folder.path(manifestFile)))
+	return errors.Join(cause, os.RemoveAll(s.folder.path(defineFolder)), os.Remove(s.folder.path(manifestFile)))
 }

@@ -118,7 +118,7 @@ func (l *loader) slotName(header string) string {
 
 func (l *loader) addTarget(c *exampleColumns, column int) {
 	header := c.header.cells[column]
-	reader := &targetColumn{c.table, column, l.knowledge.Targets, l.vocabulary}
+	reader := &targetColumn{c.table, column, l.knowledge.Targets, l.vocabulary, l.define}
 	if _, name, single := strings.Cut(header, "."); single {
 		names := newLexicon(reader.names()...)
 		if i, known := names.find(name); known {

@@ -19,7 +19,7 @@ var foundClass = regexp.MustCompile(`^new[1-9][0-9]*$`)
 func IsFoundClass(term string) bool { return foundClass.MatchString(term) }
 
 func (r *specReader) readConcepts(n *node) {
-	if n != nil && n.form == mappingForm && len(n.children) == 0 {
+	if n != nil && n.form == mappingForm && len(n.children) == 0 && !r.spec.Says(DefineKey) {
 		r.Addf(n.position, "concepts must name at least one concept")
 	}
 	for _, entry := range r.entries(n) {
@@ -119,9 +119,9 @@ func (r *specReader) kindConcepts(kind *node) []int {
 	var concepts []int
 	for _, entry := range listed {
 		concept := slices.Index(names, entry.text)
-		if concept < 0 {
-			r.Addf(entry.position, "there is no concept %q%s", entry.text, suggestion{entry.text, names})
-		} else if !slices.Contains(concepts, concept) {
+		if concept < 0 && !r.spec.awaitsDefinition() {
+			r.Addf(entry.position, "there is no concept %q%s%s", entry.text, r.spec.Definition.advice(), suggestion{entry.text, names})
+		} else if concept >= 0 && !slices.Contains(concepts, concept) {
 			concepts = append(concepts, concept)
 		}
 	}

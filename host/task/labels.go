@@ -64,7 +64,7 @@ func (l *labeller) findColumns(t *table) (labelColumns, bool) {
 	names := newLexicon(conceptNames(l.knowledge.Concepts)...)
 	columns := labelColumns{table: t, item: -1, kind: -1, concepts: slices.Repeat([]int{-1}, len(names.words))}
 	for column, name := range t.columns(l.layout.Ignore) {
-		concept, isConcept := names.find(name)
+		concept, isConcept := names.find(l.definition.subconceptFor(name))
 		switch {
 		case isConcept:
 			t.claim(&columns.concepts[concept], column)
@@ -73,8 +73,8 @@ func (l *labeller) findColumns(t *table) (labelColumns, bool) {
 		case fold(name) == kindColumn:
 			t.claim(&columns.kind, column)
 		case fold(name) != idColumn:
-			l.Addf(t.header.position, "the column %q is neither item nor a concept, nor listed in ignore%s",
-				name, suggestion{name, append([]string{itemColumn}, names.words...)})
+			l.Addf(t.header.position, "the column %q is neither item nor a concept, nor listed in ignore%s%s",
+				name, l.definition.advice(), suggestion{name, append([]string{itemColumn}, names.words...)})
 		}
 	}
 	ok := columns.item >= 0 && slices.Max(columns.concepts) >= 0

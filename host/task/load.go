@@ -12,20 +12,25 @@ import (
 	"slices"
 
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
 )
 
 // Load reads the rules and the data. It writes the items into scratch, an existing folder that
 // must last as long as they are used. The seed draws the split, if the task has one.
 func (s *Spec) Load(ctx context.Context, scratch string, seed uint64) (*Task, error) {
+	frequencies, err := s.readFrequencies()
+	if err != nil {
+		return nil, err
+	}
 	t := &Task{
 		Spec:    s,
-		Problem: &Problem{New: s.new, Exclusive: s.exclusive, Loop: s.Loop, Rules: s.Rules},
+		Problem: &Problem{New: s.new, Exclusive: s.exclusive, Frequencies: frequencies, Loop: s.Loop, Rules: s.Rules},
 		Key:     &Key{},
 		Layout:  &Layout{Format: layoutFormat, Kinds: slices.Clone(s.kinds), Ignore: s.data.ignore},
 	}
 	l := newLoader(t.Layout)
 	defer l.close()
-	l.needsTargets = true
+	l.needsTargets, l.define, l.definition = true, s.Define, s.Definition
 	l.readPrograms(t)
 	if err := l.readData(ctx, t, scratch, seed); err != nil {
 		return nil, err
@@ -41,6 +46,9 @@ func (l *loader) readPrograms(t *Task) {
 	s := t.Spec
 	l.knowledge = &t.Problem.Knowledge
 	*l.knowledge = sdk.Knowledge{Dialect: sdk.ASP, Concepts: slices.Clone(s.concepts), Targets: s.targets}
+	if s.Definition != nil {
+		l.knowledge.Sources = []sdk.Source{s.Definition.source()}
+	}
 	for _, path := range s.knowledge {
 		l.knowledge.Sources = append(l.knowledge.Sources, readProgram(&l.Log, path))
 	}
@@ -169,6 +177,9 @@ func (t *Task) Digest() (string, error) {
 	digest := sha256.New()
 	if err := json.NewEncoder(digest).Encode(append(texts, t.Layout)); err != nil {
 		return "", err
+	}
+	if err := t.Spec.Define.copyExamples(digest); err != nil {
+		return "", mistake.Mark(err)
 	}
 	for _, kind := range slices.Concat(t.Problem.Kinds, t.Key.Kinds) {
 		if kind.Items.Count > 0 {

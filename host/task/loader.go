@@ -15,6 +15,8 @@ type loader struct {
 	Log
 	knowledge    *sdk.Knowledge
 	layout       *Layout
+	define       *DefineSpec // or nil
+	definition   *Definition // or nil
 	needsTargets bool
 	skipsTargets bool
 	vocabulary   *vocabulary

@@ -26,6 +26,9 @@ type Spec struct {
 	// From is the folder of a run to carry on from, or empty. CarryOn fills in Descents, for each kind.
 	From     string
 	Descents []Descent
+	// Define asks for a definition, or is nil. WithDefinition fills in what was learned.
+	Define     *DefineSpec
+	Definition *Definition
 
 	Perception []Section // for each of Problem.Kinds
 	Novelty    Section
@@ -113,14 +116,14 @@ func (r *specReader) read(root *node) {
 	s := r.spec
 	s.root = root
 	r.allow(root, "format", "knowledge", "concepts", "kinds", "targets", "exclusive", "bias", "reference", "data",
-		"ignore", "perception", "novelty", "abduction", "induction", "loop", FromKey, "define", "graph")
-	r.unsupported(root, "learning a definition", "define")
+		"ignore", "perception", "novelty", "abduction", "induction", "loop", FromKey, DefineKey, FrequenciesKey, "graph")
 	r.unsupported(root, "naming from a graph", "graph")
-	for _, file := range r.scalars(r.require(root, "knowledge", "[rules.lp]")) {
+	for _, file := range r.scalars(r.requireUnlessDefined("knowledge", "[rules.lp]")) {
 		s.knowledge = append(s.knowledge, r.path(file))
 	}
-	r.readConcepts(r.require(root, "concepts", "{colour: {classes: [red, green]}}"))
-	r.readTargets(r.require(root, "targets", "[match/0]"))
+	r.readConcepts(r.requireUnlessDefined("concepts", "{colour: {classes: [red, green]}}"))
+	r.readTargets(r.requireUnlessDefined("targets", "[match/0]"))
+	r.readDefine(root.get(DefineKey))
 	s.exclusive = r.boolean(root.get("exclusive"))
 	s.bias, s.reference = r.path(root.get("bias")), r.path(root.get("reference"))
 	s.From = r.path(root.get(FromKey)).text

@@ -106,7 +106,7 @@ func TestMistakesInSettings(t *testing.T) {
 		"loop: fast":                           "task.yaml:7: loop must be a mapping",
 		"format: 2":                            "task.yaml:7: ...format 1",
 		"graph: {path: g.csv}":                 "task.yaml:7: ...not supported yet",
-		"define: {head: h}":                    "task.yaml:7: ...not supported yet",
+		"define: {head: h}":                    `task.yaml:7: define needs the key "examples"`,
 		"targets: [other/0]":                   "task.yaml:7: is not valid YAML...already defined",
 		"bias: [":                              "task.yaml:7: is not valid YAML",
 		"bias: *missing":                       "task.yaml:7: no anchor",

@@ -24,6 +24,7 @@ type targetColumn struct {
 	column     int
 	predicates []sdk.Predicate
 	vocabulary *vocabulary
+	define     *DefineSpec // or nil
 }
 
 // parse returns the atoms that a filled cell says hold.
@@ -60,6 +61,7 @@ func (c *targetColumn) wholeAtoms(cell string) ([]logic.Atom, error) {
 	var atoms []logic.Atom
 	for _, literal := range literals {
 		atom, _ := literal.Formula.(logic.Atom)
+		atom = c.define.asTarget(atom)
 		if literal.Sign != logic.Positive {
 			return nil, c.checkDenial(literals, atom)
 		}

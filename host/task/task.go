@@ -54,10 +54,13 @@ type Problem struct {
 	New       []NewClasses // for each of Knowledge.Concepts
 	Bias      *sdk.Source  // nil when no rule may be learned
 	Exclusive bool
-	Kinds     []Kind
-	Train     []Example
-	Loop      LoopSettings
-	Rules     RuleSettings
+	// Frequencies has, for each of Knowledge.Concepts, the share of the training items that each class
+	// is known to have, or nil. Shares are positive and add up to 1; those of a yes/no concept are no, then yes.
+	Frequencies [][]float64
+	Kinds       []Kind
+	Train       []Example
+	Loop        LoopSettings
+	Rules       RuleSettings
 }
 
 // NewClasses says how many unlisted classes a concept may have.

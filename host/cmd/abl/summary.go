@@ -31,6 +31,9 @@ func (p *page) paragraphf(format string, args ...any) {
 func summarise(result *run.Result, folder string) string {
 	var p page
 	p.figures(result.Test)
+	if result.Definition != nil {
+		p.paragraphf("%s", result.Definition)
+	}
 	p.inheritance(result)
 	p.concepts(result)
 	p.rules(result)

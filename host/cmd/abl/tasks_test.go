@@ -28,6 +28,7 @@ type world struct {
 	label  func(cluster int) string
 	target func(a, b int) string
 	hidden []int // the clusters that have no labelled items
+	single bool  // an example has the item a alone
 }
 
 func digit(cluster int) string { return fmt.Sprint(cluster) }
@@ -41,6 +42,11 @@ var worlds = map[string]world{
 	"twin": {header: "size", label: digit, target: func(a, b int) string {
 		return map[bool]string{true: "same", false: map[bool]string{true: "high", false: "low"}[a > 2]}[a == b]
 	}},
+	"stack": {
+		header: `on_a_b,"round(b)",red_a`, single: true,
+		label:  func(cluster int) string { return []string{"1,0,0", "1,1,1", "0,0,1", "0,1,0", "1,0,1"}[cluster] },
+		target: func(a, _ int) string { return fmt.Sprint(a%4 == 0) },
+	},
 	"lamp": {
 		header: "sign,lit",
 		label: func(cluster int) string {
@@ -105,6 +111,13 @@ func (w world) labels(from, to int, hidden []int) []string {
 }
 
 func (w world) examples(random *rand.Rand, from, to int) []string {
+	if w.single {
+		lines := []string{"scene,target"}
+		for row := from; row < to; row++ {
+			lines = append(lines, fmt.Sprint(row, ",", w.target(row%clusters, 0)))
+		}
+		return lines
+	}
 	lines := []string{"a,b,target"}
 	for i, other := range random.Perm(to - from) {
 		a, b := from+i, from+other
