@@ -29,7 +29,7 @@ type Setting struct {
 type Request struct {
 	Example  string
 	Dir      string // must be empty or absent
-	Data     string // a folder of IDX files; "mnist" to download them; "" to draw digits from fonts
+	Data     string // a folder of the example's data; "mnist" to download that; "" to draw the images
 	Seed     uint64
 	Settings map[string]string // as typed on the command line
 }
@@ -44,6 +44,7 @@ type generator interface {
 
 var generators = []generator{
 	addition, lessThan, chess, multiplesOfThree, wardrobe,
+	arch, hammer, gd, bongard, animals{},
 }
 
 // List returns the examples, simplest first.
@@ -98,6 +99,13 @@ func (e Example) defaults() map[string]string {
 	return spelt
 }
 
+// spell lays the given settings over the defaults.
+func (e Example) spell(given map[string]string) map[string]string {
+	spelt := e.defaults()
+	maps.Copy(spelt, given)
+	return spelt
+}
+
 func (e Example) checkOffered(given map[string]string) error {
 	names := slices.Sorted(maps.Keys(e.defaults()))
 	for _, name := range slices.Sorted(maps.Keys(given)) {
@@ -117,6 +125,22 @@ func (e Example) command(seed uint64, spelt map[string]string) string {
 		}
 	}
 	return command
+}
+
+// chooseSeveral finds each of some words, which have commas between them.
+func chooseSeveral(what, words string, allowed []string) ([]int, error) {
+	var chosen []int
+	for word := range strings.SplitSeq(words, ",") {
+		index, err := choose(what, strings.TrimSpace(word), allowed)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(chosen, index) {
+			return nil, mistake.Errorf("%s is listed twice", allowed[index])
+		}
+		chosen = append(chosen, index)
+	}
+	return chosen, nil
 }
 
 // choose finds a word that the user gave among those that are allowed.

@@ -28,7 +28,11 @@ func (d *draft) files() ([]file, error) {
 	if len(d.labelledImages) > 0 {
 		files = append(files, file{"labelled.csv", d.labelTable(d.labelledImages)})
 	}
-	for _, text := range d.texts() {
+	return withTexts(files, d.texts())
+}
+
+func withTexts(files []file, texts []text) ([]file, error) {
+	for _, text := range texts {
 		contents, err := text.render()
 		if err != nil {
 			return nil, err

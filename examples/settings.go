@@ -93,6 +93,15 @@ func (s *settings) wholeNumber(name string, least, most int) (int, error) {
 	return number, nil
 }
 
+// yes reads a setting that is true or false.
+func (s *settings) yes(name string) (bool, error) {
+	value, err := strconv.ParseBool(s.spelt[name])
+	if err != nil {
+		return false, mistake.Errorf("%s=%s: give true or false", name, s.spelt[name])
+	}
+	return value, nil
+}
+
 // settle lays the request's settings over the defaults, and checks them.
 func (r *recipe) settle(req Request) (*settings, error) {
 	chosen := &settings{spelt: r.describe().defaults(), given: req.Settings}
@@ -162,16 +171,9 @@ func parseClasses(text string, names []string) ([]int, error) {
 	if text == "none" {
 		return nil, nil
 	}
-	var classes []int
-	for name := range strings.SplitSeq(text, ",") {
-		class, err := choose("class", strings.TrimSpace(name), names)
-		if err != nil {
-			return nil, err
-		}
-		if slices.Contains(classes, class) {
-			return nil, fmt.Errorf("%s is listed twice", names[class])
-		}
-		classes = append(classes, class)
+	classes, err := chooseSeveral("class", text, names)
+	if err != nil {
+		return nil, err
 	}
 	if len(names)-len(classes) < 2 {
 		return nil, errors.New("leave at least two classes known")

@@ -115,9 +115,14 @@ func decode(from io.Reader, rank int) (values []byte, extents []int, err error) 
 
 // IDX returns all the images, without their labels, as an IDX file.
 func (s *Set) IDX() []byte {
-	var file []byte
-	for _, word := range []int{idxOfBytes + 3, len(s.Labels), s.Height, s.Width} {
-		file = binary.BigEndian.AppendUint32(file, uint32(word))
+	return append(IDXHeader(len(s.Labels), s.Height, s.Width), s.Pixels...)
+}
+
+// IDXHeader returns the start of an IDX file of bytes.
+func IDXHeader(extents ...int) []byte {
+	var header []byte
+	for _, word := range append([]int{idxOfBytes + len(extents)}, extents...) {
+		header = binary.BigEndian.AppendUint32(header, uint32(word))
 	}
-	return append(file, s.Pixels...)
+	return header
 }
