@@ -34,7 +34,7 @@ func (l *learner) audit(ctx context.Context) error {
 		}
 	}
 	l.warnOfDoubts()
-	return nil
+	return l.warnOfStall(ctx)
 }
 
 func (l *learner) unexplainedAmong(ctx context.Context, examples []task.Example) (origins []string, evidence []sdk.Evidence, err error) {

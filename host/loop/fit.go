@@ -146,3 +146,27 @@ func clearlyAbove(count, total int, share float64) bool {
 	expected := share * float64(total)
 	return float64(count) > expected+2*math.Sqrt(expected*(1-share))
 }
+
+// explained is the share of the targets' information that the fit accounts for: 0 at chance, 1 when
+// certain. Targets that no labelling explains are no fault of the beliefs, and are left out.
+func (f fit) explained() float64 {
+	var fitted, chance float64
+	for i, example := range f.evidence {
+		if example.Observed != nil && f.results[i].Outcome != sdk.Infeasible {
+			fitted += example.Weight * f.logFit(i, firstNoise)
+			chance += example.Weight * example.LogChance
+		}
+	}
+	if chance == 0 {
+		return 1
+	}
+	return 1 - fitted/chance
+}
+
+// revised is an example's posteriors, or its beliefs if nothing explains it.
+func (f fit) revised(i int) []float32 {
+	if f.results[i].Posteriors == nil {
+		return f.evidence[i].Beliefs
+	}
+	return f.results[i].Posteriors
+}

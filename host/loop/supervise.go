@@ -26,11 +26,10 @@ const (
 // pretrain makes the networks, and trains them on the labelled items, if any.
 func (l *learner) pretrain(ctx context.Context) error {
 	defer l.time("pretrain")()
-	for k, kind := range l.Problem.Kinds {
+	for k := range l.Problem.Kinds {
 		heads := l.model().Heads(k)
 		if l.Start == NoNetworks {
-			create := &sdk.CreateRequest{Items: kind.Items, Rows: l.trainingRows(k), Heads: heads, Seed: l.seed("create", k)}
-			if err := l.Perception[k].Create(ctx, create); err != nil {
+			if err := l.create(ctx, k, l.seed("create", k)); err != nil {
 				return err
 			}
 		}
@@ -49,6 +48,12 @@ func (l *learner) pretrain(ctx context.Context) error {
 		l.record("pretrain", Figure{"loss", loss})
 	}
 	return nil
+}
+
+func (l *learner) create(ctx context.Context, kind int, seed uint64) error {
+	return l.Perception[kind].Create(ctx, &sdk.CreateRequest{
+		Items: l.Problem.Kinds[kind].Items, Rows: l.trainingRows(kind), Heads: l.model().Heads(kind), Seed: seed,
+	})
 }
 
 // trainingRows lists a kind's items that are labelled or occur in a training example.

@@ -31,8 +31,14 @@ func (l *learner) mainCycle(ctx context.Context, inductions []int) error {
 				return err
 			}
 		}
-		if err := l.runLeg(ctx, c, c.stretches[firsts[leg]:firsts[leg+1]]); err != nil {
+		run := func() error { return l.runLeg(ctx, c, c.stretches[firsts[leg]:firsts[leg+1]]) }
+		if err := run(); err != nil {
 			return err
+		}
+		if leg == 0 {
+			if err := l.mendStart(ctx, run); err != nil {
+				return err
+			}
 		}
 		l.state.Legs++
 		if err := l.Checkpoint(ctx, l.state); err != nil {

@@ -29,10 +29,7 @@ func (m *Model) Answer(ctx context.Context, examples []task.Example) ([]Answer, 
 func (m *Model) Conclude(ctx context.Context, perceived []sdk.Example) ([]Answer, error) {
 	cases := make([]sdk.Case, len(perceived))
 	for i, example := range perceived {
-		cases[i].Shape = example.Shape
-		for _, belief := range Distributions(m.Knowledge, example.Shape, example.Beliefs) {
-			cases[i].Labels = append(cases[i].Labels, int32(Likeliest(belief)))
-		}
+		cases[i] = sdk.Case{Shape: example.Shape, Labels: LikeliestLabels(m.Knowledge, example.Shape, example.Beliefs)}
 	}
 	answers, err := m.deduce(ctx, cases)
 	if err != nil {
@@ -98,6 +95,14 @@ func Distributions(knowledge *sdk.Knowledge, shape *sdk.Shape, values []float32)
 			}
 		}
 	}
+}
+
+// LikeliestLabels chooses each label on its own, from beliefs or posteriors.
+func LikeliestLabels(knowledge *sdk.Knowledge, shape *sdk.Shape, values []float32) (labels []int32) {
+	for _, distribution := range Distributions(knowledge, shape, values) {
+		labels = append(labels, int32(Likeliest(distribution)))
+	}
+	return labels
 }
 
 // Likeliest is the first class of greatest probability.

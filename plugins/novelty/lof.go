@@ -12,6 +12,7 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/vectors"
 )
 
 // lof is the local outlier factor (Breunig et al., 2000) by cosine distance, as Huang et al. (2023)
@@ -61,7 +62,7 @@ func (l *lof) Detect(ctx context.Context, req *sdk.DetectRequest) (*sdk.DetectRe
 		return nil, mistake.Errorf("the local outlier factor needs at least two labelled items, and has %d", count)
 	}
 	sample := rand.New(rand.NewPCG(req.Seed, 0)).Perm(count)[:min(count, l.options.Reference)]
-	reference := unitRows(pickRows(req.Reference.Embeddings, sample))
+	reference := vectors.Units(vectors.Pick(req.Reference.Embeddings, sample))
 	fitted := density{reference: reference, k: min(l.options.Neighbours, len(sample)-1), threads: l.threads}
 	if err := fitted.fit(ctx); err != nil {
 		return nil, err
@@ -116,7 +117,7 @@ func (d *density) reachability(nearest []neighbour) float32 {
 
 func (d *density) factors(ctx context.Context, embeddings sdk.Matrix) ([]float32, error) {
 	factors := make([]float32, embeddings.Rows())
-	return factors, d.visitNearest(ctx, unitRows(embeddings), d.k, func(i int, nearest []neighbour) {
+	return factors, d.visitNearest(ctx, vectors.Units(embeddings), d.k, func(i int, nearest []neighbour) {
 		var around float32
 		for _, n := range nearest {
 			around += d.local[n.index]
@@ -163,4 +164,8 @@ func nearestOf(cosines []float32, k int) []neighbour {
 		}
 	}
 	return nearest
+}
+
+func general(m sdk.Matrix) blas32.General {
+	return blas32.General{Rows: m.Rows(), Cols: m.Columns, Stride: m.Columns, Data: m.Values}
 }

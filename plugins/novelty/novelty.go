@@ -14,6 +14,7 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/vectors"
 )
 
 // marking holds the options that the detectors share.
@@ -42,12 +43,12 @@ func (m marking) propose(ctx context.Context, log hclog.Logger, req *sdk.DetectR
 	}
 	log.Debug("scored the pool", "share", estimate.share, "marked", estimate.sure)
 	response := &sdk.DetectResponse{Scores: pool, Share: estimate.share, Marked: highest(pool, estimate.sure)}
-	points := directions(req.Pool.Embeddings, response.Marked)
-	for k := 1; k <= min(req.MaxGroups, len(points)); k++ {
+	marked := vectors.Pick(req.Pool.Embeddings, response.Marked)
+	for k := 1; k <= min(req.MaxGroups, marked.Rows()); k++ {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		response.Groupings = append(response.Groupings, cluster(points, k, req.Seed))
+		response.Groupings = append(response.Groupings, vectors.Cluster(marked, k, req.Seed))
 	}
 	return response, nil
 }

@@ -1,4 +1,5 @@
-package novelty
+// Package vectors compares and groups embeddings by their directions.
+package vectors
 
 import (
 	"slices"
@@ -12,10 +13,6 @@ func vector(values []float32) blas32.Vector {
 	return blas32.Vector{N: len(values), Inc: 1, Data: values}
 }
 
-func general(m sdk.Matrix) blas32.General {
-	return blas32.General{Rows: m.Rows(), Cols: m.Columns, Stride: m.Columns, Data: m.Values}
-}
-
 // normalise scales values to length 1, unless they are all zero.
 func normalise(values []float32) {
 	if length := blas32.Nrm2(vector(values)); length > 0 {
@@ -23,7 +20,8 @@ func normalise(values []float32) {
 	}
 }
 
-func unitRows(m sdk.Matrix) sdk.Matrix {
+// Units returns a copy whose rows have length 1, unless they are all zero.
+func Units(m sdk.Matrix) sdk.Matrix {
 	m.Values = slices.Clone(m.Values)
 	for i := range m.Rows() {
 		normalise(m.Row(i))
@@ -31,7 +29,8 @@ func unitRows(m sdk.Matrix) sdk.Matrix {
 	return m
 }
 
-func pickRows[Index int | int32](m sdk.Matrix, rows []Index) sdk.Matrix {
+// Pick copies some rows.
+func Pick[Index int | int32](m sdk.Matrix, rows []Index) sdk.Matrix {
 	picked := sdk.NewMatrix(len(rows), m.Columns)
 	for i, row := range rows {
 		copy(picked.Row(i), m.Row(int(row)))
@@ -39,15 +38,15 @@ func pickRows[Index int | int32](m sdk.Matrix, rows []Index) sdk.Matrix {
 	return picked
 }
 
-// directions gives the rows as unit vectors seen from their own mean. What the marked items
-// have in common is that they are strange, and that must not hide how they differ.
-func directions(embeddings sdk.Matrix, rows []int32) [][]float32 {
-	units := unitRows(pickRows(embeddings, rows))
+// directions gives the rows as unit vectors seen from their own mean. What they have in common
+// must not hide how they differ.
+func directions(embeddings sdk.Matrix) [][]float32 {
+	units := Units(embeddings)
 	mean := make([]float32, units.Columns)
-	points := make([][]float32, len(rows))
+	points := make([][]float32, units.Rows())
 	for i := range points {
 		points[i] = units.Row(i)
-		blas32.Axpy(1/float32(len(rows)), vector(points[i]), vector(mean))
+		blas32.Axpy(1/float32(len(points)), vector(points[i]), vector(mean))
 	}
 	for _, point := range points {
 		blas32.Axpy(-1, vector(mean), vector(point))

@@ -1,4 +1,4 @@
-package novelty
+package vectors
 
 import (
 	"math"
@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/blas/blas32"
+
+	"example.com/abl/sdk"
 )
 
 const (
@@ -14,8 +16,9 @@ const (
 	clusterSample = 2000 // more points than this no longer move the centres
 )
 
-// cluster divides unit vectors into k groups by spherical k-means.
-func cluster(points [][]float32, k int, seed uint64) []int32 {
+// Cluster divides embeddings into k groups by spherical k-means, as seen from their own mean.
+func Cluster(embeddings sdk.Matrix, k int, seed uint64) []int32 {
+	points := directions(embeddings)
 	groups := make([]int32, len(points))
 	if k == 1 {
 		return groups
@@ -43,12 +46,12 @@ func cluster(points [][]float32, k int, seed uint64) []int32 {
 // spreadCentres is the seeding of k-means++ (Arthur and Vassilvitskii, 2007).
 func spreadCentres(points [][]float32, k int, random *rand.Rand) [][]float32 {
 	centres := [][]float32{slices.Clone(points[random.IntN(len(points))])}
-	cumulative := make([]float64, len(points))
+	cumulative, nearest := make([]float64, len(points)), slices.Repeat([]float32{-1}, len(points))
 	for len(centres) < k {
 		total := 0.0
 		for i, point := range points {
-			_, cosine := closest(centres, point)
-			total += max(0, 1-float64(cosine))
+			nearest[i] = max(nearest[i], blas32.Dot(vector(centres[len(centres)-1]), vector(point)))
+			total += max(0, 1-float64(nearest[i]))
 			cumulative[i] = total
 		}
 		drawn, _ := slices.BinarySearch(cumulative, random.Float64()*total)
