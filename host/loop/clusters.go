@@ -142,6 +142,9 @@ func (c *clustering) meanPosteriors(fitted fit) []*lesson {
 			}
 		})
 	}
+	for kind, counts := range means {
+		c.matchFrequencies(kind, counts)
+	}
 	normalise(means)
 	return means
 }

@@ -14,7 +14,6 @@ import (
 // settle on a wrong labelling that explains a part of the targets, such as classes shifted along.
 // Both show after the first leg, in the share of the targets' information that is explained.
 const (
-	soundStart   = 0.8
 	stalledStart = 0.3
 	doubtfulEnd  = 0.6
 	mostRestarts = 4
@@ -41,13 +40,13 @@ func (l *learner) mendStart(ctx context.Context, firstLeg func() error) (err err
 	}
 	defer l.time("restart")()
 	s.sample = l.sampleOfObserved(startSample)
-	if s.fit, err = s.measure(ctx, s.sample); err != nil || s.fit.explained() >= soundStart {
+	if s.fit, err = s.measure(ctx, s.sample); err != nil || s.fit.explained() >= l.plan.soundStart {
 		return err
 	}
 	if s.best, err = l.save(ctx); err != nil {
 		return err
 	}
-	for attempt, hopeful := 0, true; hopeful && attempt < mostRestarts && s.fit.explained() < soundStart; attempt++ {
+	for attempt, hopeful := 0, true; hopeful && attempt < mostRestarts && s.fit.explained() < l.plan.soundStart; attempt++ {
 		if hopeful, err = s.restart(ctx, attempt); err != nil {
 			return err
 		}

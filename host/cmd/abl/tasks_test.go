@@ -35,7 +35,14 @@ func digit(cluster int) string { return fmt.Sprint(cluster) }
 
 var worlds = map[string]world{
 	"total": {header: "size", label: digit, target: func(a, b int) string { return fmt.Sprint(a + b) }},
-	"rank":  {header: "size", label: digit, hidden: []int{3}, target: func(a, b int) string { return fmt.Sprint(a < b) }},
+	"ring": {header: "size", label: digit, target: func(a, b int) string {
+		return map[bool]string{true: "home", false: digit((a + 4*b) % clusters)}[a+b == 0]
+	}},
+	"odd": {
+		header: "lit", label: func(cluster int) string { return digit(cluster / 4) },
+		target: func(a, b int) string { return fmt.Sprint(a/4 != b/4) },
+	},
+	"rank": {header: "size", label: digit, hidden: []int{3}, target: func(a, b int) string { return fmt.Sprint(a < b) }},
 	"duel": {header: "sign", label: digit, hidden: []int{3, 4}, target: func(a, b int) string {
 		return fmt.Sprint(b == (a+1)%clusters || b == (a+2)%clusters)
 	}},

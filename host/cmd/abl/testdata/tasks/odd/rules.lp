@@ -1,0 +1,2 @@
+odd :- lit(a), not lit(b).
+odd :- not lit(a), lit(b).
