@@ -26,6 +26,11 @@ func (p position) errorf(format string, args ...any) error {
 	return mistake.Errorf("%s:%d: %w", p.file, max(p.line, 1), fmt.Errorf(format, args...))
 }
 
+// after returns the position at the end of a text that starts at p.
+func (p position) after(text []byte) position {
+	return position{p.file, p.line + bytes.Count(text, []byte("\n"))}
+}
+
 // unreadable explains an error of the file system or a decompressor.
 func (p position) unreadable(err error) error {
 	switch {

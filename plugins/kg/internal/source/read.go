@@ -133,7 +133,7 @@ func (r *reader) unpack(ctx context.Context, d document, content io.Reader) erro
 	buffered := bufio.NewReaderSize(stream, openingBytes)
 	opening, err := buffered.Peek(openingBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return position{d.name, bytes.Count(opening, []byte("\n")) + 1}.unreadable(err)
+		return position{d.name, 1}.after(opening).unreadable(err)
 	}
 	switch {
 	case hasPrefix(opening, "\x1f\x8b"):

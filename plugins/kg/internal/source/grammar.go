@@ -1,0 +1,280 @@
+package source
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+const (
+	rdfNamespace = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+	xsdNamespace = "http://www.w3.org/2001/XMLSchema#"
+	mostNesting  = 1000
+)
+
+var languageTag = regexp.MustCompile(`^[a-zA-Z]+(-[a-zA-Z0-9]+)*$`)
+
+// A spelling is a term that has been checked, but not decoded.
+type spelling struct {
+	Term
+	language, datatype string
+}
+
+func iriSpelling(iri string) spelling { return spelling{Term: Term{Entity, iri}} }
+
+// A statement is a subject, predicate and object.
+type statement [3]spelling
+
+// A flattener checks a document against its RDF 1.1 grammar, and unfolds it into statements.
+// After a mistake every token is the end of the file, which ends every rule.
+type flattener struct {
+	lexer
+	token    token // the next
+	format   format
+	base     string
+	prefixes map[string]string
+	scope    string // sets this document's blank nodes apart
+	blanks   int
+	depth    int
+	emit     func(statement)
+}
+
+func flatten(in *lines, f format, base, scope string, emit func(statement)) error {
+	p := &flattener{format: f, base: base, scope: scope, prefixes: map[string]string{}, emit: emit}
+	p.lexer = lexer{in: in, byLine: f == nTriples || f == nQuads}
+	for p.advance(); p.token.kind != endOfFile; {
+		switch {
+		case p.byLine:
+			p.line()
+		case !p.directive():
+			p.triples()
+		}
+	}
+	return p.err
+}
+
+func (p *flattener) advance() (text string) {
+	text, p.token = p.token.text, p.next()
+	return text
+}
+
+func (p *flattener) at(text string) bool { return p.token == token{symbol, text} }
+
+func (p *flattener) accept(text string) bool {
+	found := p.at(text)
+	if found {
+		p.advance()
+	}
+	return found
+}
+
+func (p *flattener) expect(text string) {
+	if !p.accept(text) {
+		p.unexpected(strconv.Quote(text))
+	}
+}
+
+func (p *flattener) unexpected(wanted string) spelling {
+	switch {
+	case p.token.kind == endOfFile:
+		p.fail("expected %s, but %s", wanted, cutOff)
+	case p.token.kind == endOfLine:
+		p.fail("expected %s before the end of the line; mend or remove the line", wanted)
+	case p.byLine:
+		p.fail("expected %s, not %.40q; mend the line, or name the file .ttl for Turtle and .nq for N-Quads", wanted, p.token.text)
+	default:
+		p.fail("expected %s, not %.40q; mend or remove the statement", wanted, p.token.text)
+	}
+	p.token = token{}
+	return spelling{}
+}
+
+func (p *flattener) state(subject, predicate, object spelling) {
+	if p.err == nil {
+		p.emit(statement{subject, predicate, object})
+	}
+}
+
+func (p *flattener) line() {
+	if p.token.kind != endOfLine {
+		p.state(p.resource("a subject"), p.iri("a predicate"), p.term())
+		p.graphName()
+		p.expect(".")
+	}
+	if p.token.kind != endOfLine && p.token.kind != endOfFile {
+		p.unexpected("the end of the line")
+	}
+	p.advance()
+}
+
+// graphName skips the fourth term of a quad: all the graphs of a document are read as one.
+func (p *flattener) graphName() {
+	if (p.format == nQuads || p.format == anyRDF) && (p.token.kind == iriToken || p.token.kind == blankToken) {
+		p.resource("a graph")
+	}
+}
+
+func (p *flattener) directive() bool {
+	keyword, dotted := p.token.text, p.token.kind == atToken
+	if p.token.kind == symbol {
+		keyword = strings.ToLower(keyword)
+	} else if !dotted {
+		return false
+	}
+	switch keyword {
+	case "base":
+		p.advance()
+		p.base = p.bracketedIRI("an IRI")
+	case "prefix":
+		p.advance()
+		prefix, local, _ := strings.Cut(p.token.text, ":")
+		if p.token.kind != prefixedToken || local != "" {
+			p.unexpected("a prefix and its colon")
+		}
+		p.advance()
+		p.prefixes[prefix] = p.bracketedIRI("an IRI")
+	default:
+		return false
+	}
+	if dotted {
+		p.expect(".")
+	}
+	return true
+}
+
+func (p *flattener) triples() {
+	switch {
+	case p.accept("["):
+		empty := p.at("]")
+		if subject := p.propertyList(); empty || !p.at(".") {
+			p.properties(subject)
+		}
+	case p.accept("("):
+		p.properties(p.collection())
+	default:
+		p.properties(p.resource("a subject"))
+	}
+	p.graphName()
+	p.expect(".")
+}
+
+func (p *flattener) properties(subject spelling) {
+	for more := true; more; {
+		predicate := iriSpelling(rdfNamespace + "type")
+		if !p.accept("a") {
+			predicate = p.iri("a predicate")
+		}
+		for p.state(subject, predicate, p.object()); p.accept(","); {
+			p.state(subject, predicate, p.object())
+		}
+		for more = false; p.accept(";"); {
+			more = !p.at(".") && !p.at("]")
+		}
+	}
+}
+
+func (p *flattener) object() (object spelling) {
+	switch p.depth++; {
+	case p.depth > mostNesting:
+		p.token = p.fail("brackets are nested over %d deep; give the inner nodes labels", mostNesting)
+	case p.accept("["):
+		object = p.propertyList()
+	case p.accept("("):
+		object = p.collection()
+	case p.at("true") || p.at("false"):
+		object = spelling{Term: Term{Literal, p.advance()}, datatype: xsdNamespace + "boolean"}
+	case p.token.kind == numberToken:
+		number := p.advance()
+		object = spelling{Term: Term{Literal, number}, datatype: numberType(number)}
+	default:
+		object = p.term()
+	}
+	p.depth--
+	return object
+}
+
+func numberType(number string) string {
+	switch {
+	case strings.ContainsAny(number, "eE"):
+		return xsdNamespace + "double"
+	case strings.Contains(number, "."):
+		return xsdNamespace + "decimal"
+	}
+	return xsdNamespace + "integer"
+}
+
+func (p *flattener) newBlank() spelling {
+	p.blanks++
+	return spelling{Term: Term{Blank, p.scope + "-" + strconv.Itoa(p.blanks)}}
+}
+
+func (p *flattener) propertyList() spelling {
+	node := p.newBlank()
+	if !p.at("]") {
+		p.properties(node)
+	}
+	p.expect("]")
+	return node
+}
+
+func (p *flattener) collection() spelling {
+	first, rest, end := iriSpelling(rdfNamespace+"first"), iriSpelling(rdfNamespace+"rest"), iriSpelling(rdfNamespace+"nil")
+	if p.accept(")") {
+		return end
+	}
+	head := p.newBlank()
+	for cell, next := head, head; cell != end && p.err == nil; cell = next {
+		p.state(cell, first, p.object())
+		if next = end; !p.accept(")") {
+			next = p.newBlank()
+		}
+		p.state(cell, rest, next)
+	}
+	return head
+}
+
+// term reads the objects that all three formats have.
+func (p *flattener) term() spelling {
+	if p.token.kind != stringToken {
+		return p.resource("an object")
+	}
+	literal := spelling{Term: Term{Literal, p.advance()}}
+	switch {
+	case p.accept("^^"):
+		literal.datatype = p.iri("a datatype").Text
+	case p.token.kind == atToken && languageTag.MatchString(p.token.text):
+		literal.language = p.advance()
+	}
+	return literal
+}
+
+func (p *flattener) resource(role string) spelling {
+	if p.token.kind != blankToken {
+		return p.iri(role)
+	}
+	// The decoder ends a label at two dots, and takes colons, which no label in a file can have.
+	return spelling{Term: Term{Blank, p.scope + ":" + strings.ReplaceAll(p.advance(), ".", ":")}}
+}
+
+func (p *flattener) iri(role string) spelling {
+	if p.token.kind != prefixedToken || p.byLine {
+		return iriSpelling(p.bracketedIRI(role))
+	}
+	prefix, local, _ := strings.Cut(p.token.text, ":")
+	namespace, declared := p.prefixes[prefix]
+	if !declared {
+		p.fail("the prefix %.40q is not declared; declare it above with @prefix", prefix+":")
+	}
+	p.advance()
+	return iriSpelling(namespace + local)
+}
+
+func (p *flattener) bracketedIRI(role string) string {
+	if p.token.kind != iriToken {
+		return p.unexpected(role).Text
+	}
+	if p.byLine && !hasScheme(p.token.text) {
+		p.fail("the IRI %.40q is relative; write it in full, or name the file .ttl to read it as Turtle", p.token.text)
+	}
+	return resolve(p.base, p.advance())
+}

@@ -1,0 +1,104 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"unicode/utf8"
+)
+
+const mostValueBytes = 128 << 20
+
+// A reply is what ConceptNet's API returns: a page of edges, a single edge or a JSON-LD context.
+type reply struct {
+	Edges           []reply
+	Rel, Start, End reference
+	Weight          *float32
+	Context         json.RawMessage `json:"@context"`
+	Graph           json.RawMessage `json:"@graph"`
+	ID              string          `json:"@id"`
+}
+
+// A reference is a URI, bare or as the @id of an object.
+type reference string
+
+func (r *reference) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, (*string)(r))
+	}
+	return json.Unmarshal(data, &struct {
+		ID *string `json:"@id"`
+	}{(*string)(r)})
+}
+
+// readReplies reads JSON values one after another, each a reply or an array of replies.
+func (r *reader) readReplies(file string, content io.Reader) error {
+	var pending bytes.Buffer // read by the decoder, but not yet returned
+	limited := &io.LimitedReader{R: io.TeeReader(content, &pending)}
+	values := json.NewDecoder(limited)
+	at := position{file, 1}
+	for {
+		var value json.RawMessage
+		start := values.InputOffset()
+		limited.N = mostValueBytes
+		switch err := values.Decode(&value); {
+		case err != nil && limited.N == 0:
+			return at.errorf("a JSON value is over the limit of %d MiB; save one edge a line", mostValueBytes>>20)
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return explainJSON(at, pending.Bytes(), err)
+		}
+		at = at.after(pending.Next(int(values.InputOffset()-start) - len(value)))
+		if err := r.addReplies(at, value); err != nil {
+			return err
+		}
+		at = at.after(pending.Next(len(value)))
+	}
+}
+
+func explainJSON(at position, pending []byte, err error) error {
+	if _, malformed := errors.AsType[*json.SyntaxError](err); !malformed {
+		return at.after(pending).unreadable(err)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(pending, new(json.RawMessage))); ok {
+		at = at.after(pending[:max(syntax.Offset-1, 0)])
+	}
+	return at.errorf("is not JSON (%w); mend it or save it again", err)
+}
+
+func (r *reader) addReplies(at position, value []byte) error {
+	if !utf8.Valid(value) {
+		return at.errorf(notUTF8)
+	}
+	var whole reply
+	target := any(&whole)
+	if value[0] == '[' {
+		target = &whole.Edges
+	}
+	if json.Unmarshal(value, target) != nil || !r.addReply(whole) {
+		return at.errorf("expected a reply of ConceptNet's API, or edges with a rel, start, end and numeric weight; " +
+			"convert other JSON-LD to N-Quads")
+	}
+	return nil
+}
+
+func (r *reader) addReply(p reply) (understood bool) {
+	switch {
+	case p.Edges != nil:
+		for _, edge := range p.Edges {
+			if !r.addReply(edge) {
+				return false
+			}
+		}
+	case p.Rel != "" && p.Start != "" && p.End != "":
+		r.add(Edge{Term{Entity, string(p.Start)}, string(p.Rel), Term{Entity, string(p.End)}, *cmp.Or(p.Weight, new(float32(1)))})
+	case p.Context != nil && p.Graph == nil && p.ID == "":
+		r.contexts = true
+	default:
+		return false
+	}
+	return true
+}
