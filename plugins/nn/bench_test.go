@@ -25,6 +25,9 @@ var benchmarks = []struct {
 	{"large", 1, 28, 256},
 	{"medium", 3, 64, 256},
 	{"medium", 3, 224, 64},
+	{"scene", 3, 32, 1024},
+	{"resnet32", 3, 32, 256},
+	{"resnet32", 3, 128, 256},
 }
 
 func eachBenchmark(b *testing.B, run func(b *testing.B, d *dataset, p sdk.Perceiver) (pass func())) {

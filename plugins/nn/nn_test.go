@@ -44,6 +44,17 @@ func TestLearnsImagesOfAnyShape(t *testing.T) {
 	}
 }
 
+func TestNormalisedPresetsLearnInAShortCycle(t *testing.T) {
+	for _, preset := range []string{"scene", "resnet32"} {
+		d := stripes(t, items.Shape{Channels: 3, Height: 9, Width: 14}, 60, 3)
+		p := d.create(t, 2, map[string]any{"network": preset})
+		train(t, p, d.lesson(0, 300, 300))
+		if got := d.accuracy(t, p); got < 0.95 {
+			t.Errorf("%s: the accuracy is %.2f", preset, got)
+		}
+	}
+}
+
 // parity has vectors whose class says if two features of very different scales agree in sign.
 func parity(tb testing.TB, count int, seed uint64) *dataset {
 	tb.Helper()
@@ -79,14 +90,23 @@ func TestScalingComesFromTheGivenRows(t *testing.T) {
 }
 
 func TestResumesExactlyOnOtherThreads(t *testing.T) {
+	for _, preset := range []string{"medium", "scene"} {
+		t.Run(preset, func(t *testing.T) { checkResumes(t, map[string]any{"network": preset, "flip": true, "batch": 30}) })
+	}
+}
+
+func checkResumes(t *testing.T, options map[string]any) {
+	t.Helper()
 	d := stripes(t, grey, 101, 4)
-	options := map[string]any{"network": "medium", "flip": true, "batch": 30}
 	whole, halted := d.create(t, 1, options), d.create(t, 3, options)
 	train(t, whole, d.lesson(0, 101, 300))
 	train(t, halted, d.lesson(0, 101, 300))
 	folder, resumed := t.TempDir(), configured(t, 5, options)
 	must(t, halted.Save(t.Context(), folder))
 	must(t, resumed.Load(t.Context(), folder))
+	if !reflect.DeepEqual(d.predict(t, whole), d.predict(t, resumed)) {
+		t.Error("the loaded model differs")
+	}
 	rest := d.lesson(101, 199, 300)
 	if train(t, whole, rest) != train(t, resumed, rest) || !reflect.DeepEqual(d.predict(t, whole), d.predict(t, resumed)) {
 		t.Error("the resumed model differs")

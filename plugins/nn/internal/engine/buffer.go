@@ -2,6 +2,7 @@ package engine
 
 import (
 	"iter"
+	"slices"
 
 	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk/items"
@@ -17,28 +18,62 @@ type buffer struct {
 	row       int // values for a row, with its border
 	size      int // values for an item
 	isInput   bool
+	inPlace   bool    // the gradients replace the values
+	lender    *buffer // an earlier buffer whose memory for gradients serves this one too, or nil
+	places    []int32 // of each pixel in an item, once there is room for one
 	values    []float32
 	gradients []float32 // nil for the network's input
 }
 
-func newBuffer(shape items.Shape, reader network.Stage, isInput bool) *buffer {
-	b := &buffer{shape: shape, border: reader.Padding, pixel: kernel.Round(shape.Channels), isInput: isInput}
-	if isInput {
-		b.pixel = shape.Channels // nothing writes it by the vector, so it needs no padding
-	}
-	b.row = (shape.Width + 2*b.border) * b.pixel
-	b.size = kernel.Round((shape.Height + 2*b.border) * b.row)
-	if isInput && reader.Kind == network.Convolution {
+func layOut(shape items.Shape, border, pixel int) *buffer {
+	row := (shape.Width + 2*border) * pixel
+	return &buffer{shape: shape, border: border, pixel: pixel, row: row, size: kernel.Round((shape.Height + 2*border) * row)}
+}
+
+func newBuffer(shape items.Shape, border int) *buffer {
+	return layOut(shape, border, kernel.Round(shape.Channels))
+}
+
+// newInput does not pad pixels, because nothing writes them by the vector.
+func newInput(reader network.Stage) *buffer {
+	b := layOut(reader.In, reader.Padding, reader.In.Channels)
+	b.isInput = true
+	if reader.Kind == network.Convolution {
 		b.size += kernel.Lanes // the last patch is read in whole vectors too
 	}
 	return b
 }
 
+// newRaw holds what is to be normalised, with room for whole tiles.
+func newRaw(shape items.Shape) *buffer {
+	b := newBuffer(items.Shape{Channels: shape.Channels, Height: ceilTo(shape.Height, 2), Width: ceilTo(shape.Width, 2)}, 0)
+	b.shape, b.inPlace = shape, true
+	return b
+}
+
 func (b *buffer) reserve(capacity int) {
 	b.values = kernel.Floats(capacity * b.size)
-	if !b.isInput {
+	switch {
+	case b.inPlace:
+		b.gradients = b.values
+	case b.lender != nil:
+		b.gradients = b.lender.gradients
+	case !b.isInput:
 		b.gradients = kernel.Floats(capacity * b.size)
 	}
+	for i := len(b.places); i < b.shape.Height*b.shape.Width; i++ {
+		b.places = append(b.places, int32(b.place(i/b.shape.Width, i%b.shape.Width)))
+	}
+}
+
+// pixels views an item's part of the values or gradients as a matrix.
+func (b *buffer) pixels(all []float32, item int) kernel.Rows {
+	return kernel.Rows{Values: all[item*b.size:][:b.size], Places: b.places}
+}
+
+// tiles views some of a group's values or gradients as tiles of pixels.
+func (b *buffer) tiles(all []float32, g span, places []int32) kernel.Tiles {
+	return kernel.Tiles{Values: g.of(all, b.size), Places: places, Down: b.row, Across: b.pixel}
 }
 
 // place is where a pixel starts in an item.
@@ -84,6 +119,8 @@ func strides(n, stride int) []int32 {
 	}
 	return offsets
 }
+
+func ones(n int) []float32 { return slices.Repeat([]float32{1}, n) }
 
 // scratch is the memory of one worker.
 type scratch struct {

@@ -5,17 +5,18 @@ import (
 	"example.com/abl/sdk/network"
 )
 
-// convolution is a convolution with its pooling and ReLU.
+// convolution is a convolution with its pooling, and with ReLU unless it is to be normalised.
 //
 // Forward it is a matrix product that reads patches in place. Backward it is sparse: only the
 // winner of each pooling window has a gradient, and only if it is positive. That leaves about an
-// eighth of the arithmetic behind 2x2 pooling.
+// eighth of the arithmetic behind 2x2 pooling, or a quarter without ReLU.
 type convolution struct {
 	parameters
 	set     kernel.Set
 	in, out *buffer
 	cells   int // in a pooling window
 	patch   *kernel.Patch
+	floor   float32 // of an output
 
 	// Tables of offsets. A group of items is treated as one tall image.
 	depth   []int32 // each row of weights, in a patch of the input
@@ -34,6 +35,9 @@ func newConvolution(set kernel.Set, stage network.Stage, in, out *buffer) *convo
 	c := &convolution{
 		set: set, in: in, out: out, cells: stage.PoolHeight * stage.PoolWidth,
 		patch: kernel.NewPatch(side, run, in.row),
+	}
+	if stage.Norm {
+		c.floor = kernel.NoFloor
 	}
 	order := make([]int32, stage.FanIn())
 	for row := range order {
@@ -54,25 +58,25 @@ func newConvolution(set kernel.Set, stage network.Stage, in, out *buffer) *convo
 
 // goesByTiles reports whether a stage without pooling has its windows in 2x2 tiles, as winograd makes them.
 func goesByTiles(s network.Stage) bool {
-	return s.PoolHeight*s.PoolWidth == 1 && s.Out.Height%2 == 0 && s.Out.Width%2 == 0
+	return s.PoolHeight*s.PoolWidth == 1 && s.Map.Height%2 == 0 && s.Map.Width%2 == 0
 }
 
 func (c *convolution) addWindow(item, window int) {
-	y, x := window/c.stage.Out.Width, window%c.stage.Out.Width
+	y, x := window/c.stage.Map.Width, window%c.stage.Map.Width
 	if goesByTiles(c.stage) {
-		tile, across := window/4, c.stage.Out.Width/2
+		tile, across := window/4, c.stage.Map.Width/2
 		y, x = tile/across*2+window%4/2, tile%across*2+window%2
 	}
 	height, width := c.stage.PoolHeight, c.stage.PoolWidth
 	c.places = append(c.places, int32(item*c.out.size+c.out.place(y, x)))
 	for cell := range c.cells {
-		top, left := y*height+cell/width, x*width+cell%width
+		top, left := (y*height+cell/width)*c.stage.Stride, (x*width+cell%width)*c.stage.Stride
 		c.patches = append(c.patches, int32(item*c.in.size+top*c.in.row+left*c.in.pixel))
 	}
 }
 
 // windows is the number of pooling windows in an item.
-func (c *convolution) windows() int { return c.stage.Out.Height * c.stage.Out.Width }
+func (c *convolution) windows() int { return c.stage.Map.Height * c.stage.Map.Width }
 
 func (c *convolution) partialSize() int { return len(c.filters) + c.columns }
 
@@ -111,7 +115,7 @@ func (c *convolution) forward(s span, room *scratch) {
 
 func (c *convolution) pool(products []float32, g, windows span) {
 	c.set.Pool(kernel.Pooling{
-		Src: products, Labels: c.patches[windows.from*c.cells:], Cells: c.cells, Columns: c.columns,
+		Src: products, Labels: c.patches[windows.from*c.cells:], Cells: c.cells, Columns: c.columns, Floor: c.floor,
 		Dst: g.of(c.out.values, c.out.size), Winners: c.winners[g.from*c.out.size:], Places: c.places[windows.from:windows.to],
 	})
 }
@@ -140,16 +144,22 @@ func (c *convolution) backward(s span, room *scratch) {
 func (c *convolution) blocks() int { return 1 }
 
 func (c *convolution) update(_, count int, step kernel.AdamStep, room *scratch) {
-	size, groups := c.partialSize(), ceilDiv(count, group)
-	total := c.partials[:size]
-	for g := 1; g < groups; g++ {
-		kernel.AddRows(c.set, total, c.partials[g*size:][:size])
-	}
+	total := c.total(c.partialSize(), count)
 	gradients := room.borrow(len(c.filters))
 	c.set.Transpose(gradients, total, c.columns, c.patch.Size())
 	for row, tap := range c.taps {
 		copy(gradients[row*c.columns:], gradients[int(tap)*c.columns:][:c.columns])
 	}
 	c.adam(c.set, 0, gradients[:c.rows*c.columns], step)
-	c.adam(c.set, c.rows, total[len(c.filters):], step)
+	if !c.stage.Norm {
+		c.adam(c.set, c.rows, total[len(c.filters):], step)
+	}
+}
+
+// total adds up the partials of the first count items, in place.
+func (c *convolution) total(size, count int) []float32 {
+	for g := 1; g < ceilDiv(count, group); g++ {
+		kernel.AddRows(c.set, c.partials[:size], c.partials[g*size:][:size])
+	}
+	return c.partials[:size]
 }

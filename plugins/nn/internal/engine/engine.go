@@ -2,11 +2,13 @@
 //
 // A step has two phases. First the workers take items, and carry each forward and back. Then they
 // take blocks of weights, and update them. Sums over items are always formed in the same order,
-// so the number of workers does not change a single bit.
+// so the number of workers does not change a single bit. Batch normalisation cuts the first phase
+// into sections, at the end of which the workers wait for each other.
 package engine
 
 import (
 	"maps"
+	"slices"
 
 	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk/mistake"
@@ -21,39 +23,62 @@ const (
 )
 
 type layer interface {
-	matrix() *parameters
 	// reserve makes room for so many items, a multiple of group.
 	reserve(capacity int)
+	forward(s span, room *scratch)
+	backward(s span, room *scratch)
+}
+
+// A learner is a layer with weights.
+type learner interface {
+	layer
+	matrix() *parameters
 	// prepare derives whatever the layer keeps of its weights in another form.
 	// It follows each update, so a layer that needs it has one block.
 	prepare(room *scratch)
-	forward(s span, room *scratch)
-	backward(s span, room *scratch)
 	// blocks is the number of parts that update may be called on at once.
 	blocks() int
 	// update applies the gradient of the first count items.
 	update(block, count int, step kernel.AdamStep, room *scratch)
 }
 
+// A section is layers that an item can pass without the rest of its batch.
+type section []layer
+
+func (layers section) forward(s span, room *scratch) {
+	for _, l := range layers {
+		l.forward(s, room)
+	}
+}
+
+func (layers section) backward(s span, room *scratch) {
+	for _, l := range slices.Backward(layers) {
+		l.backward(s, room)
+	}
+}
+
 // A block is one task of the second phase.
 type block struct {
-	layer layer
+	layer learner
 	index int
 }
 
 // An Engine holds a model in the form that its kernels need.
 type Engine struct {
 	network.Description
-	scaling   network.Tensors
-	steps     int
-	layers    []layer
-	buffers   []*buffer // around the layers
-	blocks    []block
-	rooms     []scratch // one for each worker
-	embedding []int32   // the order of the output layer's input
-	work      int       // multiplications in an item's forward pass
-	footprint int       // values stored for an item
-	capacity  int
+	scaling      network.Tensors
+	steps        int
+	sections     []section
+	norms        []*norm // the first layer of each section but the first
+	matrices     []*parameters
+	buffers      []*buffer // the input first
+	hidden, last *buffer   // around the output layer
+	blocks       []block
+	rooms        []scratch // one for each worker
+	embedding    []int32   // the order of the output layer's input
+	work         int       // multiplications in an item's forward pass
+	footprint    int       // values stored for an item
+	capacity     int
 }
 
 // New loads a model, and keeps none of its weights' slices but those that scale the input.
@@ -64,55 +89,13 @@ func New(model *network.Model, set kernel.Set, threads int) (*Engine, error) {
 	}
 	e := &Engine{Description: model.Description, steps: model.Steps, rooms: make([]scratch, threads)}
 	e.scaling = network.Tensors{network.InputMean: model.Weights[network.InputMean], network.InputScale: model.Weights[network.InputScale]}
-	e.plan(stages)
+	wirings := e.plan(stages)
 	if e.MaxBatch() == 0 {
 		return nil, mistake.Errorf("the network needs %d MB for each item; use smaller images or fewer channels", e.footprint>>18)
 	}
-	for i, stage := range stages {
-		e.add(newLayer(set, stage, e.buffers[i], e.buffers[i+1]), model)
-	}
-	e.embedding = e.buffers[len(stages)-1].order()
+	e.build(set, model, stages, wirings)
+	e.embedding = e.hidden.order()
 	return e, nil
-}
-
-func newLayer(set kernel.Set, stage network.Stage, in, out *buffer) layer {
-	switch {
-	case stage.Kind != network.Convolution:
-		return newDense(set, stage, in, out)
-	case suitsWinograd(stage, in):
-		return newWinograd(newConvolution(set, stage, in, out))
-	default:
-		return newConvolution(set, stage, in, out)
-	}
-}
-
-// plan lays out the buffers, and counts what an item costs before anything is allocated.
-func (e *Engine) plan(stages []network.Stage) {
-	for i, stage := range stages {
-		in := newBuffer(stage.In, stage, i == 0)
-		e.buffers = append(e.buffers, in)
-		e.work += stage.Work()
-		e.footprint += 3 * in.size
-		if stage.Kind == network.Convolution {
-			e.footprint += stage.Kernel * kernel.Round(stage.Kernel*in.pixel) * kernel.Round(stage.Out.Channels) / group
-		}
-	}
-	output := stages[len(stages)-1]
-	e.buffers = append(e.buffers, newBuffer(output.Out, output, false))
-}
-
-func (e *Engine) add(l layer, model *network.Model) {
-	p := l.matrix()
-	p.read(model.Weights, p.weights)
-	if model.Steps > 0 {
-		p.read(model.Mean, p.mean)
-		p.read(model.Square, p.square)
-	}
-	l.prepare(&e.rooms[0])
-	e.layers = append(e.layers, l)
-	for index := range l.blocks() {
-		e.blocks = append(e.blocks, block{l, index})
-	}
 }
 
 // Model returns a copy of the weights and of Adam's state.
@@ -121,8 +104,10 @@ func (e *Engine) Model() *network.Model {
 		Description: e.Description, Weights: maps.Clone(e.scaling),
 		Steps: e.steps, Mean: network.Tensors{}, Square: network.Tensors{},
 	}
-	for _, l := range e.layers {
-		p := l.matrix()
+	for _, n := range e.norms {
+		m.Weights[n.stage.MeanName()], m.Weights[n.stage.VarianceName()] = slices.Clone(n.stored.mean), slices.Clone(n.stored.variance)
+	}
+	for _, p := range e.matrices {
 		p.write(m.Weights, p.weights)
 		if e.steps > 0 {
 			p.write(m.Mean, p.mean)
@@ -151,7 +136,7 @@ func (e *Engine) reserve(items int) {
 	for _, b := range e.buffers {
 		b.reserve(e.capacity)
 	}
-	for _, l := range e.layers {
+	for _, l := range slices.Concat(e.sections...) {
 		l.reserve(e.capacity)
 	}
 }
@@ -177,20 +162,16 @@ type Input struct {
 // A Feeder writes the i-th item, standardised. Each worker, numbered from zero, makes one call at a time.
 type Feeder func(worker, i int, into Input)
 
-// forward carries the items from first on through the slots of a span.
-func (e *Engine) forward(worker, first int, s span, feed Feeder) {
+// load puts the items from first on into the slots of a span.
+func (e *Engine) load(worker, first int, s span, feed Feeder) {
 	in := e.buffers[0]
 	for i := range s.count() {
 		item := in.values[(s.from+i)*in.size:][:in.size]
 		feed(worker, first+i, Input{item[in.place(0, 0):], in.row, in.pixel})
 	}
-	for _, l := range e.layers {
-		l.forward(s, &e.rooms[worker])
-	}
 }
 
 // logits returns a slot's part of the last buffer's values or gradients.
 func (e *Engine) logits(all []float32, slot int) []float32 {
-	last := e.buffers[len(e.layers)]
-	return all[slot*last.size:][:last.shape.Channels]
+	return all[slot*e.last.size:][:e.last.shape.Channels]
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"example.com/abl/plugins/nn/internal/kernel"
@@ -25,6 +26,10 @@ var networks = map[string]network.Description{
 	"many channels":  {Input: shape(1, 13, 10), Layers: []network.Layer{{Conv: 16, Pad: true}, {Conv: 20, Pad: true, Pool: 2}, {Conv: 16, Pool: 2}, {Dense: 5}}},
 	"tiles":          {Input: shape(1, 6, 4), Layers: []network.Layer{{Conv: 17, Pad: true}, {Conv: 16, Pad: true}, {Conv: 3}}},
 	"global pooling": {Input: shape(2, 9, 12), Layers: []network.Layer{{Conv: 4, Kernel: 1, Pool: 3}, {Conv: 10, Pad: true, Pool: 99}}},
+	"strides":        {Input: shape(3, 13, 10), Layers: []network.Layer{{Conv: 16, Stride: 2, Pad: true}, {Conv: 5, Kernel: 2, Stride: 3, Global: network.GlobalMean}}},
+	"scene":          {Input: shape(3, 9, 12), Layers: []network.Layer{{Conv: 16, Pad: true, Pool: 2, Norm: true}, {Conv: 17, Pad: true, Pool: 2, Norm: true}, {Conv: 9, Pad: true, Norm: true, Global: network.GlobalMax}}},
+	"mixed":          {Input: shape(1, 7, 8), Layers: []network.Layer{{Conv: 16, Pad: true}, {Conv: 4, Norm: true}, {Conv: 6, Pad: true, Pool: 99, Norm: true}, {Dense: 5}}},
+	"residual":       {Input: shape(3, 5, 6), Layers: []network.Layer{{Residual: 16}, {Residual: 16}, {Residual: 16}, {Residual: 20, Stride: 2, Global: network.GlobalMean}}},
 	"one row":        {Input: shape(1, 1, 17), Layers: []network.Layer{{Conv: 4, Kernel: 5, Pad: true, Pool: 2}, {Conv: 3, Pad: true}, {Dense: 6}}},
 }
 
@@ -52,6 +57,9 @@ func newTrial(t *testing.T, description network.Description, count int) *trial {
 	for _, stage := range stages {
 		for i, value := range draw(stage.Out.Channels) {
 			model.Weights[stage.BiasName()][i] = float32(0.1 + value/10)
+			if stage.Norm {
+				model.Weights[stage.ScaleName()][i] = float32(0.5 + value/2) // some are negative
+			}
 		}
 	}
 	tr := &trial{model: model}
@@ -88,70 +96,6 @@ func (tr *trial) train(t *testing.T, set kernel.Set, threads, batch int, rate fl
 		t.Fatal(err)
 	}
 	return e
-}
-
-// textbook runs the model in float64, straight from its definition, with one weight nudged.
-func (tr *trial) textbook(values []float64, nudged *float32, by float64) (embedding, logits []float64) {
-	read := func(name string) []float64 {
-		stored := tr.model.Weights[name]
-		exact := make([]float64, len(stored))
-		for i := range stored {
-			if exact[i] = float64(stored[i]); &stored[i] == nudged {
-				exact[i] += by
-			}
-		}
-		return exact
-	}
-	stages, _ := tr.model.Stages()
-	for _, s := range stages {
-		out, weights, biases := make([]float64, s.Out.Size()), read(s.WeightName()), read(s.BiasName())
-		for i := range out {
-			channel, y, x := i/s.Out.Width/s.Out.Height, i/s.Out.Width%s.Out.Height, i%s.Out.Width
-			out[i] = biases[channel] + respond(s, weights[channel*s.FanIn():][:s.FanIn()], values, y, x)
-			if s.Kind != network.Output {
-				out[i] = max(out[i], 0)
-			}
-		}
-		embedding, values = values, out
-	}
-	return embedding, values
-}
-
-func respond(s network.Stage, weights, values []float64, y, x int) (best float64) {
-	if s.Kind != network.Convolution {
-		for j, weight := range weights {
-			best += weight * values[j]
-		}
-		return best
-	}
-	best = math.Inf(-1)
-	for cell := range s.PoolHeight * s.PoolWidth {
-		sum := 0.0
-		for tap := range s.Kernel * s.Kernel {
-			row := y*s.PoolHeight + cell/s.PoolWidth + tap/s.Kernel - s.Padding
-			column := x*s.PoolWidth + cell%s.PoolWidth + tap%s.Kernel - s.Padding
-			if row < 0 || row >= s.In.Height || column < 0 || column >= s.In.Width {
-				continue
-			}
-			for channel := range s.In.Channels {
-				sum += weights[channel*s.Kernel*s.Kernel+tap] * values[(channel*s.In.Height+row)*s.In.Width+column]
-			}
-		}
-		best = max(best, sum)
-	}
-	return best
-}
-
-func (tr *trial) slope(weight *float32) (slope float64) {
-	const nudge = 1e-7
-	for i, input := range tr.inputs {
-		_, above := tr.textbook(input, weight, nudge)
-		_, below := tr.textbook(input, weight, -nudge)
-		for j, factor := range tr.factors[i] {
-			slope += factor * (above[j] - below[j]) / (2 * nudge)
-		}
-	}
-	return slope / float64(len(tr.inputs))
 }
 
 // checkGradients reads the gradients from Adam's first moment, which after one step is a tenth of them.
@@ -208,10 +152,10 @@ func TestPredictMatchesDefinition(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				for i, input := range tr.inputs {
-					wantEmbedding, wantLogits := tr.textbook(input, nil, 0)
-					checkNear(t, fmt.Sprint("logits of item ", i), logits[i], wantLogits)
-					checkNear(t, fmt.Sprint("embedding of item ", i), embeddings[i*size:][:size], wantEmbedding)
+				wantEmbeddings, wantLogits := textbook{model: tr.model}.run(tr.inputs)
+				for i := range tr.inputs {
+					checkNear(t, fmt.Sprint("logits of item ", i), logits[i], wantLogits[i])
+					checkNear(t, fmt.Sprint("embedding of item ", i), embeddings[i*size:][:size], wantEmbeddings[i])
 				}
 			})
 		}
@@ -223,6 +167,19 @@ func checkNear(t *testing.T, what string, got []float32, want []float64) {
 	for i := range want {
 		if !near(float64(got[i]), want[i]) {
 			t.Fatalf("%s: got %v, want %v", what, got, want)
+		}
+	}
+}
+
+// However short the training, a batch is predicted as it would be trained on.
+func TestStatisticsFollowTheWeights(t *testing.T) {
+	for _, name := range []string{"scene", "residual"} {
+		tr := newTrial(t, networks[name], 9)
+		model := tr.train(t, kernel.Available()[0], 1, 9, 0.1).Model()
+		_, got := textbook{model: model}.run(tr.inputs)
+		_, want := textbook{model: model, training: true}.run(tr.inputs)
+		if !slices.EqualFunc(slices.Concat(got...), slices.Concat(want...), near) {
+			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 // and a last row of biases. Padding starts at zero, gets no gradient, and so stays zero.
 type parameters struct {
 	stage                 network.Stage
+	weightName, biasName  string  // without a name, the biases stay zero
 	rows, columns         int     // without the biases
 	order                 []int32 // the row of each input, in the order of package network
 	weights, mean, square []float32
@@ -18,6 +19,10 @@ type parameters struct {
 
 func newParameters(stage network.Stage, rows int, order []int32) parameters {
 	p := parameters{stage: stage, rows: rows, columns: kernel.Round(stage.Out.Channels), order: order}
+	p.weightName = stage.WeightName()
+	if !stage.Norm {
+		p.biasName = stage.BiasName()
+	}
 	size := (rows + 1) * p.columns
 	p.weights, p.mean, p.square = kernel.Floats(size), kernel.Floats(size), kernel.Floats(size)
 	return p
@@ -41,11 +46,13 @@ func (p *parameters) adam(set kernel.Set, row int, gradients []float32, step ker
 
 // pair visits each stored value together with its place in a matrix.
 func (p *parameters) pair(tensors network.Tensors, matrix []float32, visit func(stored, live *float32)) {
-	weights, biases := tensors[p.stage.WeightName()], tensors[p.stage.BiasName()]
-	for column := range biases {
+	weights, biases := tensors[p.weightName], tensors[p.biasName]
+	for column := range p.stage.Out.Channels {
 		for i, row := range p.order {
 			visit(&weights[column*len(p.order)+i], &matrix[int(row)*p.columns+column])
 		}
+	}
+	for column := range biases {
 		visit(&biases[column], &matrix[p.rows*p.columns+column])
 	}
 }
@@ -55,7 +62,9 @@ func (p *parameters) read(tensors network.Tensors, matrix []float32) {
 }
 
 func (p *parameters) write(tensors network.Tensors, matrix []float32) {
-	tensors[p.stage.WeightName()] = make([]float32, p.stage.Out.Channels*len(p.order))
-	tensors[p.stage.BiasName()] = make([]float32, p.stage.Out.Channels)
+	tensors[p.weightName] = make([]float32, p.stage.Out.Channels*len(p.order))
+	if p.biasName != "" {
+		tensors[p.biasName] = make([]float32, p.stage.Out.Channels)
+	}
 	p.pair(tensors, matrix, func(stored, live *float32) { *stored = *live })
 }

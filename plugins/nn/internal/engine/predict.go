@@ -18,6 +18,9 @@ func (e *Engine) Predict(ctx context.Context, p *Prediction) error {
 	workers, size := e.share(p.Count)
 	size = min(size, e.MaxBatch()/workers/group*group)
 	e.reserve(workers * size)
+	for _, n := range e.norms {
+		n.fold(n.stored)
+	}
 	helpers := hire(workers)
 	defer helpers.dismiss()
 	helpers.run(ceilDiv(p.Count, size), func(worker, task int) {
@@ -29,12 +32,14 @@ func (e *Engine) Predict(ctx context.Context, p *Prediction) error {
 }
 
 func (e *Engine) predict(worker, first int, s span, p *Prediction) {
-	e.forward(worker, first, s, p.Feed)
-	hidden, last := e.buffers[len(e.layers)-1], e.buffers[len(e.layers)]
+	e.load(worker, first, s, p.Feed)
+	for _, layers := range e.sections {
+		layers.forward(s, &e.rooms[worker])
+	}
 	for i := range s.count() {
-		p.Read(first+i, e.logits(last.values, s.from+i))
+		p.Read(first+i, e.logits(e.last.values, s.from+i))
 		if len(p.Embeddings) > 0 {
-			row, values := p.Embeddings[(first+i)*len(e.embedding):], hidden.values[(s.from+i)*hidden.size:]
+			row, values := p.Embeddings[(first+i)*len(e.embedding):], e.hidden.values[(s.from+i)*e.hidden.size:]
 			for j, place := range e.embedding {
 				row[j] = values[place]
 			}

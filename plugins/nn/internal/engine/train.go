@@ -26,9 +26,9 @@ var ErrDiverged = mistake.Errorf("training diverged: the loss is not finite")
 // Restart clears Adam's state.
 func (e *Engine) Restart() {
 	e.steps = 0
-	for _, l := range e.layers {
-		clear(l.matrix().mean)
-		clear(l.matrix().square)
+	for _, p := range e.matrices {
+		clear(p.mean)
+		clear(p.square)
 	}
 }
 
@@ -47,33 +47,52 @@ func (e *Engine) Train(ctx context.Context, lesson *Lesson) (float64, error) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		first, end := step*lesson.Count/steps, (step+1)*lesson.Count/steps
-		e.differentiate(helpers, lesson, first, losses[:end-first])
-		for _, loss := range losses[:end-first] {
-			total += loss
-		}
-		if math.IsNaN(total) || math.IsInf(total, 0) {
+		p := e.newPass(helpers, lesson, step, steps)
+		if !p.measure() {
 			return 0, ErrDiverged
 		}
-		e.update(helpers, end-first, lesson.Rate(first, end), lesson.Decay)
+		p.judge(losses)
+		for _, loss := range losses[:p.count] {
+			total += loss
+		}
+		if !finite(total) {
+			return 0, ErrDiverged
+		}
+		p.goBack()
+		e.update(helpers, p.count, lesson.Rate(p.first, p.first+p.count), lesson.Decay)
 	}
-	return total, nil
+	return total, e.calibrate(ctx, helpers, lesson, steps)
 }
 
-// differentiate carries one item for each loss forward and back.
-func (e *Engine) differentiate(helpers crew, lesson *Lesson, first int, losses []float64) {
-	_, size := e.share(len(losses))
-	last := e.buffers[len(e.layers)]
-	helpers.run(ceilDiv(len(losses), size), func(worker, task int) {
-		s := span{task * size, min((task+1)*size, len(losses))}
-		e.forward(worker, first+s.from, s, lesson.Feed)
-		for slot := s.from; slot < s.to; slot++ {
-			losses[slot] = lesson.Judge(first+slot, e.logits(last.values, slot), e.logits(last.gradients, slot))
+func finite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
+
+// calibrate stores the mean statistics of some of a lesson's batches, measured afresh. A moving
+// average would lag behind the weights, and after a few steps would still hold its starting values.
+func (e *Engine) calibrate(ctx context.Context, helpers crew, lesson *Lesson, steps int) error {
+	if len(e.norms) == 0 {
+		return nil
+	}
+	const fewest, most, oneIn = 64, 1024, 16 // items
+	batches := min(ceilDiv(min(max(lesson.Count/oneIn, fewest), most)*steps, lesson.Count), steps)
+	means := make([]statistics, len(e.norms))
+	for i, n := range e.norms {
+		means[i] = newStatistics(len(n.batch.mean))
+	}
+	for batch := range batches {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		for i := range e.layers {
-			e.layers[len(e.layers)-1-i].backward(s, &e.rooms[worker])
+		if !e.newPass(helpers, lesson, steps-1-batch*steps/batches, steps).measure() {
+			return ErrDiverged
 		}
-	})
+		for i, n := range e.norms {
+			means[i].add(n.batch, 1/float32(batches))
+		}
+	}
+	for i, n := range e.norms {
+		n.stored = means[i]
+	}
+	return nil
 }
 
 // update is a step of AdamW (Loshchilov and Hutter, 2019) on the mean gradient of count items.

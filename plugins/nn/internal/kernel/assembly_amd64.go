@@ -95,12 +95,13 @@ func sweep(kernels []sparseKernel, vectors []int32, filters, image []float32, li
 	}
 }
 
+var transforms = [...]func(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int){
+	In: transformIn, Out: transformOut, OutBack: transformOutBack, InBack: transformInBack,
+}
+
 func (*assembly) Transform(t Transform) {
-	transform := transformIn
-	if t.Out {
-		transform = transformOut
-	}
-	transform(&t.Dst[0], &t.Src[0], &t.Places[0], len(t.Places), 4*t.Down, 4*t.Across, 4*t.Columns)
+	transforms[t.Basis](&t.Dst.Values[0], &t.Src.Values[0], &t.Dst.Places[0], &t.Src.Places[0], len(t.Src.Places),
+		4*t.Dst.Down, 4*t.Dst.Across, 4*t.Src.Down, 4*t.Src.Across, 4*t.Columns)
 }
 
 func (*assembly) Collect(into *Lists, c Collection) {
@@ -111,7 +112,18 @@ func (*assembly) Collect(into *Lists, c Collection) {
 }
 
 func (*assembly) Pool(p Pooling) {
-	pool(&p.Dst[0], &p.Src[0], &p.Winners[0], &p.Labels[0], &p.Places[0], len(p.Places), p.Cells, 4*p.Columns)
+	pool(&p.Dst[0], &p.Src[0], &p.Floor, &p.Winners[0], &p.Labels[0], &p.Places[0], len(p.Places), p.Cells, 4*p.Columns)
+}
+
+func (*assembly) Moments(sums, products []float32, a, b Rows) {
+	for j := 0; j < len(sums); j += Lanes {
+		moments(&sums[j], &products[j], &a.Values[j], &b.Values[j], &a.Places[0], &b.Places[0], len(a.Places))
+	}
+}
+
+func (*assembly) Mix(m Mixture) {
+	mix(&m.Dst.Values[0], &m.A.Values[0], &m.B.Values[0], &m.ByA[0], &m.ByB[0], &m.Offset[0], &m.Floor,
+		&m.Dst.Places[0], &m.A.Places[0], &m.B.Places[0], len(m.Dst.Places), len(m.Offset))
 }
 
 func (*assembly) Gate(values, gates []float32) {

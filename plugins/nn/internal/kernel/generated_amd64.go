@@ -165,16 +165,28 @@ var sparseAVX512 = &sparseKernels{
 }
 
 //go:noescape
-func transformIn(dst, src *float32, places *int32, tiles, down, across, stride int)
+func transformIn(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOut(dst, src *float32, places *int32, tiles, down, across, stride int)
+func transformOut(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func pool(dst, src *float32, winners, labels, places *int32, windows, cells, stride int)
+func transformOutBack(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformInBack(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func pool(dst, src, floor *float32, winners, labels, places *int32, windows, cells, stride int)
 
 //go:noescape
 func collect(entries *entry, gradients, sums *float32, winners, places, ends *int32, windows, first, room int)
+
+//go:noescape
+func moments(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
+
+//go:noescape
+func mix(dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int)
 
 //go:noescape
 func gate(values, gates *float32, n int)

@@ -5,7 +5,10 @@
 // on how the work is split nor on the width of the vectors.
 package kernel
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 //go:generate go run ./gen
 
@@ -34,6 +37,9 @@ type Set interface {
 	Gather(filters, image []float32, lists *Lists, patch *Patch)
 	// Scatter adds each filter to the patches of the image that its list names, times their values.
 	Scatter(filters, image []float32, lists *Lists, patch *Patch)
+	// Moments adds up each column of a in sums, and its products with that column of b in products.
+	Moments(sums, products []float32, a, b Rows)
+	Mix(m Mixture)
 	// Gate zeroes the values whose gate is zero or less.
 	Gate(values, gates []float32)
 	// Transpose turns a matrix whose sides are both whole vectors.
@@ -59,27 +65,60 @@ type Product struct {
 	Columns         int // of Dst, Bias and B
 }
 
-// A Transform is one of the two changes of basis in Winograd's F(2x2, 3x3) (Lavin and Gray, 2016).
-// It reads tiles of 4x4 cells, and writes each one's cells end to end: 4x4 of them going in,
-// and 2x2 coming out. A cell is a row of Columns values.
-type Transform struct {
-	Out          bool
-	Dst, Src     []float32
-	Places       []int32 // where each tile starts in Src
-	Down, Across int     // from a cell to the next in Src
-	Columns      int
+// Rows is a matrix whose rows lie anywhere.
+type Rows struct {
+	Values []float32
+	Places []int32 // where each row starts
 }
 
-// A Pooling takes the maximum, and at least zero, of each window of Cells consecutive rows.
+// Tiles are squares of cells. A cell is a row of values.
+type Tiles struct {
+	Values       []float32
+	Places       []int32 // where each tile starts
+	Down, Across int     // from a cell to the next
+}
+
+// A Basis is a change of basis in Winograd's F(2x2, 3x3) (Lavin and Gray, 2016).
+type Basis int
+
+// The bases. Gradients go back through the transposes.
+const (
+	In      Basis = iota // from 4x4 pixels to 4x4 cells
+	Out                  // from 4x4 cells to 2x2 pixels
+	OutBack              // the transpose of Out
+	InBack               // the transpose of In; its tiles overlap, so it adds to Dst
+)
+
+// A Transform changes the basis of each tile of Src.
+type Transform struct {
+	Basis    Basis
+	Dst, Src Tiles
+	Columns  int // in a cell
+}
+
+// A Pooling takes the maximum, and at least Floor, of each window of Cells consecutive rows.
 type Pooling struct {
 	Src     []float32
 	Labels  []int32 // one for each row of Src
 	Dst     []float32
-	Winners []int32 // like Dst: the label of the first row to reach a positive maximum, or -1
+	Winners []int32 // like Dst: the label of the first row to reach a maximum above Floor, or -1
 	Places  []int32 // where each window's row starts in Dst
 	Cells   int
 	Columns int
+	Floor   float32
 }
+
+// A Mixture is a weighted sum of two matrices, with as many columns as Offset. Dst may be A or B.
+//
+//	Dst[i][j] = max(Floor, Offset[j] + ByA[j]·A[i][j] + ByB[j]·B[i][j])
+type Mixture struct {
+	Dst, A, B        Rows
+	ByA, ByB, Offset []float32
+	Floor            float32
+}
+
+// NoFloor is a Floor that changes nothing.
+var NoFloor = float32(math.Inf(-1))
 
 // An AdamStep holds the constants of one update, bias corrections included:
 //

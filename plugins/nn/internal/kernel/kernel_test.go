@@ -96,11 +96,37 @@ func TestTransform(t *testing.T) {
 	compare(t, 40, func(set Set, d dice) []float32 {
 		tiles, columns := 1+d.IntN(5), Lanes*(1+d.IntN(4))
 		transform := Transform{
-			Out: d.IntN(2) == 0, Dst: d.floats(16 * tiles * columns), Src: d.floats(1000),
-			Places: d.offsets(tiles, 100), Down: d.IntN(200), Across: d.IntN(50), Columns: columns,
+			Basis: Basis(d.IntN(len(bases))), Columns: columns,
+			Dst: Tiles{d.floats(20 * tiles * columns), d.places(tiles, 2*columns), 5 * columns, columns},
+			Src: Tiles{d.floats(1000), d.offsets(tiles, 100), d.IntN(200), d.IntN(50)},
 		}
 		set.Transform(transform)
-		return transform.Dst
+		return transform.Dst.Values
+	})
+}
+
+func (d dice) rows(n, columns int) Rows { return Rows{d.floats(n * columns), d.places(n, columns)} }
+
+func (d dice) floor() float32 { return []float32{0, NoFloor}[d.IntN(2)] }
+
+func TestMoments(t *testing.T) {
+	compare(t, 20, func(set Set, d dice) []float32 {
+		rows, columns := 1+d.IntN(20), Lanes*(1+d.IntN(4))
+		sums, products := d.floats(columns), d.floats(columns)
+		set.Moments(sums[:columns], products, d.rows(rows, columns), d.rows(rows, columns+3))
+		return slices.Concat(sums, products)
+	})
+}
+
+func TestMix(t *testing.T) {
+	compare(t, 20, func(set Set, d dice) []float32 {
+		rows, columns := 1+d.IntN(20), Lanes*(1+d.IntN(4))
+		m := Mixture{
+			Dst: d.rows(rows, columns+1), A: d.rows(rows, columns), B: d.rows(rows, columns),
+			ByA: d.floats(columns), ByB: d.floats(columns), Offset: d.floats(columns)[:columns], Floor: d.floor(),
+		}
+		set.Mix(m)
+		return m.Dst.Values
 	})
 }
 
@@ -109,7 +135,7 @@ func TestPool(t *testing.T) {
 		windows, cells, columns := 1+d.IntN(9), 1+d.IntN(9), Lanes*(1+d.IntN(4))
 		p := Pooling{
 			Src: d.coarse(windows * cells * columns), Labels: d.offsets(windows*cells, 1000), Cells: cells, Columns: columns,
-			Dst: d.floats(windows * columns), Winners: d.offsets((windows+1)*columns, 9), Places: d.places(windows, columns),
+			Dst: d.floats(windows * columns), Winners: d.offsets((windows+1)*columns, 9), Places: d.places(windows, columns), Floor: d.floor(),
 		}
 		set.Pool(p)
 		for _, winner := range p.Winners {

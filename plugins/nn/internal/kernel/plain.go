@@ -32,25 +32,45 @@ func multiplyVector(dst *vector, a, b []float32, depth []int32, stride int) {
 	*dst = vector{s0, s1, s2, s3, s4, s5, s6, s7}
 }
 
+// A line is a row or a column of a tile.
+type line = [4]float32
+
+var bases = [...]struct {
+	from, to int // cells in a line
+	apply    func(v line) line
+}{
+	In:      {4, 4, func(v line) line { return line{v[0] - v[2], v[1] + v[2], v[2] - v[1], v[3] - v[1]} }},
+	Out:     {4, 2, func(v line) line { return line{v[0] + v[1] + v[2], v[1] + v[3] - v[2]} }},
+	OutBack: {2, 4, func(v line) line { return line{v[0], v[0] + v[1], v[0] - v[1], v[1]} }},
+	InBack:  {4, 4, func(v line) line { return line{v[0], v[1] - v[2] - v[3], v[1] + v[2] - v[0], v[3]} }},
+}
+
 // Transform implements Set.
 func (Plain) Transform(t Transform) {
-	side, basis := 4, func(a, b, c, d float32) [4]float32 { return [4]float32{a - c, b + c, c - b, b - d} }
-	if t.Out {
-		side, basis = 2, func(a, b, c, d float32) [4]float32 { return [4]float32{a + b + c, b - c - d} }
-	}
-	for tile, place := range t.Places {
+	for tile, place := range t.Src.Places {
 		for j := range t.Columns {
-			var half [4][4]float32
-			for x := range half {
-				src := t.Src[int(place)+x*t.Across+j:]
-				half[x] = basis(src[0], src[t.Down], src[2*t.Down], src[3*t.Down])
+			transformColumn(&t, t.Dst.Values[int(t.Dst.Places[tile])+j:], t.Src.Values[int(place)+j:])
+		}
+	}
+}
+
+func transformColumn(t *Transform, dst, src []float32) {
+	basis := bases[t.Basis]
+	var half [4]line
+	for x := range basis.from {
+		for y := range basis.from {
+			half[x][y] = src[y*t.Src.Down+x*t.Src.Across]
+		}
+		half[x] = basis.apply(half[x])
+	}
+	for y := range basis.to {
+		row := basis.apply(line{half[0][y], half[1][y], half[2][y], half[3][y]})
+		for x, value := range row[:basis.to] {
+			cell := &dst[y*t.Dst.Down+x*t.Dst.Across]
+			if t.Basis == InBack {
+				value += *cell
 			}
-			for y := range side {
-				row := basis(half[0][y], half[1][y], half[2][y], half[3][y])
-				for x, value := range row[:side] {
-					t.Dst[((tile*side+y)*side+x)*t.Columns+j] = value
-				}
-			}
+			*cell = value
 		}
 	}
 }
@@ -60,7 +80,7 @@ func (Plain) Pool(p Pooling) {
 	for window, place := range p.Places {
 		best, winners := p.Dst[place:][:p.Columns], p.Winners[place:][:p.Columns]
 		for j := range best {
-			best[j], winners[j] = 0, -1
+			best[j], winners[j] = p.Floor, -1
 		}
 		for row := window * p.Cells; row < (window+1)*p.Cells; row++ {
 			for j, value := range p.Src[row*p.Columns:][:p.Columns] {
@@ -115,6 +135,27 @@ func eachVector(filters, image []float32, lists *Lists, patch *Patch, visit func
 func addScaled(dst, src *vector, scale float32) {
 	for i, value := range src {
 		dst[i] += scale * value
+	}
+}
+
+// Moments implements Set.
+func (Plain) Moments(sums, products []float32, a, b Rows) {
+	for i, place := range a.Places {
+		other := b.Values[b.Places[i]:]
+		for j, value := range a.Values[place:][:len(sums)] {
+			sums[j] += value
+			products[j] += value * other[j]
+		}
+	}
+}
+
+// Mix implements Set.
+func (Plain) Mix(m Mixture) {
+	for i, place := range m.Dst.Places {
+		dst, a, b := m.Dst.Values[place:], m.A.Values[m.A.Places[i]:], m.B.Values[m.B.Places[i]:]
+		for j, offset := range m.Offset {
+			dst[j] = max(m.Floor, offset+m.ByA[j]*a[j]+m.ByB[j]*b[j])
+		}
 	}
 }
 

@@ -61,6 +61,8 @@ func generate() (map[string][]byte, error) {
 	w.winograd()
 	w.pool()
 	w.collect()
+	w.moments()
+	w.mix()
 	w.gate()
 	w.transpose()
 	w.adam()

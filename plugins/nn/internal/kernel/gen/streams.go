@@ -32,8 +32,9 @@ func (w *writer) broadcast(parameter, structure string, fields ...string) map[st
 }
 
 func (w *writer) pool() {
-	w.function("pool", "dst, src *float32, winners, labels, places *int32, windows, cells, stride int", func() {
-		w.load("dst", "DI", "src", "SI", "winners", "R8", "labels", "R9", "places", "R10", "cells", "R11", "stride", "R12", "windows", "R13")
+	w.function("pool", "dst, src, floor *float32, winners, labels, places *int32, windows, cells, stride int", func() {
+		w.load("dst", "DI", "src", "SI", "winners", "R8", "labels", "R9", "places", "R10", "cells", "R11", "stride", "R12", "windows", "R13", "floor", "AX")
+		w.op("VBROADCASTSS", "(AX)", "Y7")
 		w.repeat("window", "R13", func() {
 			w.op("MOVLQSX", "(R10)", "DX")
 			w.op("XORQ", "CX", "CX")
@@ -56,7 +57,7 @@ func (w *writer) pool() {
 
 // poolVector takes BX down one window, and leaves the maxima in Y0 and their labels in Y1.
 func (w *writer) poolVector() {
-	w.op("VXORPS", "Y0", "Y0", "Y0")
+	w.op("VMOVAPS", "Y7", "Y0")
 	w.op("VPCMPEQD", "Y1", "Y1", "Y1")
 	w.op("XORQ", "AX", "AX")
 	w.label("cell")
