@@ -131,6 +131,12 @@ func (q *inquiry) learn(ctx context.Context, p *plain, remaining int) error {
 		return err
 	default:
 		all.maxClauses = 1
+		// A rule for one example tends to fit its accidents. Where no example is wrong, one rule may fit all.
+		if p.strict() && len(all.positives) > 1 {
+			if _, err := q.ask(ctx, p, all, attempts+1); err != nil {
+				return err
+			}
+		}
 	}
 	return q.cover(ctx, p, all)
 }

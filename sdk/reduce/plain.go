@@ -172,8 +172,12 @@ func (p *plain) evidence() (total float64) {
 
 // exact reports whether no example is in doubt.
 func (p *plain) exact() bool {
-	return p.factual || !slices.ContainsFunc(p.examples, func(e example) bool { return e.nats < hard }) &&
-		!slices.ContainsFunc(p.positives, func(a *atom) bool { return a.Probability < certain })
+	return p.factual || p.strict() && !slices.ContainsFunc(p.positives, func(a *atom) bool { return a.Probability < certain })
+}
+
+// strict reports whether every example of the original task must be covered.
+func (p *plain) strict() bool {
+	return !slices.ContainsFunc(p.examples, func(e example) bool { return e.nats < hard })
 }
 
 // A question is some of a plain task's examples.

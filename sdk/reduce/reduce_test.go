@@ -65,6 +65,13 @@ func TestRecursiveAnswerIsTakenWhole(t *testing.T) {
 	wantRules(t, response, "p(A,B) :- e(A,B).", "p(A,B) :- e(A,C), p(C,B).")
 }
 
+func TestHardExamplesAreFirstAskedTogether(t *testing.T) {
+	req := symbolic(t, `blue(1). green(2). round(1;2;3). small(1;2;4). #modeh(ball(var(n))). #maxv(1). #max_clauses(1).
+		#modeb(blue(var(n)), (positive)). #modeb(green(var(n)), (positive)). #modeb(round(var(n)), (positive)). #modeb(small(var(n)), (positive)).
+		#pos({ball(1), ball(2)}, {ball(3), ball(4)}).`)
+	wantRules(t, must(greedy(t).Induce(t.Context(), req)), "ball(A) :- round(A), small(A).")
+}
+
 func TestOnlyRulesThatAreAllowedAndPayAreKept(t *testing.T) {
 	answer := sdk.Hypothesis{Rules: []string{
 		"h_hits_new1(A,B) :- b_step(A,C), b_step(C,B).", "h_hits_new1(A,B) :- b_leap(A,B).", "h_hits_new1(A,B) :- b_leap(A,C), b_leap(C,B).",
