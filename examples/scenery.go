@@ -68,7 +68,8 @@ var gd = &scenery{
 	stage:       stageSubsets,
 }
 
-// stageSubsets lets the seed choose the three positive subsets of the figures.
+// stageSubsets lets the seed choose the three positive subsets of the figures. The empty one is
+// never shown, as every blank picture in the test would be a copy of one in training.
 func stageSubsets(seed uint64) (inventScene, any) {
 	subsets := [][]string{nil}
 	for _, figure := range scenes.Figures {
@@ -76,7 +77,7 @@ func stageSubsets(seed uint64) (inventScene, any) {
 			subsets = append(subsets, append(slices.Clone(subset), figure))
 		}
 	}
-	subsets = shuffled(subsets, rand.New(rand.NewPCG(seed, noiseStream)))
+	subsets = shuffled(subsets[1:], rand.New(rand.NewPCG(seed, noiseStream)))
 	byClass := map[bool][][]string{true: subsets[:3], false: subsets[3:]}
 	var bodies []string
 	for _, subset := range byClass[true] {
