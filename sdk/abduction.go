@@ -68,12 +68,15 @@ type AbduceRequest struct {
 // An AbduceResponse answers an AbduceRequest.
 type AbduceResponse struct {
 	Results []Abduced
+	// Notes tell the user why reasoning is slow or approximate. One about a rule starts with its file:line.
+	Notes []string
 }
 
 // Abduced is what explains one example.
 type Abduced struct {
 	// Outcome is Optimal for an exact result, Feasible for an approximate one, and Infeasible
-	// when no labelling of positive probability explains the example.
+	// when no labelling of positive probability explains the example. It is Unknown when an
+	// approximation found no explanation, and the rest is then as for Infeasible.
 	Outcome Outcome
 	// LogLikelihood is the log of the explanations' total probability; -Inf when Infeasible.
 	LogLikelihood float64

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/abl/sdk/internal/pb"
 )
@@ -25,6 +26,7 @@ func (c abductionClient) Abduce(ctx context.Context, req *AbduceRequest) (*Abduc
 	err := inPieces(req.Examples, size, func(examples []Example) error {
 		piece := &pb.AbduceRequest{Knowledge: knowledge, Examples: encodeExamples(examples), Posteriors: req.Posteriors, Best: int64(req.Best)}
 		results, err := call(ctx, c.backendClient, c.rpc.Abduce, piece, func(reply *pb.AbduceResponse) ([]Abduced, error) {
+			all.Notes = slices.Compact(slices.Sorted(slices.Values(append(all.Notes, reply.Notes...))))
 			results, err := decodeResults(reply, len(examples))
 			for i := 0; i < len(results) && err == nil; i++ {
 				if err = results[i].check(req, examples[i].Shape); err != nil {
@@ -140,5 +142,6 @@ func (s abductionServer) Abduce(ctx context.Context, req *pb.AbduceRequest) (*pb
 		BestCounts:           counts,
 		BestLabels:           intRows(best, func(e Explanation) []int32 { return e.Labels }),
 		BestLogProbabilities: each(best, func(e Explanation) float64 { return e.LogProbability }),
+		Notes:                resp.Notes,
 	}, nil
 }

@@ -1954,6 +1954,7 @@ type AbduceResponse struct {
 	// An entry for each explanation: by example, then most probable first, ties in a fixed order.
 	BestLabels           *IntRows  `protobuf:"bytes,5,opt,name=best_labels,json=bestLabels,proto3" json:"best_labels,omitempty"`
 	BestLogProbabilities []float64 `protobuf:"fixed64,6,rep,packed,name=best_log_probabilities,json=bestLogProbabilities,proto3" json:"best_log_probabilities,omitempty"`
+	Notes                []string  `protobuf:"bytes,7,rep,name=notes,proto3" json:"notes,omitempty"` // for the user: why reasoning is slow or approximate, each from file:line on
 	unknownFields        protoimpl.UnknownFields
 	sizeCache            protoimpl.SizeCache
 }
@@ -2026,6 +2027,13 @@ func (x *AbduceResponse) GetBestLabels() *IntRows {
 func (x *AbduceResponse) GetBestLogProbabilities() []float64 {
 	if x != nil {
 		return x.BestLogProbabilities
+	}
+	return nil
+}
+
+func (x *AbduceResponse) GetNotes() []string {
+	if x != nil {
+		return x.Notes
 	}
 	return nil
 }
@@ -3289,7 +3297,7 @@ const file_abl_proto_rawDesc = "" +
 	"\n" +
 	"posteriors\x18\x03 \x01(\bR\n" +
 	"posteriors\x12\x12\n" +
-	"\x04best\x18\x04 \x01(\x03R\x04best\"\xa2\x02\n" +
+	"\x04best\x18\x04 \x01(\x03R\x04best\"\xb8\x02\n" +
 	"\x0eAbduceResponse\x12+\n" +
 	"\boutcomes\x18\x01 \x03(\x0e2\x0f.abl.v1.OutcomeR\boutcomes\x12'\n" +
 	"\x0flog_likelihoods\x18\x02 \x03(\x01R\x0elogLikelihoods\x121\n" +
@@ -3300,7 +3308,8 @@ const file_abl_proto_rawDesc = "" +
 	"bestCounts\x120\n" +
 	"\vbest_labels\x18\x05 \x01(\v2\x0f.abl.v1.IntRowsR\n" +
 	"bestLabels\x124\n" +
-	"\x16best_log_probabilities\x18\x06 \x03(\x01R\x14bestLogProbabilities\"6\n" +
+	"\x16best_log_probabilities\x18\x06 \x03(\x01R\x14bestLogProbabilities\x12\x14\n" +
+	"\x05notes\x18\a \x03(\tR\x05notes\"6\n" +
 	"\rProveResponse\x12%\n" +
 	"\x06proofs\x18\x01 \x03(\v2\r.abl.v1.ProofR\x06proofs\"|\n" +
 	"\x05Proof\x12\x18\n" +
