@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -95,10 +96,15 @@ func (r *reader) addReply(p reply) (understood bool) {
 		}
 	case p.Rel != "" && p.Start != "" && p.End != "":
 		r.add(Edge{Term{Entity, string(p.Start)}, string(p.Rel), Term{Entity, string(p.End)}, *cmp.Or(p.Weight, new(float32(1)))})
-	case p.Context != nil && p.Graph == nil && p.ID == "":
+	case p.isContext():
 		r.contexts = true
 	default:
 		return false
 	}
 	return true
+}
+
+// isContext reports whether the reply defines terms, and describes at most their namespace.
+func (p reply) isContext() bool {
+	return hasPrefix(p.Context, "{") && p.Graph == nil && (p.ID == "" || strings.HasSuffix(p.ID, ":") || strings.HasSuffix(p.ID, "#"))
 }
