@@ -1,0 +1,138 @@
+package onnx
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/moby/sys/atomicwriter"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protopath"
+	"google.golang.org/protobuf/reflect/protorange"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/onnx/onnxpb"
+)
+
+// maxBytes is protobuf's limit on a message.
+const maxBytes = math.MaxInt32
+
+var errTooLarge = errors.New("a model and its weights may take 2 GB at most")
+
+// Read reads a model, with any weights that it keeps in files beside it.
+func Read(path string) (*Model, error) {
+	data, err := readPart(path, 0, Any, maxBytes)
+	if err != nil {
+		return nil, mistake.Errorf("cannot read the model: %w", err)
+	}
+	m := &Model{}
+	if err := proto.Unmarshal(data, m); err != nil || m.Graph == nil {
+		return nil, mistake.Errorf("%s is not an ONNX model, or is cut short; a model from PyTorch or Keras must first be exported to ONNX", path)
+	}
+	if err := inline(m, filepath.Dir(path), maxBytes-int64(len(data))); err != nil {
+		return nil, mistake.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+// readPart reads so many bytes of a file, or with Any the rest of it.
+func readPart(path string, offset, length, most int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if length == Any {
+		length = info.Size() - offset
+	}
+	switch {
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a file", path)
+	case offset < 0 || length < 0 || length > info.Size()-offset:
+		return nil, fmt.Errorf("%s is cut short", path)
+	case length > most:
+		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data := make([]byte, length)
+	_, err = io.ReadFull(io.NewSectionReader(file, offset, length), data)
+	return data, err
+}
+
+// inline brings in the tensors that are kept in other files, as long as there is room.
+func inline(m *Model, folder string, room int64) error {
+	return protorange.Range(m.ProtoReflect(), func(at protopath.Values) error {
+		message, _ := at.Index(-1).Value.Interface().(protoreflect.Message)
+		if message == nil {
+			return nil
+		}
+		tensor, _ := message.Interface().(*onnxpb.TensorProto)
+		if tensor.GetDataLocation() != onnxpb.TensorProto_EXTERNAL {
+			return nil
+		}
+		data, err := readExternal(tensor.ExternalData, folder, room)
+		if err != nil {
+			return fmt.Errorf("the weights %s are kept in another file: %w", tensor.GetName(), err)
+		}
+		tensor.RawData, tensor.DataLocation, tensor.ExternalData = data, nil, nil
+		room -= int64(len(data))
+		return nil
+	})
+}
+
+func readExternal(entries []*onnxpb.StringStringEntryProto, folder string, most int64) ([]byte, error) {
+	where := map[string]string{}
+	for _, entry := range entries {
+		where[entry.GetKey()] = entry.GetValue()
+	}
+	if !filepath.IsLocal(where["location"]) {
+		return nil, fmt.Errorf("%q is not in the model's folder", where["location"])
+	}
+	offset, offsetErr := strconv.ParseInt(cmp.Or(where["offset"], "0"), 10, 64)
+	length, lengthErr := strconv.ParseInt(cmp.Or(where["length"], strconv.Itoa(Any)), 10, 64)
+	if err := cmp.Or(offsetErr, lengthErr); err != nil {
+		return nil, err
+	}
+	return readPart(filepath.Join(folder, where["location"]), offset, length, most)
+}
+
+// Encode returns a model as its file holds it.
+func Encode(m *Model) ([]byte, error) {
+	if proto.Size(m) > maxBytes {
+		return nil, mistake.Mark(errTooLarge)
+	}
+	return proto.Marshal(m)
+}
+
+// Write writes a model as one file, atomically.
+func Write(path string, m *Model) error {
+	data, err := Encode(m)
+	if err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(path, data, 0o644)
+}
+
+// Note returns an entry of a model's metadata, or "".
+func Note(m *Model, key string) string {
+	for _, entry := range m.MetadataProps {
+		if entry.GetKey() == key {
+			return entry.GetValue()
+		}
+	}
+	return ""
+}
+
+// AddNote adds an entry to a model's metadata.
+func AddNote(m *Model, key, value string) {
+	m.MetadataProps = append(m.MetadataProps, &onnxpb.StringStringEntryProto{Key: &key, Value: &value})
+}
