@@ -53,6 +53,8 @@ generate:
 	GOBIN="$(CURDIR)/$(TOOLS)" go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v$(PROTOC_GEN_GO_GRPC_VERSION)
 	PATH="$(CURDIR)/$(TOOLS):$$PATH" protoc -I sdk/proto abl.proto \
 		--go_out=. --go_opt=module=$(MODULE) --go-grpc_out=. --go-grpc_opt=module=$(MODULE)
+	PATH="$(CURDIR)/$(TOOLS):$$PATH" protoc -I sdk/onnx/onnxpb onnx.proto \
+		--go_out=. --go_opt=module=$(MODULE),Monnx.proto=$(MODULE)/sdk/onnx/onnxpb
 	go generate ./...
 
 # conda-forge's build arrives in seconds; compiling takes minutes.

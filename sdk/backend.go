@@ -40,6 +40,7 @@ const (
 	Embeds     Capability = "embed"      // Predict can return embeddings
 	Grows      Capability = "grow"       // Grow works
 	EmbedsText Capability = "embed-text" // the backend is a TextEmbedder
+	Exports    Capability = "export"     // the backend is an Exporter
 
 	// Novelty. The host first teaches the network an extra class, given to every unlabelled item.
 	Contrasts Capability = "contrast"
@@ -70,6 +71,10 @@ type Description struct {
 	Summary      string       `json:"summary"`
 	Options      []Option     `json:"options"`
 	Capabilities []Capability `json:"capabilities"`
+
+	// A backend may add these once it is configured.
+	Device  string `json:"device,omitempty"`  // where it really computes: cpu, cuda:0
+	Runtime string `json:"runtime,omitempty"` // the library that it computes with, and its version
 }
 
 // Can reports whether the backend has the capability.
@@ -84,6 +89,11 @@ type Option struct {
 	Help    string `json:"help"`
 	// RunsCode says that the value can make the backend run a program, so a task needs --trust to set it.
 	RunsCode bool `json:"runs_code,omitempty"`
+	// Path says that the value names a file or folder. The host makes it absolute.
+	Path bool `json:"path,omitempty"`
+	// Local says that the value suits one machine and that a saved model does without it. It is
+	// left out when a finished run is opened, which may be elsewhere.
+	Local bool `json:"local,omitempty"`
 }
 
 // Effort trades time for accuracy.

@@ -16,6 +16,7 @@ var Version = "0.1.0-dev"
 
 // OptionsOf lists the fields of a struct as options, with its values as their defaults.
 // The tag `option` gives a field's name, `help` explains it, and `runs:"code"` sets RunsCode.
+// `names:"path"` sets Path, and `scope:"local"` sets Local.
 func OptionsOf(defaults any) []Option {
 	var options []Option
 	for field, value := range reflect.ValueOf(defaults).Fields() {
@@ -25,6 +26,8 @@ func OptionsOf(defaults any) []Option {
 				Default:  value.Interface(),
 				Help:     field.Tag.Get("help"),
 				RunsCode: field.Tag.Get("runs") == "code",
+				Path:     field.Tag.Get("names") == "path",
+				Local:    field.Tag.Get("scope") == "local",
 			})
 		}
 	}

@@ -24,6 +24,15 @@ type Perceiver interface {
 	Load(ctx context.Context, folder string) error
 }
 
+// An Exporter is a Perceiver that declares Exports.
+type Exporter interface {
+	Perceiver
+	// Export writes the model as one ONNX file. Its one input is a batch of unscaled items, as
+	// floats, [n, channels, height, width] or [n, features]. Its one output is the probabilities
+	// that Predict would give.
+	Export(ctx context.Context, file string) error
+}
+
 // A CreateRequest asks for a model that suits some items.
 type CreateRequest struct {
 	Items items.Set

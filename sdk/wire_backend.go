@@ -24,10 +24,11 @@ func (c backendClient) Describe(ctx context.Context) (*Description, error) {
 	return call(ctx, c, c.rpc.Describe, &pb.Empty{}, func(reply *pb.Description) (*Description, error) {
 		d := &Description{
 			Name: reply.Name, Version: reply.Version, Service: Service(reply.Service), Summary: reply.Summary,
+			Device: reply.Device, Runtime: reply.Runtime,
 			Capabilities: each(reply.Capabilities, func(name string) Capability { return Capability(name) }),
 		}
 		for _, o := range reply.Options {
-			option := Option{Name: o.Name, Help: o.Help, RunsCode: o.RunsCode}
+			option := Option{Name: o.Name, Help: o.Help, RunsCode: o.RunsCode, Path: o.Path, Local: o.Local}
 			if err := json.Unmarshal([]byte(cmp.Or(o.DefaultJson, "null")), &option.Default); err != nil {
 				return nil, fmt.Errorf("the default of %s: %w", o.Name, err)
 			}
@@ -44,6 +45,7 @@ func (s backendServer) Describe(ctx context.Context, _ *pb.Empty) (*pb.Descripti
 	}
 	reply := &pb.Description{
 		Name: d.Name, Version: d.Version, Service: string(d.Service), Summary: d.Summary,
+		Device: d.Device, Runtime: d.Runtime,
 		Capabilities: each(d.Capabilities, func(c Capability) string { return string(c) }),
 	}
 	for _, o := range d.Options {
@@ -51,7 +53,9 @@ func (s backendServer) Describe(ctx context.Context, _ *pb.Empty) (*pb.Descripti
 		if err != nil {
 			return nil, fmt.Errorf("the default of %s: %w", o.Name, err)
 		}
-		reply.Options = append(reply.Options, &pb.Option{Name: o.Name, DefaultJson: string(text), Help: o.Help, RunsCode: o.RunsCode})
+		reply.Options = append(reply.Options, &pb.Option{
+			Name: o.Name, DefaultJson: string(text), Help: o.Help, RunsCode: o.RunsCode, Path: o.Path, Local: o.Local,
+		})
 	}
 	return reply, nil
 }

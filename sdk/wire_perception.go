@@ -3,6 +3,7 @@ package sdk
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -150,4 +151,16 @@ func (c *perceptionClient) Load(ctx context.Context, folder string) error {
 
 func (s perceptionServer) Load(ctx context.Context, folder *pb.Folder) (*pb.Empty, error) {
 	return &pb.Empty{}, s.backend.Load(ctx, string(folder.Path))
+}
+
+func (c *perceptionClient) Export(ctx context.Context, file string) error {
+	return send(ctx, c.backendClient, c.rpc.Export, &pb.File{Path: []byte(file)})
+}
+
+func (s perceptionServer) Export(ctx context.Context, file *pb.File) (*pb.Empty, error) {
+	exporter, ok := s.backend.(Exporter)
+	if !ok {
+		return nil, errors.New("the backend has no method Export")
+	}
+	return &pb.Empty{}, exporter.Export(ctx, string(file.Path))
 }

@@ -163,7 +163,7 @@ func detected() *DetectResponse {
 }
 
 func abduced() *AbduceResponse {
-	return &AbduceResponse{[]Abduced{
+	return &AbduceResponse{Results: []Abduced{
 		{Optimal, -.5, []float32{1, 0, 0, .5, .5}, []Explanation{{[]int32{0, 1}, -1}, {[]int32{2, 0}, -2}}},
 		{Outcome: Infeasible, LogLikelihood: math.Inf(-1)},
 	}}
@@ -198,7 +198,7 @@ func TestEveryFieldCrosses(t *testing.T) {
 }
 
 func TestDescriptionCrosses(t *testing.T) {
-	want := Description{"n", "1", Abduction, "s", []Option{{"depth", 3.0, "h", true}, {Name: "none"}}, []Capability{Posteriors}}
+	want := Description{"n", "1", Abduction, "s", []Option{{"depth", 3.0, "h", true, true, true}, {Name: "none"}}, []Capability{Posteriors}, "cpu", "r"}
 	client, got := connectTo(t, &puppet{description: want})
 	if diff := cmp.Diff(&want, got); diff != "" {
 		t.Error(diff)
@@ -214,7 +214,7 @@ func TestPointersStayShared(t *testing.T) {
 	req := &AbduceRequest{Knowledge: someKnowledge, Examples: []Example{someExample, {Shape: &twin}, someExample}}
 	_, err := relay(t, req, func(req any) (any, error) {
 		got = req.(*AbduceRequest).Examples
-		return &AbduceResponse{make([]Abduced, 3)}, nil
+		return &AbduceResponse{Results: make([]Abduced, 3)}, nil
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -295,7 +295,7 @@ func TestLongAbductionIsSplitAndJoined(t *testing.T) {
 	calls := 0
 	resp, err := relay(t, req, func(req any) (any, error) {
 		calls++
-		return &AbduceResponse{each(req.(*AbduceRequest).Examples, func(e Example) Abduced { return Abduced{LogLikelihood: float64(e.Beliefs[0])} })}, nil
+		return &AbduceResponse{Results: each(req.(*AbduceRequest).Examples, func(e Example) Abduced { return Abduced{LogLikelihood: float64(e.Beliefs[0])} })}, nil
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -73,8 +73,8 @@ func (h *Host) startSection(ctx context.Context, section task.Section, d demand)
 		return nil, nil
 	}
 	plugin, err := h.Plugins.Start(ctx, supervisor.Spec{
-		Name: section.Plugin, Service: section.Service, Accept: section.Check,
-		Config: sdk.Config{Options: section.Values(), Effort: d.effort, Threads: h.threads()},
+		Name: section.Plugin, Service: section.Service, Accept: section.Check, Options: section.ValuesFor,
+		Config: sdk.Config{Effort: d.effort, Threads: h.threads()},
 	})
 	if err != nil {
 		return nil, locate(section, err)

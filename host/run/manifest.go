@@ -120,7 +120,7 @@ func changedKeys(path string, before, after any) (changed []string) {
 
 // section treats a stored choice as that of a task file, since a run folder may come from a stranger too.
 func (c choice) section(service sdk.Service, file string, trusted bool) (task.Section, error) {
-	section := task.Section{Service: service, Plugin: c.Plugin, Position: file, Options: map[string]task.Option{}}
+	section := task.Section{Service: service, Plugin: c.Plugin, Position: file, Options: map[string]task.Option{}, Stored: true}
 	if supervisor.IsPath(c.Plugin) && !trusted {
 		return section, mistake.Errorf("%s: the plugin %s is a path, so the run would run its own code; pass --trust if you trust this run", file, c.Plugin)
 	}

@@ -19,7 +19,7 @@ type Kind string
 // The kinds of plugin.
 const (
 	Bundled   Kind = "bundled"
-	Installed Kind = "installed" // as abl-plugin-NAME, on ABL_PLUGIN_PATH or PATH
+	Installed Kind = "installed" // as abl-plugin-NAME, on ABL_PLUGIN_PATH, beside the Executable or on PATH
 	ByPath    Kind = "path"
 )
 
@@ -66,7 +66,7 @@ func (s *Supervisor) locations() []Location {
 	for _, name := range s.Bundled {
 		all = append(all, Location{Name: name, Kind: Bundled, Path: s.Executable})
 	}
-	for _, folder := range searchPath() {
+	for _, folder := range s.searchPath() {
 		for _, found := range installedIn(folder) {
 			if !slices.ContainsFunc(all, func(l Location) bool { return l.Name == found.Name }) {
 				all = append(all, found)
@@ -78,14 +78,14 @@ func (s *Supervisor) locations() []Location {
 
 // searchPath leaves out empty entries, and the relative ones of PATH as os/exec does: they would
 // run a program that came in a task's folder, without the user's trust.
-func searchPath() []string {
+func (s *Supervisor) searchPath() []string {
 	var folders []string
 	for _, entry := range filepath.SplitList(os.Getenv("ABL_PLUGIN_PATH")) {
 		if folder, err := filepath.Abs(entry); err == nil && entry != "" {
 			folders = append(folders, folder)
 		}
 	}
-	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+	for _, folder := range append([]string{filepath.Dir(s.Executable)}, filepath.SplitList(os.Getenv("PATH"))...) {
 		if filepath.IsAbs(folder) {
 			folders = append(folders, folder)
 		}

@@ -55,6 +55,8 @@ type Spec struct {
 	Config  sdk.Config // Scratch is filled in
 	// Accept, if set, may refuse the backend before it sees its options.
 	Accept func(*sdk.Description) error
+	// Options, if set, gives the options in place of Config's, knowing what the backend says of them.
+	Options func(*sdk.Description) map[string]any
 }
 
 // Start runs a plugin, checks its service and configures it. The plugin outlives ctx: the
@@ -82,8 +84,15 @@ func (p *Plugin) configure(ctx context.Context, spec Spec) error {
 	}
 	config := spec.Config
 	config.Effort, config.Threads, config.Scratch = cmp.Or(config.Effort, sdk.Default), max(config.Threads, 1), p.process.scratch
+	if spec.Options != nil {
+		config.Options = spec.Options(p.Description)
+	}
 	defer p.process.killAfter(p.timeouts.Configure, "was not configured").Stop()
-	return p.Backend.Configure(ctx, &config)
+	err := p.Backend.Configure(ctx, &config)
+	if err == nil && spec.Service == sdk.Perception {
+		p.Description, err = p.Backend.Describe(ctx) // it now knows its device
+	}
+	return err
 }
 
 // Plugins were started together.

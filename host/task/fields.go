@@ -160,12 +160,18 @@ type located struct{ text, position string }
 
 // path reads a path, which is absolute or relative to the task's file.
 func (r *specReader) path(n *node) located {
-	path := filepath.FromSlash(strings.ReplaceAll(r.text(n), `\`, "/"))
+	path := r.text(n)
 	if path == "" {
 		return located{}
 	}
+	return located{inFolder(filepath.Dir(r.spec.File), path), n.position}
+}
+
+// inFolder resolves a path as a task's file writes it.
+func inFolder(folder, path string) string {
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(r.spec.File), path)
+		path = filepath.Join(folder, path)
 	}
-	return located{filepath.Clean(path), n.position}
+	return filepath.Clean(path)
 }

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -17,8 +18,10 @@ type Section struct {
 	Plugin   string // a name, or an absolute path
 	Position string // where the plugin was chosen; empty for the default
 	Options  map[string]Option
+	Stored   bool // it comes from a finished run, which may have been made on another machine
 
 	trusted bool
+	folder  string // of the task's file
 }
 
 // An Option is a value for one of a plugin's options.
@@ -49,13 +52,38 @@ func (s *Section) Values() map[string]any {
 	return values
 }
 
+// ValuesFor returns the options as the plugin must see them. A path is relative to the task's
+// file, or to the working folder if the command line gave it.
+func (s *Section) ValuesFor(plugin *sdk.Description) map[string]any {
+	values := s.Values()
+	for _, offered := range plugin.Options {
+		path, _ := values[offered.Name].(string)
+		if s.leavesOut(offered) {
+			delete(values, offered.Name)
+		} else if offered.Path && path != "" {
+			values[offered.Name] = s.absolute(path, s.Options[offered.Name].FromFile)
+		}
+	}
+	return values
+}
+
+func (s *Section) leavesOut(option sdk.Option) bool { return s.Stored && option.Local }
+
+func (s *Section) absolute(path string, fromFile bool) string {
+	if fromFile {
+		path = inFolder(s.folder, path)
+	}
+	absolute, _ := filepath.Abs(path)
+	return cmp.Or(absolute, path)
+}
+
 // Check refuses options that the plugin lacks, and those by which an untrusted task would run code.
 func (s *Section) Check(plugin *sdk.Description) error {
 	var log Log
 	known := hostKeys(s.Service)
 	for _, offered := range plugin.Options {
 		known = append(known, offered.Name)
-		if option := s.Options[offered.Name]; option.FromFile && offered.RunsCode && !s.trusted {
+		if option := s.Options[offered.Name]; option.FromFile && offered.RunsCode && !s.trusted && !s.leavesOut(offered) {
 			log.Addf(option.Position, "%s.%s can run a program; %s", s.Service, offered.Name, trustAdvice)
 		}
 	}
@@ -73,7 +101,7 @@ const trustAdvice = "pass --trust if you trust this task"
 // section reads a backend's section over an inherited one, whose options hold while the plugin is the same.
 func (r *specReader) section(n *node, inherited Section) Section {
 	section := inherited
-	section.Options = map[string]Option{}
+	section.Options, section.folder = map[string]Option{}, filepath.Dir(r.spec.File)
 	if chosen := n.get("plugin"); chosen != nil {
 		section.Plugin, section.Position = r.plugin(chosen), chosen.position
 	}

@@ -288,13 +288,16 @@ func (x *IntRows) GetValues() []int32 {
 }
 
 type Description struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Version       string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
-	Service       string                 `protobuf:"bytes,3,opt,name=service,proto3" json:"service,omitempty"` // "perception", "novelty", "abduction", "induction" or "graph"
-	Summary       string                 `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
-	Options       []*Option              `protobuf:"bytes,5,rep,name=options,proto3" json:"options,omitempty"`
-	Capabilities  []string               `protobuf:"bytes,6,rep,name=capabilities,proto3" json:"capabilities,omitempty"` // sdk/backend.go lists them
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	Name         string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Version      string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
+	Service      string                 `protobuf:"bytes,3,opt,name=service,proto3" json:"service,omitempty"` // "perception", "novelty", "abduction", "induction" or "graph"
+	Summary      string                 `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
+	Options      []*Option              `protobuf:"bytes,5,rep,name=options,proto3" json:"options,omitempty"`
+	Capabilities []string               `protobuf:"bytes,6,rep,name=capabilities,proto3" json:"capabilities,omitempty"` // sdk/backend.go lists them
+	// Known once the backend is configured, and optional.
+	Device        string `protobuf:"bytes,7,opt,name=device,proto3" json:"device,omitempty"`   // where it really computes: "cpu", "cuda:0"
+	Runtime       string `protobuf:"bytes,8,opt,name=runtime,proto3" json:"runtime,omitempty"` // the library that it computes with, and its version
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -371,6 +374,20 @@ func (x *Description) GetCapabilities() []string {
 	return nil
 }
 
+func (x *Description) GetDevice() string {
+	if x != nil {
+		return x.Device
+	}
+	return ""
+}
+
+func (x *Description) GetRuntime() string {
+	if x != nil {
+		return x.Runtime
+	}
+	return ""
+}
+
 // A key that the backend accepts in its section of task.yaml.
 type Option struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -378,6 +395,8 @@ type Option struct {
 	DefaultJson   string                 `protobuf:"bytes,2,opt,name=default_json,json=defaultJson,proto3" json:"default_json,omitempty"` // empty for none
 	Help          string                 `protobuf:"bytes,3,opt,name=help,proto3" json:"help,omitempty"`
 	RunsCode      bool                   `protobuf:"varint,4,opt,name=runs_code,json=runsCode,proto3" json:"runs_code,omitempty"` // the value can make the backend run a program, so a task needs --trust
+	Path          bool                   `protobuf:"varint,5,opt,name=path,proto3" json:"path,omitempty"`                         // the value names a file or folder; the host makes it absolute
+	Local         bool                   `protobuf:"varint,6,opt,name=local,proto3" json:"local,omitempty"`                       // the value suits one machine and Load does not need it, so a finished run leaves it out
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -436,6 +455,20 @@ func (x *Option) GetHelp() string {
 func (x *Option) GetRunsCode() bool {
 	if x != nil {
 		return x.RunsCode
+	}
+	return false
+}
+
+func (x *Option) GetPath() bool {
+	if x != nil {
+		return x.Path
+	}
+	return false
+}
+
+func (x *Option) GetLocal() bool {
+	if x != nil {
+		return x.Local
 	}
 	return false
 }
@@ -968,6 +1001,50 @@ func (x *PredictResponse) GetEmbeddings() *Matrix {
 	return nil
 }
 
+type File struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Path          []byte                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *File) Reset() {
+	*x = File{}
+	mi := &file_abl_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *File) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*File) ProtoMessage() {}
+
+func (x *File) ProtoReflect() protoreflect.Message {
+	mi := &file_abl_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use File.ProtoReflect.Descriptor instead.
+func (*File) Descriptor() ([]byte, []int) {
+	return file_abl_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *File) GetPath() []byte {
+	if x != nil {
+		return x.Path
+	}
+	return nil
+}
+
 type Folder struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Path          []byte                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
@@ -977,7 +1054,7 @@ type Folder struct {
 
 func (x *Folder) Reset() {
 	*x = Folder{}
-	mi := &file_abl_proto_msgTypes[14]
+	mi := &file_abl_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -989,7 +1066,7 @@ func (x *Folder) String() string {
 func (*Folder) ProtoMessage() {}
 
 func (x *Folder) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[14]
+	mi := &file_abl_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1002,7 +1079,7 @@ func (x *Folder) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Folder.ProtoReflect.Descriptor instead.
 func (*Folder) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{14}
+	return file_abl_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Folder) GetPath() []byte {
@@ -1026,7 +1103,7 @@ type Sample struct {
 
 func (x *Sample) Reset() {
 	*x = Sample{}
-	mi := &file_abl_proto_msgTypes[15]
+	mi := &file_abl_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1038,7 +1115,7 @@ func (x *Sample) String() string {
 func (*Sample) ProtoMessage() {}
 
 func (x *Sample) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[15]
+	mi := &file_abl_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1051,7 +1128,7 @@ func (x *Sample) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Sample.ProtoReflect.Descriptor instead.
 func (*Sample) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{15}
+	return file_abl_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Sample) GetEmbeddings() *Matrix {
@@ -1089,7 +1166,7 @@ type DetectRequest struct {
 
 func (x *DetectRequest) Reset() {
 	*x = DetectRequest{}
-	mi := &file_abl_proto_msgTypes[16]
+	mi := &file_abl_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1101,7 +1178,7 @@ func (x *DetectRequest) String() string {
 func (*DetectRequest) ProtoMessage() {}
 
 func (x *DetectRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[16]
+	mi := &file_abl_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1114,7 +1191,7 @@ func (x *DetectRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DetectRequest.ProtoReflect.Descriptor instead.
 func (*DetectRequest) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{16}
+	return file_abl_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *DetectRequest) GetReference() *Sample {
@@ -1173,7 +1250,7 @@ type DetectResponse struct {
 
 func (x *DetectResponse) Reset() {
 	*x = DetectResponse{}
-	mi := &file_abl_proto_msgTypes[17]
+	mi := &file_abl_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1185,7 +1262,7 @@ func (x *DetectResponse) String() string {
 func (*DetectResponse) ProtoMessage() {}
 
 func (x *DetectResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[17]
+	mi := &file_abl_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1198,7 +1275,7 @@ func (x *DetectResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DetectResponse.ProtoReflect.Descriptor instead.
 func (*DetectResponse) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{17}
+	return file_abl_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *DetectResponse) GetScores() []float32 {
@@ -1245,7 +1322,7 @@ type Knowledge struct {
 
 func (x *Knowledge) Reset() {
 	*x = Knowledge{}
-	mi := &file_abl_proto_msgTypes[18]
+	mi := &file_abl_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1257,7 +1334,7 @@ func (x *Knowledge) String() string {
 func (*Knowledge) ProtoMessage() {}
 
 func (x *Knowledge) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[18]
+	mi := &file_abl_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1270,7 +1347,7 @@ func (x *Knowledge) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Knowledge.ProtoReflect.Descriptor instead.
 func (*Knowledge) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{18}
+	return file_abl_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Knowledge) GetDialect() string {
@@ -1311,7 +1388,7 @@ type Source struct {
 
 func (x *Source) Reset() {
 	*x = Source{}
-	mi := &file_abl_proto_msgTypes[19]
+	mi := &file_abl_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1323,7 +1400,7 @@ func (x *Source) String() string {
 func (*Source) ProtoMessage() {}
 
 func (x *Source) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[19]
+	mi := &file_abl_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1336,7 +1413,7 @@ func (x *Source) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Source.ProtoReflect.Descriptor instead.
 func (*Source) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{19}
+	return file_abl_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Source) GetName() []byte {
@@ -1364,7 +1441,7 @@ type Concept struct {
 
 func (x *Concept) Reset() {
 	*x = Concept{}
-	mi := &file_abl_proto_msgTypes[20]
+	mi := &file_abl_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1376,7 +1453,7 @@ func (x *Concept) String() string {
 func (*Concept) ProtoMessage() {}
 
 func (x *Concept) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[20]
+	mi := &file_abl_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1389,7 +1466,7 @@ func (x *Concept) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Concept.ProtoReflect.Descriptor instead.
 func (*Concept) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{20}
+	return file_abl_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Concept) GetName() string {
@@ -1423,7 +1500,7 @@ type Predicate struct {
 
 func (x *Predicate) Reset() {
 	*x = Predicate{}
-	mi := &file_abl_proto_msgTypes[21]
+	mi := &file_abl_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1435,7 +1512,7 @@ func (x *Predicate) String() string {
 func (*Predicate) ProtoMessage() {}
 
 func (x *Predicate) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[21]
+	mi := &file_abl_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1448,7 +1525,7 @@ func (x *Predicate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Predicate.ProtoReflect.Descriptor instead.
 func (*Predicate) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{21}
+	return file_abl_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Predicate) GetName() string {
@@ -1477,7 +1554,7 @@ type Shape struct {
 
 func (x *Shape) Reset() {
 	*x = Shape{}
-	mi := &file_abl_proto_msgTypes[22]
+	mi := &file_abl_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1489,7 +1566,7 @@ func (x *Shape) String() string {
 func (*Shape) ProtoMessage() {}
 
 func (x *Shape) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[22]
+	mi := &file_abl_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1502,7 +1579,7 @@ func (x *Shape) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Shape.ProtoReflect.Descriptor instead.
 func (*Shape) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{22}
+	return file_abl_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Shape) GetSlots() []*Slot {
@@ -1529,7 +1606,7 @@ type Slot struct {
 
 func (x *Slot) Reset() {
 	*x = Slot{}
-	mi := &file_abl_proto_msgTypes[23]
+	mi := &file_abl_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1541,7 +1618,7 @@ func (x *Slot) String() string {
 func (*Slot) ProtoMessage() {}
 
 func (x *Slot) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[23]
+	mi := &file_abl_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1554,7 +1631,7 @@ func (x *Slot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Slot.ProtoReflect.Descriptor instead.
 func (*Slot) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{23}
+	return file_abl_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Slot) GetName() string {
@@ -1582,7 +1659,7 @@ type Observation struct {
 
 func (x *Observation) Reset() {
 	*x = Observation{}
-	mi := &file_abl_proto_msgTypes[24]
+	mi := &file_abl_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1594,7 +1671,7 @@ func (x *Observation) String() string {
 func (*Observation) ProtoMessage() {}
 
 func (x *Observation) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[24]
+	mi := &file_abl_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1607,7 +1684,7 @@ func (x *Observation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observation.ProtoReflect.Descriptor instead.
 func (*Observation) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{24}
+	return file_abl_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Observation) GetPredicates() []*Predicate {
@@ -1638,7 +1715,7 @@ type Examples struct {
 
 func (x *Examples) Reset() {
 	*x = Examples{}
-	mi := &file_abl_proto_msgTypes[25]
+	mi := &file_abl_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1650,7 +1727,7 @@ func (x *Examples) String() string {
 func (*Examples) ProtoMessage() {}
 
 func (x *Examples) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[25]
+	mi := &file_abl_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1663,7 +1740,7 @@ func (x *Examples) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Examples.ProtoReflect.Descriptor instead.
 func (*Examples) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{25}
+	return file_abl_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Examples) GetShapes() []*Shape {
@@ -1713,7 +1790,7 @@ type Cases struct {
 
 func (x *Cases) Reset() {
 	*x = Cases{}
-	mi := &file_abl_proto_msgTypes[26]
+	mi := &file_abl_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1725,7 +1802,7 @@ func (x *Cases) String() string {
 func (*Cases) ProtoMessage() {}
 
 func (x *Cases) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[26]
+	mi := &file_abl_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1738,7 +1815,7 @@ func (x *Cases) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cases.ProtoReflect.Descriptor instead.
 func (*Cases) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{26}
+	return file_abl_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Cases) GetShapes() []*Shape {
@@ -1772,7 +1849,7 @@ type DeduceRequest struct {
 
 func (x *DeduceRequest) Reset() {
 	*x = DeduceRequest{}
-	mi := &file_abl_proto_msgTypes[27]
+	mi := &file_abl_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1784,7 +1861,7 @@ func (x *DeduceRequest) String() string {
 func (*DeduceRequest) ProtoMessage() {}
 
 func (x *DeduceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[27]
+	mi := &file_abl_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1797,7 +1874,7 @@ func (x *DeduceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeduceRequest.ProtoReflect.Descriptor instead.
 func (*DeduceRequest) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{27}
+	return file_abl_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *DeduceRequest) GetKnowledge() *Knowledge {
@@ -1825,7 +1902,7 @@ type DeduceResponse struct {
 
 func (x *DeduceResponse) Reset() {
 	*x = DeduceResponse{}
-	mi := &file_abl_proto_msgTypes[28]
+	mi := &file_abl_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1837,7 +1914,7 @@ func (x *DeduceResponse) String() string {
 func (*DeduceResponse) ProtoMessage() {}
 
 func (x *DeduceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[28]
+	mi := &file_abl_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1850,7 +1927,7 @@ func (x *DeduceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeduceResponse.ProtoReflect.Descriptor instead.
 func (*DeduceResponse) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{28}
+	return file_abl_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *DeduceResponse) GetAtoms() []string {
@@ -1886,7 +1963,7 @@ type AbduceRequest struct {
 
 func (x *AbduceRequest) Reset() {
 	*x = AbduceRequest{}
-	mi := &file_abl_proto_msgTypes[29]
+	mi := &file_abl_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1898,7 +1975,7 @@ func (x *AbduceRequest) String() string {
 func (*AbduceRequest) ProtoMessage() {}
 
 func (x *AbduceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[29]
+	mi := &file_abl_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1911,7 +1988,7 @@ func (x *AbduceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbduceRequest.ProtoReflect.Descriptor instead.
 func (*AbduceRequest) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{29}
+	return file_abl_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *AbduceRequest) GetKnowledge() *Knowledge {
@@ -1961,7 +2038,7 @@ type AbduceResponse struct {
 
 func (x *AbduceResponse) Reset() {
 	*x = AbduceResponse{}
-	mi := &file_abl_proto_msgTypes[30]
+	mi := &file_abl_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1973,7 +2050,7 @@ func (x *AbduceResponse) String() string {
 func (*AbduceResponse) ProtoMessage() {}
 
 func (x *AbduceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[30]
+	mi := &file_abl_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1986,7 +2063,7 @@ func (x *AbduceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbduceResponse.ProtoReflect.Descriptor instead.
 func (*AbduceResponse) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{30}
+	return file_abl_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *AbduceResponse) GetOutcomes() []Outcome {
@@ -2047,7 +2124,7 @@ type ProveResponse struct {
 
 func (x *ProveResponse) Reset() {
 	*x = ProveResponse{}
-	mi := &file_abl_proto_msgTypes[31]
+	mi := &file_abl_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2059,7 +2136,7 @@ func (x *ProveResponse) String() string {
 func (*ProveResponse) ProtoMessage() {}
 
 func (x *ProveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[31]
+	mi := &file_abl_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2072,7 +2149,7 @@ func (x *ProveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProveResponse.ProtoReflect.Descriptor instead.
 func (*ProveResponse) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{31}
+	return file_abl_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *ProveResponse) GetProofs() []*Proof {
@@ -2095,7 +2172,7 @@ type Proof struct {
 
 func (x *Proof) Reset() {
 	*x = Proof{}
-	mi := &file_abl_proto_msgTypes[32]
+	mi := &file_abl_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2107,7 +2184,7 @@ func (x *Proof) String() string {
 func (*Proof) ProtoMessage() {}
 
 func (x *Proof) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[32]
+	mi := &file_abl_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2120,7 +2197,7 @@ func (x *Proof) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Proof.ProtoReflect.Descriptor instead.
 func (*Proof) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{32}
+	return file_abl_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Proof) GetLiteral() string {
@@ -2186,7 +2263,7 @@ type InduceRequest struct {
 
 func (x *InduceRequest) Reset() {
 	*x = InduceRequest{}
-	mi := &file_abl_proto_msgTypes[33]
+	mi := &file_abl_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2198,7 +2275,7 @@ func (x *InduceRequest) String() string {
 func (*InduceRequest) ProtoMessage() {}
 
 func (x *InduceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[33]
+	mi := &file_abl_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2211,7 +2288,7 @@ func (x *InduceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InduceRequest.ProtoReflect.Descriptor instead.
 func (*InduceRequest) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{33}
+	return file_abl_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *InduceRequest) GetKnowledge() *Knowledge {
@@ -2340,7 +2417,7 @@ type SymbolicTask struct {
 
 func (x *SymbolicTask) Reset() {
 	*x = SymbolicTask{}
-	mi := &file_abl_proto_msgTypes[34]
+	mi := &file_abl_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2352,7 +2429,7 @@ func (x *SymbolicTask) String() string {
 func (*SymbolicTask) ProtoMessage() {}
 
 func (x *SymbolicTask) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[34]
+	mi := &file_abl_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2365,7 +2442,7 @@ func (x *SymbolicTask) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SymbolicTask.ProtoReflect.Descriptor instead.
 func (*SymbolicTask) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{34}
+	return file_abl_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *SymbolicTask) GetText() []byte {
@@ -2438,7 +2515,7 @@ type InduceResponse struct {
 
 func (x *InduceResponse) Reset() {
 	*x = InduceResponse{}
-	mi := &file_abl_proto_msgTypes[35]
+	mi := &file_abl_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2450,7 +2527,7 @@ func (x *InduceResponse) String() string {
 func (*InduceResponse) ProtoMessage() {}
 
 func (x *InduceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[35]
+	mi := &file_abl_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2463,7 +2540,7 @@ func (x *InduceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InduceResponse.ProtoReflect.Descriptor instead.
 func (*InduceResponse) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{35}
+	return file_abl_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *InduceResponse) GetOutcome() Outcome {
@@ -2518,7 +2595,7 @@ type Hypothesis struct {
 
 func (x *Hypothesis) Reset() {
 	*x = Hypothesis{}
-	mi := &file_abl_proto_msgTypes[36]
+	mi := &file_abl_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2530,7 +2607,7 @@ func (x *Hypothesis) String() string {
 func (*Hypothesis) ProtoMessage() {}
 
 func (x *Hypothesis) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[36]
+	mi := &file_abl_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2543,7 +2620,7 @@ func (x *Hypothesis) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hypothesis.ProtoReflect.Descriptor instead.
 func (*Hypothesis) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{36}
+	return file_abl_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Hypothesis) GetRules() []string {
@@ -2569,7 +2646,7 @@ type Texts struct {
 
 func (x *Texts) Reset() {
 	*x = Texts{}
-	mi := &file_abl_proto_msgTypes[37]
+	mi := &file_abl_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2581,7 +2658,7 @@ func (x *Texts) String() string {
 func (*Texts) ProtoMessage() {}
 
 func (x *Texts) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[37]
+	mi := &file_abl_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2594,7 +2671,7 @@ func (x *Texts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Texts.ProtoReflect.Descriptor instead.
 func (*Texts) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{37}
+	return file_abl_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Texts) GetTexts() []string {
@@ -2616,7 +2693,7 @@ type Triple struct {
 
 func (x *Triple) Reset() {
 	*x = Triple{}
-	mi := &file_abl_proto_msgTypes[38]
+	mi := &file_abl_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2628,7 +2705,7 @@ func (x *Triple) String() string {
 func (*Triple) ProtoMessage() {}
 
 func (x *Triple) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[38]
+	mi := &file_abl_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2641,7 +2718,7 @@ func (x *Triple) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Triple.ProtoReflect.Descriptor instead.
 func (*Triple) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{38}
+	return file_abl_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Triple) GetSubject() string {
@@ -2676,7 +2753,7 @@ type Clue struct {
 
 func (x *Clue) Reset() {
 	*x = Clue{}
-	mi := &file_abl_proto_msgTypes[39]
+	mi := &file_abl_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2688,7 +2765,7 @@ func (x *Clue) String() string {
 func (*Clue) ProtoMessage() {}
 
 func (x *Clue) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[39]
+	mi := &file_abl_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2701,7 +2778,7 @@ func (x *Clue) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clue.ProtoReflect.Descriptor instead.
 func (*Clue) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{39}
+	return file_abl_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Clue) GetWordings() []*Triple {
@@ -2729,7 +2806,7 @@ type Peer struct {
 
 func (x *Peer) Reset() {
 	*x = Peer{}
-	mi := &file_abl_proto_msgTypes[40]
+	mi := &file_abl_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2741,7 +2818,7 @@ func (x *Peer) String() string {
 func (*Peer) ProtoMessage() {}
 
 func (x *Peer) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[40]
+	mi := &file_abl_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2754,7 +2831,7 @@ func (x *Peer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Peer.ProtoReflect.Descriptor instead.
 func (*Peer) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{40}
+	return file_abl_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Peer) GetName() string {
@@ -2782,7 +2859,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_abl_proto_msgTypes[41]
+	mi := &file_abl_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2794,7 +2871,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[41]
+	mi := &file_abl_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2807,7 +2884,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{41}
+	return file_abl_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Query) GetClues() []*Clue {
@@ -2848,7 +2925,7 @@ type NameRequest struct {
 
 func (x *NameRequest) Reset() {
 	*x = NameRequest{}
-	mi := &file_abl_proto_msgTypes[42]
+	mi := &file_abl_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2860,7 +2937,7 @@ func (x *NameRequest) String() string {
 func (*NameRequest) ProtoMessage() {}
 
 func (x *NameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[42]
+	mi := &file_abl_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2873,7 +2950,7 @@ func (x *NameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NameRequest.ProtoReflect.Descriptor instead.
 func (*NameRequest) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{42}
+	return file_abl_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *NameRequest) GetFiles() [][]byte {
@@ -2936,7 +3013,7 @@ type NameResponse struct {
 
 func (x *NameResponse) Reset() {
 	*x = NameResponse{}
-	mi := &file_abl_proto_msgTypes[43]
+	mi := &file_abl_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2948,7 +3025,7 @@ func (x *NameResponse) String() string {
 func (*NameResponse) ProtoMessage() {}
 
 func (x *NameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[43]
+	mi := &file_abl_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2961,7 +3038,7 @@ func (x *NameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NameResponse.ProtoReflect.Descriptor instead.
 func (*NameResponse) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{43}
+	return file_abl_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *NameResponse) GetRankings() []*Ranking {
@@ -2988,7 +3065,7 @@ type Ranking struct {
 
 func (x *Ranking) Reset() {
 	*x = Ranking{}
-	mi := &file_abl_proto_msgTypes[44]
+	mi := &file_abl_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3000,7 +3077,7 @@ func (x *Ranking) String() string {
 func (*Ranking) ProtoMessage() {}
 
 func (x *Ranking) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[44]
+	mi := &file_abl_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3013,7 +3090,7 @@ func (x *Ranking) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ranking.ProtoReflect.Descriptor instead.
 func (*Ranking) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{44}
+	return file_abl_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *Ranking) GetMatches() []*Match {
@@ -3043,7 +3120,7 @@ type Match struct {
 
 func (x *Match) Reset() {
 	*x = Match{}
-	mi := &file_abl_proto_msgTypes[45]
+	mi := &file_abl_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3055,7 +3132,7 @@ func (x *Match) String() string {
 func (*Match) ProtoMessage() {}
 
 func (x *Match) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[45]
+	mi := &file_abl_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3068,7 +3145,7 @@ func (x *Match) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Match.ProtoReflect.Descriptor instead.
 func (*Match) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{45}
+	return file_abl_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *Match) GetEntity() string {
@@ -3116,7 +3193,7 @@ type Support struct {
 
 func (x *Support) Reset() {
 	*x = Support{}
-	mi := &file_abl_proto_msgTypes[46]
+	mi := &file_abl_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3128,7 +3205,7 @@ func (x *Support) String() string {
 func (*Support) ProtoMessage() {}
 
 func (x *Support) ProtoReflect() protoreflect.Message {
-	mi := &file_abl_proto_msgTypes[46]
+	mi := &file_abl_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3141,7 +3218,7 @@ func (x *Support) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Support.ProtoReflect.Descriptor instead.
 func (*Support) Descriptor() ([]byte, []int) {
-	return file_abl_proto_rawDescGZIP(), []int{46}
+	return file_abl_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *Support) GetEdge() *Triple {
@@ -3172,19 +3249,23 @@ const file_abl_proto_rawDesc = "" +
 	"\x06values\x18\x02 \x03(\x02R\x06values\";\n" +
 	"\aIntRows\x12\x18\n" +
 	"\alengths\x18\x01 \x03(\x05R\alengths\x12\x16\n" +
-	"\x06values\x18\x02 \x03(\x05R\x06values\"\xbd\x01\n" +
+	"\x06values\x18\x02 \x03(\x05R\x06values\"\xef\x01\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x18\n" +
 	"\aservice\x18\x03 \x01(\tR\aservice\x12\x18\n" +
 	"\asummary\x18\x04 \x01(\tR\asummary\x12(\n" +
 	"\aoptions\x18\x05 \x03(\v2\x0e.abl.v1.OptionR\aoptions\x12\"\n" +
-	"\fcapabilities\x18\x06 \x03(\tR\fcapabilities\"p\n" +
+	"\fcapabilities\x18\x06 \x03(\tR\fcapabilities\x12\x16\n" +
+	"\x06device\x18\a \x01(\tR\x06device\x12\x18\n" +
+	"\aruntime\x18\b \x01(\tR\aruntime\"\x9a\x01\n" +
 	"\x06Option\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12!\n" +
 	"\fdefault_json\x18\x02 \x01(\tR\vdefaultJson\x12\x12\n" +
 	"\x04help\x18\x03 \x01(\tR\x04help\x12\x1b\n" +
-	"\truns_code\x18\x04 \x01(\bR\brunsCode\"w\n" +
+	"\truns_code\x18\x04 \x01(\bR\brunsCode\x12\x12\n" +
+	"\x04path\x18\x05 \x01(\bR\x04path\x12\x14\n" +
+	"\x05local\x18\x06 \x01(\bR\x05local\"w\n" +
 	"\x06Config\x12!\n" +
 	"\foptions_json\x18\x01 \x01(\tR\voptionsJson\x12\x16\n" +
 	"\x06effort\x18\x02 \x01(\tR\x06effort\x12\x18\n" +
@@ -3225,7 +3306,9 @@ const file_abl_proto_rawDesc = "" +
 	"\rprobabilities\x18\x01 \x01(\v2\x0e.abl.v1.MatrixR\rprobabilities\x12.\n" +
 	"\n" +
 	"embeddings\x18\x02 \x01(\v2\x0e.abl.v1.MatrixR\n" +
-	"embeddings\"\x1c\n" +
+	"embeddings\"\x1a\n" +
+	"\x04File\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\fR\x04path\"\x1c\n" +
 	"\x06Folder\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\fR\x04path\"\x86\x01\n" +
 	"\x06Sample\x12.\n" +
@@ -3410,7 +3493,7 @@ const file_abl_proto_rawDesc = "" +
 	"\rNOT_INSTALLED\x10\x052e\n" +
 	"\aBackend\x12.\n" +
 	"\bDescribe\x12\r.abl.v1.Empty\x1a\x13.abl.v1.Description\x12*\n" +
-	"\tConfigure\x12\x0e.abl.v1.Config\x1a\r.abl.v1.Empty2\xa8\x02\n" +
+	"\tConfigure\x12\x0e.abl.v1.Config\x1a\r.abl.v1.Empty2\xcf\x02\n" +
 	"\n" +
 	"Perception\x12.\n" +
 	"\x06Create\x12\x15.abl.v1.CreateRequest\x1a\r.abl.v1.Empty\x12*\n" +
@@ -3418,7 +3501,8 @@ const file_abl_proto_rawDesc = "" +
 	"\x05Train\x12\x14.abl.v1.TrainRequest\x1a\x15.abl.v1.TrainResponse\x12:\n" +
 	"\aPredict\x12\x16.abl.v1.PredictRequest\x1a\x17.abl.v1.PredictResponse\x12%\n" +
 	"\x04Save\x12\x0e.abl.v1.Folder\x1a\r.abl.v1.Empty\x12%\n" +
-	"\x04Load\x12\x0e.abl.v1.Folder\x1a\r.abl.v1.Empty2B\n" +
+	"\x04Load\x12\x0e.abl.v1.Folder\x1a\r.abl.v1.Empty\x12%\n" +
+	"\x06Export\x12\f.abl.v1.File\x1a\r.abl.v1.Empty2B\n" +
 	"\aNovelty\x127\n" +
 	"\x06Detect\x12\x15.abl.v1.DetectRequest\x1a\x16.abl.v1.DetectResponse2\xb4\x01\n" +
 	"\tAbduction\x127\n" +
@@ -3445,7 +3529,7 @@ func file_abl_proto_rawDescGZIP() []byte {
 }
 
 var file_abl_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_abl_proto_msgTypes = make([]protoimpl.MessageInfo, 47)
+var file_abl_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
 var file_abl_proto_goTypes = []any{
 	(Outcome)(0),            // 0: abl.v1.Outcome
 	(*Empty)(nil),           // 1: abl.v1.Empty
@@ -3462,39 +3546,40 @@ var file_abl_proto_goTypes = []any{
 	(*TrainResponse)(nil),   // 12: abl.v1.TrainResponse
 	(*PredictRequest)(nil),  // 13: abl.v1.PredictRequest
 	(*PredictResponse)(nil), // 14: abl.v1.PredictResponse
-	(*Folder)(nil),          // 15: abl.v1.Folder
-	(*Sample)(nil),          // 16: abl.v1.Sample
-	(*DetectRequest)(nil),   // 17: abl.v1.DetectRequest
-	(*DetectResponse)(nil),  // 18: abl.v1.DetectResponse
-	(*Knowledge)(nil),       // 19: abl.v1.Knowledge
-	(*Source)(nil),          // 20: abl.v1.Source
-	(*Concept)(nil),         // 21: abl.v1.Concept
-	(*Predicate)(nil),       // 22: abl.v1.Predicate
-	(*Shape)(nil),           // 23: abl.v1.Shape
-	(*Slot)(nil),            // 24: abl.v1.Slot
-	(*Observation)(nil),     // 25: abl.v1.Observation
-	(*Examples)(nil),        // 26: abl.v1.Examples
-	(*Cases)(nil),           // 27: abl.v1.Cases
-	(*DeduceRequest)(nil),   // 28: abl.v1.DeduceRequest
-	(*DeduceResponse)(nil),  // 29: abl.v1.DeduceResponse
-	(*AbduceRequest)(nil),   // 30: abl.v1.AbduceRequest
-	(*AbduceResponse)(nil),  // 31: abl.v1.AbduceResponse
-	(*ProveResponse)(nil),   // 32: abl.v1.ProveResponse
-	(*Proof)(nil),           // 33: abl.v1.Proof
-	(*InduceRequest)(nil),   // 34: abl.v1.InduceRequest
-	(*SymbolicTask)(nil),    // 35: abl.v1.SymbolicTask
-	(*InduceResponse)(nil),  // 36: abl.v1.InduceResponse
-	(*Hypothesis)(nil),      // 37: abl.v1.Hypothesis
-	(*Texts)(nil),           // 38: abl.v1.Texts
-	(*Triple)(nil),          // 39: abl.v1.Triple
-	(*Clue)(nil),            // 40: abl.v1.Clue
-	(*Peer)(nil),            // 41: abl.v1.Peer
-	(*Query)(nil),           // 42: abl.v1.Query
-	(*NameRequest)(nil),     // 43: abl.v1.NameRequest
-	(*NameResponse)(nil),    // 44: abl.v1.NameResponse
-	(*Ranking)(nil),         // 45: abl.v1.Ranking
-	(*Match)(nil),           // 46: abl.v1.Match
-	(*Support)(nil),         // 47: abl.v1.Support
+	(*File)(nil),            // 15: abl.v1.File
+	(*Folder)(nil),          // 16: abl.v1.Folder
+	(*Sample)(nil),          // 17: abl.v1.Sample
+	(*DetectRequest)(nil),   // 18: abl.v1.DetectRequest
+	(*DetectResponse)(nil),  // 19: abl.v1.DetectResponse
+	(*Knowledge)(nil),       // 20: abl.v1.Knowledge
+	(*Source)(nil),          // 21: abl.v1.Source
+	(*Concept)(nil),         // 22: abl.v1.Concept
+	(*Predicate)(nil),       // 23: abl.v1.Predicate
+	(*Shape)(nil),           // 24: abl.v1.Shape
+	(*Slot)(nil),            // 25: abl.v1.Slot
+	(*Observation)(nil),     // 26: abl.v1.Observation
+	(*Examples)(nil),        // 27: abl.v1.Examples
+	(*Cases)(nil),           // 28: abl.v1.Cases
+	(*DeduceRequest)(nil),   // 29: abl.v1.DeduceRequest
+	(*DeduceResponse)(nil),  // 30: abl.v1.DeduceResponse
+	(*AbduceRequest)(nil),   // 31: abl.v1.AbduceRequest
+	(*AbduceResponse)(nil),  // 32: abl.v1.AbduceResponse
+	(*ProveResponse)(nil),   // 33: abl.v1.ProveResponse
+	(*Proof)(nil),           // 34: abl.v1.Proof
+	(*InduceRequest)(nil),   // 35: abl.v1.InduceRequest
+	(*SymbolicTask)(nil),    // 36: abl.v1.SymbolicTask
+	(*InduceResponse)(nil),  // 37: abl.v1.InduceResponse
+	(*Hypothesis)(nil),      // 38: abl.v1.Hypothesis
+	(*Texts)(nil),           // 39: abl.v1.Texts
+	(*Triple)(nil),          // 40: abl.v1.Triple
+	(*Clue)(nil),            // 41: abl.v1.Clue
+	(*Peer)(nil),            // 42: abl.v1.Peer
+	(*Query)(nil),           // 43: abl.v1.Query
+	(*NameRequest)(nil),     // 44: abl.v1.NameRequest
+	(*NameResponse)(nil),    // 45: abl.v1.NameResponse
+	(*Ranking)(nil),         // 46: abl.v1.Ranking
+	(*Match)(nil),           // 47: abl.v1.Match
+	(*Support)(nil),         // 48: abl.v1.Support
 }
 var file_abl_proto_depIdxs = []int32{
 	6,  // 0: abl.v1.Description.options:type_name -> abl.v1.Option
@@ -3506,78 +3591,80 @@ var file_abl_proto_depIdxs = []int32{
 	2,  // 6: abl.v1.PredictResponse.embeddings:type_name -> abl.v1.Matrix
 	2,  // 7: abl.v1.Sample.embeddings:type_name -> abl.v1.Matrix
 	2,  // 8: abl.v1.Sample.probabilities:type_name -> abl.v1.Matrix
-	16, // 9: abl.v1.DetectRequest.reference:type_name -> abl.v1.Sample
-	16, // 10: abl.v1.DetectRequest.holdout:type_name -> abl.v1.Sample
-	16, // 11: abl.v1.DetectRequest.pool:type_name -> abl.v1.Sample
+	17, // 9: abl.v1.DetectRequest.reference:type_name -> abl.v1.Sample
+	17, // 10: abl.v1.DetectRequest.holdout:type_name -> abl.v1.Sample
+	17, // 11: abl.v1.DetectRequest.pool:type_name -> abl.v1.Sample
 	4,  // 12: abl.v1.DetectResponse.groupings:type_name -> abl.v1.IntRows
-	20, // 13: abl.v1.Knowledge.sources:type_name -> abl.v1.Source
-	21, // 14: abl.v1.Knowledge.concepts:type_name -> abl.v1.Concept
-	22, // 15: abl.v1.Knowledge.targets:type_name -> abl.v1.Predicate
-	24, // 16: abl.v1.Shape.slots:type_name -> abl.v1.Slot
-	22, // 17: abl.v1.Observation.predicates:type_name -> abl.v1.Predicate
-	23, // 18: abl.v1.Examples.shapes:type_name -> abl.v1.Shape
-	25, // 19: abl.v1.Examples.observations:type_name -> abl.v1.Observation
+	21, // 13: abl.v1.Knowledge.sources:type_name -> abl.v1.Source
+	22, // 14: abl.v1.Knowledge.concepts:type_name -> abl.v1.Concept
+	23, // 15: abl.v1.Knowledge.targets:type_name -> abl.v1.Predicate
+	25, // 16: abl.v1.Shape.slots:type_name -> abl.v1.Slot
+	23, // 17: abl.v1.Observation.predicates:type_name -> abl.v1.Predicate
+	24, // 18: abl.v1.Examples.shapes:type_name -> abl.v1.Shape
+	26, // 19: abl.v1.Examples.observations:type_name -> abl.v1.Observation
 	3,  // 20: abl.v1.Examples.beliefs:type_name -> abl.v1.FloatRows
-	23, // 21: abl.v1.Cases.shapes:type_name -> abl.v1.Shape
+	24, // 21: abl.v1.Cases.shapes:type_name -> abl.v1.Shape
 	4,  // 22: abl.v1.Cases.labels:type_name -> abl.v1.IntRows
-	19, // 23: abl.v1.DeduceRequest.knowledge:type_name -> abl.v1.Knowledge
-	27, // 24: abl.v1.DeduceRequest.cases:type_name -> abl.v1.Cases
+	20, // 23: abl.v1.DeduceRequest.knowledge:type_name -> abl.v1.Knowledge
+	28, // 24: abl.v1.DeduceRequest.cases:type_name -> abl.v1.Cases
 	4,  // 25: abl.v1.DeduceResponse.targets:type_name -> abl.v1.IntRows
-	19, // 26: abl.v1.AbduceRequest.knowledge:type_name -> abl.v1.Knowledge
-	26, // 27: abl.v1.AbduceRequest.examples:type_name -> abl.v1.Examples
+	20, // 26: abl.v1.AbduceRequest.knowledge:type_name -> abl.v1.Knowledge
+	27, // 27: abl.v1.AbduceRequest.examples:type_name -> abl.v1.Examples
 	0,  // 28: abl.v1.AbduceResponse.outcomes:type_name -> abl.v1.Outcome
 	3,  // 29: abl.v1.AbduceResponse.posteriors:type_name -> abl.v1.FloatRows
 	4,  // 30: abl.v1.AbduceResponse.best_labels:type_name -> abl.v1.IntRows
-	33, // 31: abl.v1.ProveResponse.proofs:type_name -> abl.v1.Proof
-	33, // 32: abl.v1.Proof.premises:type_name -> abl.v1.Proof
-	19, // 33: abl.v1.InduceRequest.knowledge:type_name -> abl.v1.Knowledge
-	20, // 34: abl.v1.InduceRequest.bias:type_name -> abl.v1.Source
-	26, // 35: abl.v1.InduceRequest.examples:type_name -> abl.v1.Examples
-	35, // 36: abl.v1.InduceRequest.symbolic:type_name -> abl.v1.SymbolicTask
+	34, // 31: abl.v1.ProveResponse.proofs:type_name -> abl.v1.Proof
+	34, // 32: abl.v1.Proof.premises:type_name -> abl.v1.Proof
+	20, // 33: abl.v1.InduceRequest.knowledge:type_name -> abl.v1.Knowledge
+	21, // 34: abl.v1.InduceRequest.bias:type_name -> abl.v1.Source
+	27, // 35: abl.v1.InduceRequest.examples:type_name -> abl.v1.Examples
+	36, // 36: abl.v1.InduceRequest.symbolic:type_name -> abl.v1.SymbolicTask
 	0,  // 37: abl.v1.InduceResponse.outcome:type_name -> abl.v1.Outcome
-	37, // 38: abl.v1.InduceResponse.hypotheses:type_name -> abl.v1.Hypothesis
-	39, // 39: abl.v1.Clue.wordings:type_name -> abl.v1.Triple
-	40, // 40: abl.v1.Peer.clues:type_name -> abl.v1.Clue
-	40, // 41: abl.v1.Query.clues:type_name -> abl.v1.Clue
-	41, // 42: abl.v1.Query.peers:type_name -> abl.v1.Peer
-	42, // 43: abl.v1.NameRequest.queries:type_name -> abl.v1.Query
+	38, // 38: abl.v1.InduceResponse.hypotheses:type_name -> abl.v1.Hypothesis
+	40, // 39: abl.v1.Clue.wordings:type_name -> abl.v1.Triple
+	41, // 40: abl.v1.Peer.clues:type_name -> abl.v1.Clue
+	41, // 41: abl.v1.Query.clues:type_name -> abl.v1.Clue
+	42, // 42: abl.v1.Query.peers:type_name -> abl.v1.Peer
+	43, // 43: abl.v1.NameRequest.queries:type_name -> abl.v1.Query
 	2,  // 44: abl.v1.NameRequest.vectors:type_name -> abl.v1.Matrix
-	45, // 45: abl.v1.NameResponse.rankings:type_name -> abl.v1.Ranking
-	46, // 46: abl.v1.Ranking.matches:type_name -> abl.v1.Match
-	47, // 47: abl.v1.Match.evidence:type_name -> abl.v1.Support
-	39, // 48: abl.v1.Support.edge:type_name -> abl.v1.Triple
+	46, // 45: abl.v1.NameResponse.rankings:type_name -> abl.v1.Ranking
+	47, // 46: abl.v1.Ranking.matches:type_name -> abl.v1.Match
+	48, // 47: abl.v1.Match.evidence:type_name -> abl.v1.Support
+	40, // 48: abl.v1.Support.edge:type_name -> abl.v1.Triple
 	1,  // 49: abl.v1.Backend.Describe:input_type -> abl.v1.Empty
 	7,  // 50: abl.v1.Backend.Configure:input_type -> abl.v1.Config
 	9,  // 51: abl.v1.Perception.Create:input_type -> abl.v1.CreateRequest
 	10, // 52: abl.v1.Perception.Grow:input_type -> abl.v1.GrowRequest
 	11, // 53: abl.v1.Perception.Train:input_type -> abl.v1.TrainRequest
 	13, // 54: abl.v1.Perception.Predict:input_type -> abl.v1.PredictRequest
-	15, // 55: abl.v1.Perception.Save:input_type -> abl.v1.Folder
-	15, // 56: abl.v1.Perception.Load:input_type -> abl.v1.Folder
-	17, // 57: abl.v1.Novelty.Detect:input_type -> abl.v1.DetectRequest
-	28, // 58: abl.v1.Abduction.Deduce:input_type -> abl.v1.DeduceRequest
-	30, // 59: abl.v1.Abduction.Abduce:input_type -> abl.v1.AbduceRequest
-	28, // 60: abl.v1.Abduction.Prove:input_type -> abl.v1.DeduceRequest
-	34, // 61: abl.v1.Induction.Induce:input_type -> abl.v1.InduceRequest
-	43, // 62: abl.v1.Graph.Name:input_type -> abl.v1.NameRequest
-	38, // 63: abl.v1.Text.Embed:input_type -> abl.v1.Texts
-	5,  // 64: abl.v1.Backend.Describe:output_type -> abl.v1.Description
-	1,  // 65: abl.v1.Backend.Configure:output_type -> abl.v1.Empty
-	1,  // 66: abl.v1.Perception.Create:output_type -> abl.v1.Empty
-	1,  // 67: abl.v1.Perception.Grow:output_type -> abl.v1.Empty
-	12, // 68: abl.v1.Perception.Train:output_type -> abl.v1.TrainResponse
-	14, // 69: abl.v1.Perception.Predict:output_type -> abl.v1.PredictResponse
-	1,  // 70: abl.v1.Perception.Save:output_type -> abl.v1.Empty
-	1,  // 71: abl.v1.Perception.Load:output_type -> abl.v1.Empty
-	18, // 72: abl.v1.Novelty.Detect:output_type -> abl.v1.DetectResponse
-	29, // 73: abl.v1.Abduction.Deduce:output_type -> abl.v1.DeduceResponse
-	31, // 74: abl.v1.Abduction.Abduce:output_type -> abl.v1.AbduceResponse
-	32, // 75: abl.v1.Abduction.Prove:output_type -> abl.v1.ProveResponse
-	36, // 76: abl.v1.Induction.Induce:output_type -> abl.v1.InduceResponse
-	44, // 77: abl.v1.Graph.Name:output_type -> abl.v1.NameResponse
-	2,  // 78: abl.v1.Text.Embed:output_type -> abl.v1.Matrix
-	64, // [64:79] is the sub-list for method output_type
-	49, // [49:64] is the sub-list for method input_type
+	16, // 55: abl.v1.Perception.Save:input_type -> abl.v1.Folder
+	16, // 56: abl.v1.Perception.Load:input_type -> abl.v1.Folder
+	15, // 57: abl.v1.Perception.Export:input_type -> abl.v1.File
+	18, // 58: abl.v1.Novelty.Detect:input_type -> abl.v1.DetectRequest
+	29, // 59: abl.v1.Abduction.Deduce:input_type -> abl.v1.DeduceRequest
+	31, // 60: abl.v1.Abduction.Abduce:input_type -> abl.v1.AbduceRequest
+	29, // 61: abl.v1.Abduction.Prove:input_type -> abl.v1.DeduceRequest
+	35, // 62: abl.v1.Induction.Induce:input_type -> abl.v1.InduceRequest
+	44, // 63: abl.v1.Graph.Name:input_type -> abl.v1.NameRequest
+	39, // 64: abl.v1.Text.Embed:input_type -> abl.v1.Texts
+	5,  // 65: abl.v1.Backend.Describe:output_type -> abl.v1.Description
+	1,  // 66: abl.v1.Backend.Configure:output_type -> abl.v1.Empty
+	1,  // 67: abl.v1.Perception.Create:output_type -> abl.v1.Empty
+	1,  // 68: abl.v1.Perception.Grow:output_type -> abl.v1.Empty
+	12, // 69: abl.v1.Perception.Train:output_type -> abl.v1.TrainResponse
+	14, // 70: abl.v1.Perception.Predict:output_type -> abl.v1.PredictResponse
+	1,  // 71: abl.v1.Perception.Save:output_type -> abl.v1.Empty
+	1,  // 72: abl.v1.Perception.Load:output_type -> abl.v1.Empty
+	1,  // 73: abl.v1.Perception.Export:output_type -> abl.v1.Empty
+	19, // 74: abl.v1.Novelty.Detect:output_type -> abl.v1.DetectResponse
+	30, // 75: abl.v1.Abduction.Deduce:output_type -> abl.v1.DeduceResponse
+	32, // 76: abl.v1.Abduction.Abduce:output_type -> abl.v1.AbduceResponse
+	33, // 77: abl.v1.Abduction.Prove:output_type -> abl.v1.ProveResponse
+	37, // 78: abl.v1.Induction.Induce:output_type -> abl.v1.InduceResponse
+	45, // 79: abl.v1.Graph.Name:output_type -> abl.v1.NameResponse
+	2,  // 80: abl.v1.Text.Embed:output_type -> abl.v1.Matrix
+	65, // [65:81] is the sub-list for method output_type
+	49, // [49:65] is the sub-list for method input_type
 	49, // [49:49] is the sub-list for extension type_name
 	49, // [49:49] is the sub-list for extension extendee
 	0,  // [0:49] is the sub-list for field type_name
@@ -3594,7 +3681,7 @@ func file_abl_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_abl_proto_rawDesc), len(file_abl_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   47,
+			NumMessages:   48,
 			NumExtensions: 0,
 			NumServices:   7,
 		},

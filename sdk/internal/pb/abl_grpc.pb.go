@@ -180,6 +180,7 @@ const (
 	Perception_Predict_FullMethodName = "/abl.v1.Perception/Predict"
 	Perception_Save_FullMethodName    = "/abl.v1.Perception/Save"
 	Perception_Load_FullMethodName    = "/abl.v1.Perception/Load"
+	Perception_Export_FullMethodName  = "/abl.v1.Perception/Export"
 )
 
 // PerceptionClient is the client API for Perception service.
@@ -202,6 +203,10 @@ type PerceptionClient interface {
 	Save(ctx context.Context, in *Folder, opts ...grpc.CallOption) (*Empty, error)
 	// Replaces the model. The folder may have moved, and may come from a stranger.
 	Load(ctx context.Context, in *Folder, opts ...grpc.CallOption) (*Empty, error)
+	// With the capability "export": writes the model as one ONNX file. Its one input is a batch of
+	// unscaled items, as floats, [n, channels, height, width] or [n, features]. Its one output is
+	// the probabilities that Predict would give.
+	Export(ctx context.Context, in *File, opts ...grpc.CallOption) (*Empty, error)
 }
 
 type perceptionClient struct {
@@ -272,6 +277,16 @@ func (c *perceptionClient) Load(ctx context.Context, in *Folder, opts ...grpc.Ca
 	return out, nil
 }
 
+func (c *perceptionClient) Export(ctx context.Context, in *File, opts ...grpc.CallOption) (*Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Empty)
+	err := c.cc.Invoke(ctx, Perception_Export_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // PerceptionServer is the server API for Perception service.
 // All implementations must embed UnimplementedPerceptionServer
 // for forward compatibility.
@@ -292,6 +307,10 @@ type PerceptionServer interface {
 	Save(context.Context, *Folder) (*Empty, error)
 	// Replaces the model. The folder may have moved, and may come from a stranger.
 	Load(context.Context, *Folder) (*Empty, error)
+	// With the capability "export": writes the model as one ONNX file. Its one input is a batch of
+	// unscaled items, as floats, [n, channels, height, width] or [n, features]. Its one output is
+	// the probabilities that Predict would give.
+	Export(context.Context, *File) (*Empty, error)
 	mustEmbedUnimplementedPerceptionServer()
 }
 
@@ -319,6 +338,9 @@ func (UnimplementedPerceptionServer) Save(context.Context, *Folder) (*Empty, err
 }
 func (UnimplementedPerceptionServer) Load(context.Context, *Folder) (*Empty, error) {
 	return nil, status.Errorf(codes.Unimplemented, "method Load not implemented")
+}
+func (UnimplementedPerceptionServer) Export(context.Context, *File) (*Empty, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method Export not implemented")
 }
 func (UnimplementedPerceptionServer) mustEmbedUnimplementedPerceptionServer() {}
 func (UnimplementedPerceptionServer) testEmbeddedByValue()                    {}
@@ -449,6 +471,24 @@ func _Perception_Load_Handler(srv interface{}, ctx context.Context, dec func(int
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Perception_Export_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(File)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PerceptionServer).Export(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Perception_Export_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PerceptionServer).Export(ctx, req.(*File))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Perception_ServiceDesc is the grpc.ServiceDesc for Perception service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -479,6 +519,10 @@ var Perception_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Load",
 			Handler:    _Perception_Load_Handler,
+		},
+		{
+			MethodName: "Export",
+			Handler:    _Perception_Export_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},
