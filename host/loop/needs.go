@@ -13,6 +13,9 @@ func Needs(problem *task.Problem) map[sdk.Service][]sdk.Capability {
 		sdk.Perception: nil,
 		sdk.Abduction:  {sdk.Posteriors},
 	}
+	if problem.Select == task.Similarity {
+		needs[sdk.Perception] = []sdk.Capability{sdk.Embeds}
+	}
 	if slices.ContainsFunc(problem.New, task.NewClasses.Possible) {
 		needs[sdk.Perception] = []sdk.Capability{sdk.Embeds, sdk.Grows}
 		needs[sdk.Novelty] = nil

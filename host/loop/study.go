@@ -32,11 +32,14 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 	if err != nil {
 		return fit{}, err
 	}
-	fitted, err := l.abduce(ctx, &l.state.Knowledge, evidence, true)
+	fitted, err := l.abduce(ctx, &l.state.Knowledge, evidence, !l.Problem.Select.Hard())
 	if err != nil {
 		return fit{}, err
 	}
-	lessons := l.revisedLessons(examples, fitted)
+	lessons, err := l.selectedLessons(ctx, examples, fitted)
+	if err != nil {
+		return fit{}, err
+	}
 	pace := float64(len(examples)) / float64(len(examples)+noiseMemory)
 	l.state.Noise += pace * (fitted.distrust(l.state.Noise) - l.state.Noise)
 

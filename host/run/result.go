@@ -114,6 +114,9 @@ func settingsUsed(t *task.Task, plugins supervisor.Plugins) map[string]any {
 			used["timeout"], used["change-known"] = rules.Timeout.String(), rules.ChangeKnown
 			used["pin"], used["forbid"] = orEmpty(rules.Pinned), orEmpty(rules.Forbidden)
 		}
+		if service == sdk.Abduction {
+			used["select"] = spec.Select
+		}
 		into[string(service)] = used
 	}
 	return settings

@@ -24,7 +24,7 @@ func (s *Spec) Load(ctx context.Context, scratch string, seed uint64) (*Task, er
 	}
 	t := &Task{
 		Spec:    s,
-		Problem: &Problem{New: s.new, Exclusive: s.exclusive, Frequencies: frequencies, Loop: s.Loop, Rules: s.Rules},
+		Problem: &Problem{New: s.new, Exclusive: s.exclusive, Frequencies: frequencies, Loop: s.Loop, Rules: s.Rules, Select: s.Select},
 		Key:     &Key{},
 		Layout:  &Layout{Format: layoutFormat, Kinds: slices.Clone(s.kinds), Ignore: s.data.ignore},
 	}

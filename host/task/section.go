@@ -40,6 +40,9 @@ func hostKeys(service sdk.Service) []string {
 	if service == sdk.Induction {
 		return []string{"plugin", "timeout", "change-known", "pin", "forbid"}
 	}
+	if service == sdk.Abduction {
+		return []string{"plugin", "select"}
+	}
 	return []string{"plugin"}
 }
 

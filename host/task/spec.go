@@ -36,6 +36,7 @@ type Spec struct {
 	Induction  Section
 	Loop       LoopSettings
 	Rules      RuleSettings
+	Select     Selection
 
 	root      *node
 	knowledge []located
@@ -132,6 +133,7 @@ func (r *specReader) read(root *node) {
 	r.readIgnored(root)
 	s.Novelty = r.service(root, sdk.Novelty)
 	s.Abduction = r.service(root, sdk.Abduction)
+	s.Select = r.selection(root.get("abduction"))
 	s.Induction = r.service(root, sdk.Induction)
 	s.Rules = r.ruleSettings(root.get("induction"))
 	s.Loop = r.loopSettings(root.get("loop"))

@@ -61,6 +61,7 @@ type Problem struct {
 	Train       []Example
 	Loop        LoopSettings
 	Rules       RuleSettings
+	Select      Selection
 }
 
 // NewClasses says how many unlisted classes a concept may have.
