@@ -71,8 +71,9 @@ type NameResponse struct {
 
 // A Ranking answers a Query.
 type Ranking struct {
-	Matches []Match `json:"matches"`        // best first; none for "no match"
-	Note    string  `json:"note,omitempty"` // why there is no match, or what else the user should know
+	Matches []Match `json:"matches"`          // best first; none for "no match"
+	Note    string  `json:"note,omitempty"`   // why there is no match
+	Method  string  `json:"method,omitempty"` // how the names were ranked, in a line
 }
 
 // Basis says what a name rests on.

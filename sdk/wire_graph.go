@@ -105,7 +105,7 @@ func decodeQuery(q *pb.Query) Query {
 }
 
 func encodeRanking(r Ranking) *pb.Ranking {
-	return &pb.Ranking{Note: r.Note, Matches: each(r.Matches, func(m Match) *pb.Match {
+	return &pb.Ranking{Note: r.Note, Method: r.Method, Matches: each(r.Matches, func(m Match) *pb.Match {
 		evidence := each(m.Evidence, func(e Support) *pb.Support {
 			return &pb.Support{Edge: encodeTriple(e.Triple), Supports: e.Supports}
 		})
@@ -114,7 +114,7 @@ func encodeRanking(r Ranking) *pb.Ranking {
 }
 
 func decodeRanking(r *pb.Ranking) Ranking {
-	return Ranking{Note: r.Note, Matches: each(r.Matches, func(m *pb.Match) Match {
+	return Ranking{Note: r.Note, Method: r.Method, Matches: each(r.Matches, func(m *pb.Match) Match {
 		evidence := each(m.Evidence, func(e *pb.Support) Support {
 			return Support{Triple: decodeTriple(e.Edge), Supports: e.Supports}
 		})

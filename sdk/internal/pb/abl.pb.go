@@ -3058,7 +3058,8 @@ func (x *NameResponse) GetTexts() []string {
 type Ranking struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Matches       []*Match               `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"` // best first; none for "no match"
-	Note          string                 `protobuf:"bytes,2,opt,name=note,proto3" json:"note,omitempty"`       // why there is no match, or what else the user should know
+	Note          string                 `protobuf:"bytes,2,opt,name=note,proto3" json:"note,omitempty"`       // why there is no match
+	Method        string                 `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`   // how the names were ranked, in a line; may be empty
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3103,6 +3104,13 @@ func (x *Ranking) GetMatches() []*Match {
 func (x *Ranking) GetNote() string {
 	if x != nil {
 		return x.Note
+	}
+	return ""
+}
+
+func (x *Ranking) GetMethod() string {
+	if x != nil {
+		return x.Method
 	}
 	return ""
 }
@@ -3470,10 +3478,11 @@ const file_abl_proto_rawDesc = "" +
 	"\avectors\x18\a \x01(\v2\x0e.abl.v1.MatrixR\avectors\"Q\n" +
 	"\fNameResponse\x12+\n" +
 	"\brankings\x18\x01 \x03(\v2\x0f.abl.v1.RankingR\brankings\x12\x14\n" +
-	"\x05texts\x18\x02 \x03(\tR\x05texts\"F\n" +
+	"\x05texts\x18\x02 \x03(\tR\x05texts\"^\n" +
 	"\aRanking\x12'\n" +
 	"\amatches\x18\x01 \x03(\v2\r.abl.v1.MatchR\amatches\x12\x12\n" +
-	"\x04note\x18\x02 \x01(\tR\x04note\"\x8a\x01\n" +
+	"\x04note\x18\x02 \x01(\tR\x04note\x12\x16\n" +
+	"\x06method\x18\x03 \x01(\tR\x06method\"\x8a\x01\n" +
 	"\x05Match\x12\x16\n" +
 	"\x06entity\x18\x01 \x01(\tR\x06entity\x12\x10\n" +
 	"\x03iri\x18\x02 \x01(\tR\x03iri\x12\x14\n" +
