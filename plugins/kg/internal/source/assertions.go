@@ -3,9 +3,6 @@ package source
 import (
 	"bytes"
 	"encoding/json"
-	"math"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -71,12 +68,4 @@ func weightIn(object []byte) []byte {
 	}
 	value := object[at+len(key):]
 	return value[:bytes.IndexAny(value, ",}")]
-}
-
-func parseWeight(text string) (float32, bool) {
-	if text = strings.TrimSpace(text); text == "" || text == "null" {
-		return 1, true
-	}
-	weight, err := strconv.ParseFloat(text, 32)
-	return float32(weight), err == nil && !math.IsNaN(weight) && !math.IsInf(weight, 0)
 }

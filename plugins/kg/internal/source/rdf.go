@@ -93,7 +93,7 @@ func (s spelling) appendTo(text []byte) []byte {
 
 func (d *decoder) start() {
 	batch, result := d.batch, make(chan decoded, 1)
-	d.batch, d.running = nil, append(d.running, result)
+	d.batch, d.running = make([]byte, 0, cap(batch)), append(d.running, result)
 	go func() { result <- decode(batch) }()
 }
 
@@ -118,6 +118,7 @@ func (d *decoder) close() error {
 // decode reads on after an error, since the library's lexer ends only with its input.
 func decode(batch []byte) (result decoded) {
 	library := rdf.NewTripleDecoder(bytes.NewReader(batch), rdf.NTriples)
+	result.triples = make([]rdf.Triple, 0, bytes.Count(batch, []byte("\n")))
 	for {
 		triple, err := library.Decode()
 		if errors.Is(err, io.EOF) {

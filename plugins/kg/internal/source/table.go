@@ -2,22 +2,24 @@ package source
 
 import (
 	"bytes"
-	"encoding/csv"
-	"errors"
 	"io"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 const openingRows = 30 // in which a header is looked for
 
 // The names of the subject's, relation's, object's and weight's column, the likeliest first.
 var columnNames = [4][]string{
-	{"subject", "start", "head", "node1", "from", "source", "subj", "src", "s", "h"},
+	{"subject", "start", "head", "node1", "entity1", "from", "source", "subj", "src", "s", "h"},
 	{"relation", "predicate", "rel", "property", "relationship", "pred", "edge", "label", "type", "p", "r"},
-	{"object", "end", "tail", "node2", "to", "target", "obj", "dst", "o", "t"},
+	{"object", "end", "tail", "node2", "entity2", "to", "target", "obj", "dst", "o", "t"},
 	{"weight", "score", "confidence"},
 }
 
@@ -32,6 +34,9 @@ type layout struct {
 func (r *reader) readTable(file string, opening []byte, content io.Reader) error {
 	if len(bytes.TrimSpace(opening)) == 0 && len(opening) < openingBytes {
 		return nil
+	}
+	if bytes.IndexByte(opening, '\n') < 0 { // as in Excel's CSV for the Macintosh
+		opening, content = bytes.Map(returnToNewline, opening), transform.NewReader(content, runes.Map(returnToNewline))
 	}
 	shape, ok := findLayout(opening)
 	if !ok {
@@ -52,13 +57,22 @@ func (r *reader) readTable(file string, opening []byte, content io.Reader) error
 	return in.err
 }
 
+func returnToNewline(c rune) rune {
+	if c == '\r' {
+		return '\n'
+	}
+	return c
+}
+
 // findLayout looks for a header under every separator before it settles for three bare columns.
 func findLayout(opening []byte) (layout, bool) {
 	var bare layout
 	for _, separator := range "\t;|," {
 		in := newRows("", bytes.NewReader(opening), separator)
 		for row := 0; row < openingRows && in.next(); row++ {
-			if columns, ok := namedColumns(in.cells); ok && (row == 0 || bare.width == 0 || isPlainHeader(in.cells)) {
+			columns := namedColumns(in.cells)
+			// Below a first edge, a row such as "start type end" is an edge too.
+			if !slices.Contains(columns[:3], -1) && (row == 0 || bare.width == 0 || slices.ContainsFunc(in.cells, headsRelations)) {
 				return layout{separator, row + 1, columns, len(in.cells)}, true
 			}
 			if row == 0 && bare.width == 0 && isBareEdge(in.cells) {
@@ -69,14 +83,12 @@ func findLayout(opening []byte) (layout, bool) {
 	return bare, bare.width > 0
 }
 
-// isPlainHeader tells a header below a title of three cells from an edge such as "start type end".
-func isPlainHeader(cells []string) bool {
-	return slices.ContainsFunc(cells, func(cell string) bool {
-		return strings.EqualFold(cell, "relation") || strings.EqualFold(cell, "predicate")
-	})
+func headsRelations(cell string) bool {
+	return strings.EqualFold(cell, "relation") || strings.EqualFold(cell, "predicate")
 }
 
-func namedColumns(cells []string) (columns [4]int, ok bool) {
+// namedColumns returns -1 for each role that no cell names.
+func namedColumns(cells []string) (columns [4]int) {
 	for role, names := range columnNames {
 		for _, name := range names {
 			columns[role] = slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, name) })
@@ -85,15 +97,19 @@ func namedColumns(cells []string) (columns [4]int, ok bool) {
 			}
 		}
 	}
-	return columns, !slices.Contains(columns[:3], -1)
+	if len(cells) == 3 && columns == [4]int{-1, 1, -1, -1} && headsRelations(cells[1]) {
+		return [4]int{0, 1, 2, -1} // whatever the ends are called
+	}
+	return columns
 }
 
+// isBareEdge is false for a header that lacks a column.
 func isBareEdge(cells []string) bool {
 	if len(cells) == 4 {
 		_, weighted := parseWeight(cells[3])
 		return weighted
 	}
-	return len(cells) == 3
+	return len(cells) == 3 && !headsRelations(cells[0]) && !headsRelations(cells[1])
 }
 
 func (l layout) edge(in *rows) (Edge, error) {
@@ -126,82 +142,12 @@ func (l layout) edge(in *rows) (Edge, error) {
 	return Edge{Term{Entity, cells[0]}, cells[1], Term{Entity, cells[2]}, weight}, nil
 }
 
-// rows reads the filled rows of a table, with their cells trimmed.
-type rows struct {
-	position
-	cells   []string
-	err     error
-	read    func() error // sets cells and line
-	unended func() bool  // whether the row is the last, and has no line break
-}
-
-func newRows(file string, content io.Reader, separator rune) *rows {
-	in := &rows{position: position{file: file}}
-	if separator == '\t' {
-		in.splitAtTabs(newLines(file, content))
-	} else {
-		in.splitAsCSV(&countingReader{Reader: content}, separator)
+// parseWeight takes the ways in which JSON, R and pandas write a missing number for 1.
+func parseWeight(text string) (float32, bool) {
+	switch text = strings.TrimSpace(text); text {
+	case "", "null", "NA", "NaN", "nan":
+		return 1, true
 	}
-	return in
-}
-
-// splitAtTabs lets no quote span a tab, since terms in such tables may begin with one.
-func (in *rows) splitAtTabs(text *lines) {
-	in.unended = func() bool { return !text.ended() }
-	in.read = func() error {
-		if !text.next() {
-			if err := text.err(); err != nil {
-				return err
-			}
-			return io.EOF
-		}
-		in.line, in.cells = text.line, in.cells[:0]
-		for cell := range strings.SplitSeq(string(text.text), "\t") {
-			if cell = strings.TrimSpace(cell); len(cell) >= 2 && cell[0] == '"' && cell[len(cell)-1] == '"' {
-				cell = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
-			}
-			in.cells = append(in.cells, cell)
-		}
-		return nil
-	}
-}
-
-func (in *rows) splitAsCSV(content *countingReader, separator rune) {
-	records := csv.NewReader(content)
-	records.Comma, records.FieldsPerRecord, records.TrimLeadingSpace, records.ReuseRecord = separator, -1, true, true
-	in.unended = func() bool { return records.InputOffset() == content.bytes && content.last != '\n' }
-	in.read = func() (err error) {
-		in.cells, err = records.Read()
-		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-			return position{in.file, syntax.StartLine}.errorf("%w; put the cell in quotes, and double those within it", syntax.Err)
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			return position{in.file, in.line + 1}.unreadable(err)
-		}
-		if err == nil {
-			in.line, _ = records.FieldPos(0)
-		}
-		return err
-	}
-}
-
-func (in *rows) next() bool {
-	for {
-		if err := in.read(); err != nil {
-			if !errors.Is(err, io.EOF) {
-				in.err = err
-			}
-			return false
-		}
-		for i, cell := range in.cells {
-			in.cells[i] = strings.TrimFunc(cell, func(c rune) bool { return unicode.IsSpace(c) || c == '\u200b' || c == '\ufeff' })
-		}
-		if isFilled(in.cells) {
-			return true
-		}
-	}
-}
-
-func isFilled(cells []string) bool {
-	return slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
+	weight, err := strconv.ParseFloat(text, 32)
+	return float32(weight), err == nil && !math.IsNaN(weight) && !math.IsInf(weight, 0)
 }
