@@ -4,6 +4,7 @@ import (
 	"example.com/abl/plugins/nn/internal/engine"
 	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk/items"
+	"example.com/abl/sdk/network"
 )
 
 // A feeder standardises items for the engine, and distorts images for training.
@@ -18,9 +19,9 @@ type feeder struct {
 // A canvas holds one channel of an image, before and after distortion.
 type canvas struct{ plain, warped []float32 }
 
-func newFeeder(set kernel.Set, e *engine.Engine, threads int) *feeder {
-	f := &feeder{set: set, shape: e.Input, canvases: make([]canvas, threads)}
-	f.mean, f.scale = e.Scaling()
+func newFeeder(set kernel.Set, model *network.Model, threads int) *feeder {
+	f := &feeder{set: set, shape: model.Input, canvases: make([]canvas, threads)}
+	f.mean, f.scale = model.Weights[network.InputMean], model.Weights[network.InputScale]
 	for i := range kernel.Round(f.area()) {
 		f.xs, f.ys = append(f.xs, float32(i%f.shape.Width)), append(f.ys, float32(i/f.shape.Width))
 	}

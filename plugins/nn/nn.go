@@ -10,7 +10,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
-	"example.com/abl/plugins/nn/internal/engine"
+	"example.com/abl/plugins/internal/mapped"
 	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
@@ -30,20 +30,27 @@ type perceiver struct {
 	preset  network.Preset
 	set     kernel.Set
 	threads int
-	engine  *engine.Engine
-	feeder  *feeder
-	mapped  *mapping
+
+	execute     func(*network.Model) (Executor, error)
+	executor    Executor
+	description network.Description // of its model
+	feeder      *feeder
+	items       mapped.Items
 }
 
 // New returns the backend.
-func New(log hclog.Logger) sdk.Perceiver { return &perceiver{log: log} }
+func New(log hclog.Logger) sdk.Perceiver {
+	p := &perceiver{log: log}
+	p.execute = p.onKernels
+	return p
+}
 
 func (*perceiver) Describe(context.Context) (*sdk.Description, error) {
 	return &sdk.Description{
 		Name: "nn", Version: sdk.Version, Service: sdk.Perception,
 		Summary:      "Convolutional and dense networks, trained on the processor",
 		Options:      sdk.OptionsOf(defaults),
-		Capabilities: []sdk.Capability{sdk.Embeds, sdk.Grows},
+		Capabilities: []sdk.Capability{sdk.Embeds, sdk.Grows, sdk.Exports},
 	}, nil
 }
 
@@ -69,7 +76,7 @@ func (p *perceiver) Create(_ context.Context, req *sdk.CreateRequest) error {
 	if err != nil {
 		return mistake.Errorf("network: %w", err)
 	}
-	file, err := p.open(req.Items, req.Rows, shape)
+	file, err := p.items.Open(req.Items, req.Rows, shape)
 	if err != nil {
 		return err
 	}
@@ -78,20 +85,20 @@ func (p *perceiver) Create(_ context.Context, req *sdk.CreateRequest) error {
 }
 
 func (p *perceiver) adopt(model *network.Model) error {
-	e, err := engine.New(model, p.set, p.threads)
+	executor, err := p.execute(model)
 	if err != nil {
 		return err
 	}
-	p.engine, p.feeder = e, newFeeder(p.set, e, p.threads)
+	p.executor, p.description, p.feeder = executor, model.Description, newFeeder(p.set, model, p.threads)
 	p.log.Debug("network ready", "layers", hclog.Fmt("%+v", model.Layers), "heads", model.Heads, "kernels", p.set.Name())
 	return nil
 }
 
 func (p *perceiver) Grow(_ context.Context, req *sdk.GrowRequest) error {
-	if p.engine == nil {
+	if p.executor == nil {
 		return errNoModel
 	}
-	model, err := p.engine.Model().Grow(req)
+	model, err := p.executor.Model().Grow(req)
 	if err != nil {
 		return err
 	}
@@ -99,10 +106,10 @@ func (p *perceiver) Grow(_ context.Context, req *sdk.GrowRequest) error {
 }
 
 func (p *perceiver) Save(_ context.Context, folder string) error {
-	if p.engine == nil {
+	if p.executor == nil {
 		return errNoModel
 	}
-	return p.engine.Model().Save(filepath.Join(folder, modelFile))
+	return p.executor.Model().Save(filepath.Join(folder, modelFile))
 }
 
 func (p *perceiver) Load(_ context.Context, folder string) error {

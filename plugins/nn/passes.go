@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"example.com/abl/plugins/internal/mapped"
 	"example.com/abl/plugins/nn/internal/engine"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
@@ -14,20 +15,20 @@ import (
 )
 
 func (p *perceiver) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.TrainResponse, error) {
-	if p.engine == nil {
+	if p.executor == nil {
 		return nil, errNoModel
 	}
-	if err := checkLesson(req, p.engine.Classes()); err != nil {
+	if err := checkLesson(req, p.description.Classes()); err != nil {
 		return nil, err
 	}
-	file, err := p.open(req.Items, req.Rows, p.engine.Input)
+	file, err := p.items.Open(req.Items, req.Rows, p.description.Input)
 	if err != nil {
 		return nil, err
 	}
 	if req.Cycle.Done == 0 {
-		p.engine.Restart()
+		p.executor.Restart()
 	}
-	loss, err := p.engine.Train(ctx, p.lesson(req, file))
+	loss, err := p.executor.Train(ctx, p.lesson(req, file))
 	if errors.Is(err, engine.ErrDiverged) {
 		return nil, fmt.Errorf("%w; lower perception.rate (now %v), or look for extreme values in the items", err, p.options.Rate)
 	} else if err != nil {
@@ -41,7 +42,7 @@ func checkLesson(req *sdk.TrainRequest, classes int) error {
 	switch {
 	case len(targets.Values) != rows*classes || rows > 0 && targets.Columns != classes:
 		return fmt.Errorf("expected targets for %d rows of %d classes, but got %d rows of %d", rows, classes, targets.Rows(), targets.Columns)
-	case slices.ContainsFunc(targets.Values, func(target float32) bool { return target < 0 || notFinite(target) }):
+	case slices.ContainsFunc(targets.Values, func(target float32) bool { return target < 0 || mapped.NotFinite(target) }):
 		return errors.New("a target is negative or not finite")
 	case cycle.Done < 0 || cycle.Total < cycle.Done:
 		return fmt.Errorf("cannot be %d items into a cycle of %d", cycle.Done, cycle.Total)
@@ -53,7 +54,7 @@ func (p *perceiver) lesson(req *sdk.TrainRequest, file *items.File) *engine.Less
 	total := float64(max(req.Cycle.Total, req.Cycle.Done+len(req.Rows)))
 	progress := func(i int) float64 { return float64(req.Cycle.Done+i) / total }
 	return &engine.Lesson{
-		Count: len(req.Rows), Batch: p.options.batch(req.Cycle), Decay: p.options.Decay,
+		Count: len(req.Rows), Batch: p.options.batch(req.Cycle), Decay: p.options.Decay, Targets: req.Targets,
 		Rate: func(first, end int) float64 { return p.options.rate((progress(first) + progress(end)) / 2) },
 		Feed: func(worker, i int, into engine.Input) {
 			// Each item has its own generator, so it does not matter which worker draws.
@@ -72,7 +73,7 @@ func (p *perceiver) lesson(req *sdk.TrainRequest, file *items.File) *engine.Less
 // heads yields where each head starts and ends in a row.
 func (p *perceiver) heads(yield func(from, to int) bool) {
 	from := 0
-	for _, classes := range p.engine.Heads {
+	for _, classes := range p.description.Heads {
 		if !yield(from, from+classes) {
 			return
 		}
@@ -81,18 +82,18 @@ func (p *perceiver) heads(yield func(from, to int) bool) {
 }
 
 func (p *perceiver) Predict(ctx context.Context, req *sdk.PredictRequest) (*sdk.PredictResponse, error) {
-	if p.engine == nil {
+	if p.executor == nil {
 		return nil, errNoModel
 	}
-	file, err := p.open(req.Items, req.Rows, p.engine.Input)
+	file, err := p.items.Open(req.Items, req.Rows, p.description.Input)
 	if err != nil {
 		return nil, err
 	}
-	res := &sdk.PredictResponse{Probabilities: sdk.NewMatrix(len(req.Rows), p.engine.Classes())}
+	res := &sdk.PredictResponse{Probabilities: sdk.NewMatrix(len(req.Rows), p.description.Classes())}
 	if req.Embed {
-		res.Embeddings = sdk.NewMatrix(len(req.Rows), p.engine.EmbeddingSize())
+		res.Embeddings = sdk.NewMatrix(len(req.Rows), p.executor.EmbeddingSize())
 	}
-	err = p.engine.Predict(ctx, &engine.Prediction{
+	err = p.executor.Predict(ctx, &engine.Prediction{
 		Count: len(req.Rows), Embeddings: res.Embeddings.Values,
 		Feed: func(worker, i int, into engine.Input) { p.feeder.feed(worker, file, int(req.Rows[i]), nil, into) },
 		Read: func(i int, logits []float32) {
@@ -104,7 +105,7 @@ func (p *perceiver) Predict(ctx context.Context, req *sdk.PredictRequest) (*sdk.
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(res.Probabilities.Values, notFinite); i >= 0 {
+	if i := slices.IndexFunc(res.Probabilities.Values, mapped.NotFinite); i >= 0 {
 		return nil, mistake.Errorf("the network overflows on item %d; look for extreme values in it", req.Rows[i/res.Probabilities.Columns])
 	}
 	return res, nil

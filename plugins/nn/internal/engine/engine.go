@@ -117,11 +117,6 @@ func (e *Engine) Model() *network.Model {
 	return m
 }
 
-// Scaling returns what standardises each input channel. The engine leaves that to its feeder.
-func (e *Engine) Scaling() (mean, scale []float32) {
-	return e.scaling[network.InputMean], e.scaling[network.InputScale]
-}
-
 // EmbeddingSize is the number of values that the output layer reads.
 func (e *Engine) EmbeddingSize() int { return len(e.embedding) }
 

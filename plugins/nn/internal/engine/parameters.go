@@ -37,11 +37,16 @@ func (p *parameters) adam(set kernel.Set, row int, gradients []float32, step ker
 	if row == p.rows {
 		step.Keep = 1
 	}
-	// Adam moves every weight about as far, so a unit with many inputs would overshoot and die.
-	const manyInputs = 100
-	step.Rate *= float32(min(1, math.Sqrt(manyInputs/float64(len(p.order)))))
+	step.Rate *= Pace(len(p.order))
 	from := row * p.columns
 	set.Adam(p.weights[from:], p.mean[from:], p.square[from:], gradients, &step)
+}
+
+// Pace is the share of the rate by which a unit with so many inputs steps. Adam moves every weight
+// about as far, so a unit with many would overshoot and die.
+func Pace(inputs int) float32 {
+	const many = 100
+	return float32(min(1, math.Sqrt(many/float64(inputs))))
 }
 
 // pair visits each stored value together with its place in a matrix.

@@ -12,7 +12,7 @@ type pass struct {
 
 // newPass takes one of so many batches of nearly equal size.
 func (e *Engine) newPass(helpers crew, lesson *Lesson, step, steps int) pass {
-	first, end := step*lesson.Count/steps, (step+1)*lesson.Count/steps
+	first, end := lesson.Span(step, steps)
 	return pass{e, helpers, lesson, first, end - first}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
 
@@ -18,6 +19,37 @@ type Lesson struct {
 	// Rate gives the learning rate for the step on the items from first up to end.
 	Rate  func(first, end int) float64
 	Decay float64 // of weights, for each unit of rate
+	// Targets is what Judge compares with, for an executor that cannot call it.
+	Targets sdk.Matrix
+}
+
+// Span gives the items of one of so many batches of nearly equal size.
+func (l *Lesson) Span(step, steps int) (first, end int) {
+	return step * l.Count / steps, (step + 1) * l.Count / steps
+}
+
+// Calibration lists the steps whose batches' statistics are averaged for prediction, once the
+// lesson is over. A moving average would lag behind the weights, and after a few steps would still
+// hold its starting values.
+func (l *Lesson) Calibration(steps int) []int {
+	const fewest, most, oneIn = 64, 1024, 16 // items
+	chosen := make([]int, min(ceilDiv(min(max(l.Count/oneIn, fewest), most)*steps, l.Count), steps))
+	for i := range chosen {
+		chosen[i] = steps - 1 - i*steps/len(chosen)
+	}
+	return chosen
+}
+
+// Update is the number-th step of AdamW (Loshchilov and Hutter, 2019), counted from 1, on the
+// summed gradient of the items from first up to end.
+func (l *Lesson) Update(number, first, end int) kernel.AdamStep {
+	const beta1, beta2, epsilon = 0.9, 0.99, 1e-8
+	n, steps, rate := float64(end-first), float64(number), l.Rate(first, end)
+	root := math.Sqrt(1 - math.Pow(beta2, steps))
+	return kernel.AdamStep{
+		Beta1: beta1, Gain1: float32((1 - beta1) / n), Beta2: beta2, Gain2: float32((1 - beta2) / (n * n)),
+		Keep: float32(1 - rate*l.Decay), Rate: float32(rate * root / (1 - math.Pow(beta1, steps))), Epsilon: float32(epsilon * root),
+	}
 }
 
 // ErrDiverged says that a loss was not finite. The step that met it was not taken.
@@ -59,34 +91,33 @@ func (e *Engine) Train(ctx context.Context, lesson *Lesson) (float64, error) {
 			return 0, ErrDiverged
 		}
 		p.goBack()
-		e.update(helpers, p.count, lesson.Rate(p.first, p.first+p.count), lesson.Decay)
+		e.steps++
+		e.update(helpers, p.count, lesson.Update(e.steps, p.first, p.first+p.count))
 	}
 	return total, e.calibrate(ctx, helpers, lesson, steps)
 }
 
 func finite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
 
-// calibrate stores the mean statistics of some of a lesson's batches, measured afresh. A moving
-// average would lag behind the weights, and after a few steps would still hold its starting values.
+// calibrate stores the mean statistics of some of a lesson's batches, measured afresh.
 func (e *Engine) calibrate(ctx context.Context, helpers crew, lesson *Lesson, steps int) error {
 	if len(e.norms) == 0 {
 		return nil
 	}
-	const fewest, most, oneIn = 64, 1024, 16 // items
-	batches := min(ceilDiv(min(max(lesson.Count/oneIn, fewest), most)*steps, lesson.Count), steps)
+	batches := lesson.Calibration(steps)
 	means := make([]statistics, len(e.norms))
 	for i, n := range e.norms {
 		means[i] = newStatistics(len(n.batch.mean))
 	}
-	for batch := range batches {
+	for _, step := range batches {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if !e.newPass(helpers, lesson, steps-1-batch*steps/batches, steps).measure() {
+		if !e.newPass(helpers, lesson, step, steps).measure() {
 			return ErrDiverged
 		}
 		for i, n := range e.norms {
-			means[i].add(n.batch, 1/float32(batches))
+			means[i].add(n.batch, 1/float32(len(batches)))
 		}
 	}
 	for i, n := range e.norms {
@@ -95,16 +126,8 @@ func (e *Engine) calibrate(ctx context.Context, helpers crew, lesson *Lesson, st
 	return nil
 }
 
-// update is a step of AdamW (Loshchilov and Hutter, 2019) on the mean gradient of count items.
-func (e *Engine) update(helpers crew, count int, rate, decay float64) {
-	const beta1, beta2, epsilon = 0.9, 0.99, 1e-8
-	e.steps++
-	n, steps := float64(count), float64(e.steps)
-	root := math.Sqrt(1 - math.Pow(beta2, steps))
-	step := kernel.AdamStep{
-		Beta1: beta1, Gain1: float32((1 - beta1) / n), Beta2: beta2, Gain2: float32((1 - beta2) / (n * n)),
-		Keep: float32(1 - rate*decay), Rate: float32(rate * root / (1 - math.Pow(beta1, steps))), Epsilon: float32(epsilon * root),
-	}
+// update applies the gradient of count items.
+func (e *Engine) update(helpers crew, count int, step kernel.AdamStep) {
 	helpers.run(len(e.blocks), func(worker, task int) {
 		b := e.blocks[task]
 		b.layer.update(b.index, count, step, &e.rooms[worker])
