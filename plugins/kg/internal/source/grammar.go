@@ -223,12 +223,14 @@ func (p *flattener) collection() spelling {
 		return end
 	}
 	head := p.newBlank()
-	for cell, next := head, head; cell != end && p.err == nil; cell = next {
+	for cell := head; cell != end && p.err == nil; {
 		p.state(cell, first, p.object())
-		if next = end; !p.accept(")") {
+		next := end
+		if !p.accept(")") {
 			next = p.newBlank()
 		}
 		p.state(cell, rest, next)
+		cell = next
 	}
 	return head
 }
