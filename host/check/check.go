@@ -40,7 +40,11 @@ func Task(ctx context.Context, t *task.Task, abducer sdk.Abducer, inducer sdk.In
 	if err := c.askBackends(ctx, abducer, inducer, counts); err != nil {
 		return nil, err
 	}
-	return &Report{Errors: c.errors.Findings(), Warnings: c.warnings.Findings(), Definition: t.Spec.Definition, Counts: counts}, nil
+	shortcuts, err := c.findShortcuts(ctx, abducer)
+	if err != nil {
+		return nil, err
+	}
+	return &Report{Errors: c.errors.Findings(), Warnings: c.warnings.Findings(), Definition: t.Spec.Definition, Shortcuts: shortcuts, Counts: counts}, nil
 }
 
 func (c *checker) repeatDefinitionNotes() {

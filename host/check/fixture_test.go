@@ -4,62 +4,15 @@ import (
 	"context"
 	"maps"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
 	"example.com/abl/host/check"
+	"example.com/abl/host/internal/exhaustive"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic/bias"
-	"example.com/abl/sdk/logic/ground"
 )
-
-// bruteForce is an Abducer that tries every labelling, and tells only whether one explains an example.
-type bruteForce struct{ sdk.Abducer }
-
-func (bruteForce) Abduce(ctx context.Context, req *sdk.AbduceRequest) (*sdk.AbduceResponse, error) {
-	program, err := ground.New(ctx, req.Knowledge, ground.Options{})
-	if err != nil {
-		return nil, err
-	}
-	response := &sdk.AbduceResponse{}
-	for _, example := range req.Examples {
-		outcome, err := tryEachLabelling(ctx, program, example)
-		if err != nil {
-			return nil, err
-		}
-		response.Results = append(response.Results, sdk.Abduced{Outcome: outcome})
-	}
-	return response, nil
-}
-
-func tryEachLabelling(ctx context.Context, program *ground.Program, example sdk.Example) (sdk.Outcome, error) {
-	widths, err := program.Widths(example.Shape)
-	if err != nil {
-		return sdk.Unknown, err
-	}
-	for labels, more := make([]int32, len(widths)), true; more; more = advance(labels, widths) {
-		grounding, err := program.Settle(ctx, example.Shape, labels)
-		if err != nil {
-			return sdk.Unknown, err
-		}
-		if found := grounding.Conclude(); !found.Violated && (example.Observed == nil || slices.Equal(found.Targets, example.Observed.True)) {
-			return sdk.Optimal, nil
-		}
-	}
-	return sdk.Infeasible, nil
-}
-
-func advance(labels []int32, widths []int) bool {
-	for i := range labels {
-		if labels[i]++; int(labels[i]) < widths[i] {
-			return true
-		}
-		labels[i] = 0
-	}
-	return false
-}
 
 // biasReader is an Inducer that only checks the bias.
 type biasReader struct{ sdk.Inducer }
@@ -112,7 +65,7 @@ func report(t *testing.T, own files, overrides ...string) *check.Report {
 	if err != nil {
 		return check.Failed(err)
 	}
-	found, err := check.Task(t.Context(), loaded, bruteForce{}, biasReader{})
+	found, err := check.Task(t.Context(), loaded, &exhaustive.Abducer{}, biasReader{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/abl/host/shortcut"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk/mistake"
 )
@@ -14,10 +15,11 @@ const targetsShown = 20
 
 // A Report has the errors that stop a run, the warnings that do not, and some counts.
 type Report struct {
-	Errors     []task.Finding   `json:"errors"`
-	Warnings   []task.Finding   `json:"warnings"`
-	Definition *task.Definition `json:"definition,omitempty"`
-	Counts     *Counts          `json:"counts,omitempty"` // nil when the task could not be read
+	Errors     []task.Finding    `json:"errors"`
+	Warnings   []task.Finding    `json:"warnings"`
+	Definition *task.Definition  `json:"definition,omitempty"`
+	Shortcuts  *shortcut.Finding `json:"shortcuts,omitempty"`
+	Counts     *Counts           `json:"counts,omitempty"` // nil when the task could not be read
 }
 
 // Counts describes a task's data.
@@ -58,6 +60,9 @@ func (r *Report) String() string {
 	}
 	if r.Definition != nil {
 		lines = append(lines, r.Definition.String())
+	}
+	if r.Shortcuts != nil && !r.Shortcuts.Found() {
+		lines = append(lines, "Note: "+r.Shortcuts.Message+".")
 	}
 	for _, warning := range r.Warnings {
 		lines = append(lines, task.Finding{Position: warning.Position, Message: "warning: " + warning.Message}.String())

@@ -6,9 +6,7 @@ package define
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -26,13 +24,10 @@ const mostShown = 3
 
 // Learn learns what the settings' Define asks for. It keeps the search's files in out, a new folder.
 func Learn(ctx context.Context, plugins *supervisor.Supervisor, spec *task.Spec, threads int, out string) (*task.Definition, error) {
-	settings, err := settingsOf(spec)
-	if err != nil {
-		return nil, err
-	}
 	result, err := learn.Learn(ctx, plugins, &learn.Request{
 		Path: spec.Define.Examples, Plugin: spec.Induction.Plugin, Accept: spec.Induction.Check, Chooser: "induction.plugin:",
-		Timeout: spec.Rules.Timeout, Settings: settings, Out: out, Threads: threads, Trust: spec.Trusted,
+		Timeout: spec.Rules.Timeout, Options: spec.Induction.ValuesFor, Settings: []string{"effort=" + string(spec.Loop.Effort)},
+		Out: out, Threads: threads, Trust: spec.Trusted,
 	})
 	if err != nil {
 		return nil, err
@@ -52,18 +47,6 @@ func Learn(ctx context.Context, plugins *supervisor.Supervisor, spec *task.Spec,
 		return nil, mistake.Errorf("the learned definition is %s\n  but %w", strings.Join(result.Rules, " "), err)
 	}
 	return definition, nil
-}
-
-func settingsOf(spec *task.Spec) ([]string, error) {
-	settings, options := []string{"effort=" + string(spec.Loop.Effort)}, spec.Induction.Values()
-	for _, name := range slices.Sorted(maps.Keys(options)) {
-		value, err := json.Marshal(options[name])
-		if err != nil {
-			return nil, err
-		}
-		settings = append(settings, name+"="+string(value))
-	}
-	return settings, nil
 }
 
 func refuseFailure(result *learn.Result, spec *task.DefineSpec) error {

@@ -10,6 +10,7 @@ import (
 
 	"example.com/abl/host/refine"
 	"example.com/abl/host/run"
+	"example.com/abl/host/shortcut"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
@@ -21,6 +22,8 @@ const Format = 1
 // An Overview is what a run changed in the program, and what it left unexplained.
 type Overview struct {
 	Format       int               `json:"format"`
+	Definition   *task.Definition  `json:"definition,omitempty"`
+	Shortcuts    *shortcut.Finding `json:"shortcuts,omitempty"`
 	LearnedRules []string          `json:"learned_rules"`
 	Conflicts    []refine.Conflict `json:"conflicts"`
 	Unexplained  []string          `json:"unexplained"` // every such training example, as file:line
@@ -34,7 +37,7 @@ func Overall(ctx context.Context, finished *run.Finished, most int) (*Overview, 
 	state := finished.State
 	overview := &Overview{
 		Format: Format, LearnedRules: listed(state.Rules), Conflicts: listed(state.Conflicts),
-		Unexplained: listed(state.Unexplained), Rows: []Row{},
+		Unexplained: listed(state.Unexplained), Rows: []Row{}, Definition: finished.Definition, Shortcuts: finished.Shortcuts,
 	}
 	if len(state.Unexplained) == 0 {
 		return overview, nil
@@ -61,8 +64,9 @@ type Query struct {
 
 // A Report explains some rows.
 type Report struct {
-	Format int   `json:"format"`
-	Rows   []Row `json:"rows"`
+	Format    int               `json:"format"`
+	Rows      []Row             `json:"rows"`
+	Shortcuts *shortcut.Finding `json:"shortcuts,omitempty"`
 }
 
 // Rows explains the rows that a query picks.
@@ -79,7 +83,7 @@ func Rows(ctx context.Context, finished *run.Finished, query *Query) (*Report, e
 	if err != nil {
 		return nil, err
 	}
-	return &Report{Format: Format, Rows: rows}, nil
+	return &Report{Format: Format, Rows: rows, Shortcuts: finished.Shortcuts}, nil
 }
 
 // A table is examples that can be asked about.

@@ -45,7 +45,7 @@ func explainRow(t *testing.T, abducer sdk.Abducer, constraint string, a, b int32
 		t.Fatal(err)
 	}
 	kinds := []task.Kind{{Concepts: []int{0}, Origins: make([]task.Origin, len(beliefs))}}
-	e := explainer{&model.Model{Knowledge: knowledge, Kinds: kinds, Perception: []sdk.Perceiver{seer{}}, Abduction: abducer}, 0.1}
+	e := explainer{&model.Model{Knowledge: knowledge, Kinds: kinds, Perception: []sdk.Perceiver{seer{}}, Abduction: abducer}, 0.1, nil}
 	rows, err := e.rows(t.Context(), examples, chances)
 	if err != nil {
 		t.Fatal(err)

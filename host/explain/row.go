@@ -8,6 +8,7 @@ import (
 
 	"example.com/abl/host/model"
 	"example.com/abl/host/run"
+	"example.com/abl/host/shortcut"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 )
@@ -33,6 +34,8 @@ type Label struct {
 	Item string `json:"item"` // where it came from
 	Belief
 	Rival *Belief `json:"rival,omitempty"` // the most probable other class
+	// Unidentified says that the run's supervision left the concept's meaning open.
+	Unidentified bool `json:"unidentified,omitempty"`
 }
 
 // A Belief is a label as a literal, and the probability that perception gives it.
@@ -49,7 +52,7 @@ func (t *table) explain(ctx context.Context, finished *run.Finished, picked []in
 	if err != nil {
 		return nil, err
 	}
-	e, rows := explainer{learned, finished.State.Noise}, []Row{}
+	e, rows := explainer{learned, finished.State.Noise, finished.Shortcuts}, []Row{}
 	for indices := range slices.Chunk(picked, chunk) {
 		examples := make([]task.Example, len(indices))
 		for n, i := range indices {
@@ -73,7 +76,8 @@ func (t *table) explain(ctx context.Context, finished *run.Finished, picked []in
 
 type explainer struct {
 	*model.Model
-	noise float64 // the share of targets that are taken to be wrong
+	noise     float64 // the share of targets that are taken to be wrong
+	shortcuts *shortcut.Finding
 }
 
 func (e explainer) rows(ctx context.Context, examples []task.Example, chances *model.Chances) ([]Row, error) {
@@ -94,7 +98,9 @@ func (e explainer) rows(ctx context.Context, examples []task.Example, chances *m
 		answer, choices := answers[i], e.choices(example, perceived[i].Beliefs)
 		rows[i] = Row{Origin: example.Origin, ID: example.ID, Context: example.Shape.Context, Violated: answer.Violated, Targets: listed(answer.Targets)}
 		for n, c := range choices {
-			rows[i].Labels = append(rows[i].Labels, c.label(answer.Labels[n]))
+			label := c.label(answer.Labels[n])
+			label.Unidentified = e.shortcuts.Affects(c.concept.Name)
+			rows[i].Labels = append(rows[i].Labels, label)
 		}
 		if rows[i].Proofs, err = e.prove(ctx, example.Shape, answer); err != nil {
 			return nil, err

@@ -29,13 +29,14 @@ const (
 type Request struct {
 	Path     string
 	Plugin   string
-	Accept   func(*sdk.Description) error // may be nil; see supervisor.Spec
-	Chooser  string                       // what the user writes before a plugin's name to choose it; "--with" if empty
-	Timeout  time.Duration                // 0 for none
-	Settings []string                     // each KEY=VALUE
-	Expected []string                     // rules in the task's dialect
-	Out      string                       // a folder for the result and the solver's transcripts, or ""
-	Threads  int                          // 0 for all processors
+	Accept   func(*sdk.Description) error          // may be nil; see supervisor.Spec
+	Options  func(*sdk.Description) map[string]any // likewise
+	Chooser  string                                // what the user writes before a plugin's name to choose it; "--with" if empty
+	Timeout  time.Duration                         // 0 for none
+	Settings []string                              // each KEY=VALUE
+	Expected []string                              // rules in the task's dialect
+	Out      string                                // a folder for the result and the solver's transcripts, or ""
+	Threads  int                                   // 0 for all processors
 	Trust    bool
 }
 
@@ -76,7 +77,7 @@ func (s *session) open(ctx context.Context, req *Request) error {
 	var starting errgroup.Group
 	starting.Go(func() (err error) {
 		s.plugin, err = s.plugins.Start(ctx, supervisor.Spec{
-			Name: s.name, Service: sdk.Induction, Accept: req.Accept,
+			Name: s.name, Service: sdk.Induction, Accept: req.Accept, Options: req.Options,
 			Config: sdk.Config{Options: s.options, Effort: s.effort, Threads: cmp.Or(req.Threads, runtime.GOMAXPROCS(0))},
 		})
 		return err

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/abl/host/separate"
 	"example.com/abl/host/supervisor"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
@@ -38,9 +39,13 @@ func taskSections(spec *task.Spec) []task.Section {
 
 // start starts the backends that are needed, all at once, and reports every one that will not do.
 func (h *Host) start(ctx context.Context, d demand) (*backends, error) {
-	plugins, errs := make(supervisor.Plugins, len(d.sections)), make([]error, len(d.sections))
+	var sections []task.Section
+	for _, section := range d.sections {
+		sections = append(sections, slices.Repeat([]task.Section{section}, max(1, section.Networks))...)
+	}
+	plugins, errs := make(supervisor.Plugins, len(sections)), make([]error, len(sections))
 	var starts sync.WaitGroup
-	for i, section := range d.sections {
+	for i, section := range sections {
 		starts.Go(func() { plugins[i], errs[i] = h.startSection(ctx, section, d) })
 	}
 	starts.Wait()
@@ -63,7 +68,20 @@ func (h *Host) start(ctx context.Context, d demand) (*backends, error) {
 			b.induction = plugin.Backend.(sdk.Inducer)
 		}
 	}
+	b.perception = byKind(b.perception, d.sections)
 	return b, nil
+}
+
+// byKind joins the networks of each kind that has several.
+func byKind(networks []sdk.Perceiver, sections []task.Section) (kinds []sdk.Perceiver) {
+	for len(networks) > 0 {
+		if count := sections[len(kinds)].Networks; count > 0 {
+			kinds, networks = append(kinds, separate.Join(networks[:count])), networks[count:]
+		} else {
+			kinds, networks = append(kinds, networks[0]), networks[1:]
+		}
+	}
+	return kinds
 }
 
 // startSection returns nil for a service that is not needed, whose section must still be right.

@@ -80,8 +80,11 @@ func readEarlier(f folder) (*earlierRun, error) {
 		return nil, fmt.Errorf("cannot carry on: %w", err)
 	}
 	e := &earlierRun{folder: f, last: last, lineage: &lineage{}}
-	e.lineage.Earlier = task.Earlier{Concepts: last.State.Knowledge.Concepts, Layout: m.Layout, Legacy: last.Legacy}
-	for _, chosen := range m.Perception {
+	e.lineage.Earlier = task.Earlier{Concepts: last.State.Knowledge.Concepts, Layout: m.Layout, Legacy: last.Legacy, Unidentified: m.Shortcuts.Found()}
+	for kind, chosen := range m.Perception {
+		if chosen.Networks > 0 {
+			e.lineage.Separate = append(e.lineage.Separate, kind)
+		}
 		e.lineage.Plugins = append(e.lineage.Plugins, chosen.Plugin)
 	}
 	if f.has(memoryFile) {

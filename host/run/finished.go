@@ -9,6 +9,7 @@ import (
 
 	"example.com/abl/host/loop"
 	"example.com/abl/host/model"
+	"example.com/abl/host/shortcut"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
@@ -16,7 +17,9 @@ import (
 
 // A Finished is a finished run, opened to be asked about. Close it after use.
 type Finished struct {
-	State *loop.State
+	State      *loop.State
+	Definition *task.Definition  // or nil
+	Shortcuts  *shortcut.Finding // or nil
 
 	host     *Host
 	folder   folder
@@ -37,7 +40,7 @@ func (h Host) Open(path string) (*Finished, error) {
 	if f.scratch, f.remove, err = h.Plugins.TempDir(); err != nil {
 		return nil, err
 	}
-	f.State = f.last.State
+	f.State, f.Definition, f.Shortcuts = f.last.State, f.manifest.Definition, f.manifest.Shortcuts
 	return f, nil
 }
 

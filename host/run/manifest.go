@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/abl/host/shortcut"
 	"example.com/abl/host/supervisor"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
@@ -16,12 +17,13 @@ import (
 
 // A manifest says what a run was started with. It never changes.
 type manifest struct {
-	Format     int              `json:"format"`
-	Task       Origin           `json:"task"`
-	Seed       uint64           `json:"seed"`
-	Settings   map[string]any   `json:"settings"` // as given, without defaults
-	From       *lineage         `json:"from,omitempty"`
-	Definition *task.Definition `json:"definition,omitempty"`
+	Format     int               `json:"format"`
+	Task       Origin            `json:"task"`
+	Seed       uint64            `json:"seed"`
+	Settings   map[string]any    `json:"settings"` // as given, without defaults
+	From       *lineage          `json:"from,omitempty"`
+	Definition *task.Definition  `json:"definition,omitempty"`
+	Shortcuts  *shortcut.Finding `json:"shortcuts,omitempty"`
 
 	// The rest is what predicting needs, so that it can do without the task.
 	Layout     *task.Layout `json:"layout"`
@@ -38,17 +40,22 @@ type Origin struct {
 
 // A choice is a plugin, and the options that the user gave it.
 type choice struct {
-	Plugin  string         `json:"plugin"`
-	Options map[string]any `json:"options"`
+	Plugin   string         `json:"plugin"`
+	Options  map[string]any `json:"options"`
+	Networks int            `json:"networks,omitempty"` // as task.Section has it
+}
+
+func choiceOf(section task.Section) choice {
+	return choice{section.Plugin, section.Values(), section.Networks}
 }
 
 func newManifest(t *task.Task, earlier *earlierRun, seed uint64) (*manifest, error) {
 	m := &manifest{
 		Format: Format, Seed: seed, Settings: t.Spec.Settings(), Definition: t.Spec.Definition, Layout: t.Layout, Effort: t.Spec.Loop.Effort,
-		Abduction: choice{t.Spec.Abduction.Plugin, t.Spec.Abduction.Values()},
+		Abduction: choiceOf(t.Spec.Abduction),
 	}
 	for _, section := range t.Spec.Perception {
-		m.Perception = append(m.Perception, choice{section.Plugin, section.Values()})
+		m.Perception = append(m.Perception, choiceOf(section))
 	}
 	if earlier != nil {
 		m.From = earlier.lineage
@@ -69,7 +76,10 @@ func (f folder) readManifest() (*manifest, error) {
 	if err := f.readJSON(manifestFile, m); err != nil {
 		return nil, err
 	}
-	if m.Layout == nil || len(m.Layout.Kinds) != len(m.Perception) {
+	fits := func(kind task.KindLayout, c choice) bool {
+		return c.Networks == 0 || c.Networks == len(kind.Concepts) && c.Networks <= task.MostNetworks
+	}
+	if m.Layout == nil || !slices.EqualFunc(m.Layout.Kinds, m.Perception, fits) || m.Abduction.Networks != 0 {
 		return nil, f.damaged(manifestFile, errors.New("its kinds of item and its networks do not match"))
 	}
 	if from := m.From; from != nil && (from.Layout == nil || from.Legacy == nil || len(from.Layout.Kinds) != len(from.Plugins)) {
@@ -120,7 +130,7 @@ func changedKeys(path string, before, after any) (changed []string) {
 
 // section treats a stored choice as that of a task file, since a run folder may come from a stranger too.
 func (c choice) section(service sdk.Service, file string, trusted bool) (task.Section, error) {
-	section := task.Section{Service: service, Plugin: c.Plugin, Position: file, Options: map[string]task.Option{}, Stored: true}
+	section := task.Section{Service: service, Plugin: c.Plugin, Networks: c.Networks, Position: file, Options: map[string]task.Option{}, Stored: true}
 	if supervisor.IsPath(c.Plugin) && !trusted {
 		return section, mistake.Errorf("%s: the plugin %s is a path, so the run would run its own code; pass --trust if you trust this run", file, c.Plugin)
 	}

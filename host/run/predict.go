@@ -49,6 +49,9 @@ func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
 	if len(query.Knowledge) > 0 {
 		h.warnOfUnknown(knowledge, input.Examples)
 	}
+	if f.Shortcuts.Found() {
+		h.log().Warn(f.Shortcuts.Caution())
+	}
 	learned.Knowledge, learned.Kinds = knowledge, input.Kinds
 	return h.answer(ctx, learned, input)
 }

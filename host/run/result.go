@@ -8,6 +8,7 @@ import (
 	"example.com/abl/host/loop"
 	"example.com/abl/host/refine"
 	"example.com/abl/host/score"
+	"example.com/abl/host/shortcut"
 	"example.com/abl/host/supervisor"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
@@ -18,7 +19,9 @@ type Result struct {
 	Format int `json:"format"`
 	score.Report
 
-	Definition *task.Definition `json:"definition,omitempty"`
+	Definition  *task.Definition  `json:"definition,omitempty"`
+	Supervision *Supervision      `json:"supervision"`
+	Shortcuts   *shortcut.Finding `json:"shortcuts,omitempty"`
 
 	LearnedRules []string          `json:"learned_rules"`
 	NewConcepts  []NewConcept      `json:"new_concepts"`
@@ -62,6 +65,7 @@ func (s *sitting) result(state *loop.State, scores *score.Report, remembered int
 	}
 	result := &Result{
 		Format: Format, Report: *scores, Remembered: remembered, Definition: s.task.Spec.Definition,
+		Supervision: supervisionOf(s.task.Problem), Shortcuts: s.report.Shortcuts,
 		LearnedRules: orEmpty(state.Rules), NewConcepts: concepts, Conflicts: orEmpty(state.Conflicts),
 		Induction: state.Induction, Noise: state.Noise, Warnings: []string{}, Unexplained: orEmpty(state.Unexplained),
 		Task: s.manifest.Task, Seed: s.request.Seed, Threads: s.host.threads(),
@@ -101,7 +105,8 @@ func settingsUsed(t *task.Task, plugins supervisor.Plugins) map[string]any {
 	}
 	sections := map[sdk.Service]task.Section{sdk.Abduction: spec.Abduction, sdk.Novelty: spec.Novelty, sdk.Induction: spec.Induction}
 	kinds, _ := settings["kinds"].(map[string]any)
-	for i, plugin := range plugins { // those of perception come first
+	for i := 0; len(plugins) > 0; i++ { // those of perception come first
+		plugin := plugins[0]
 		service, into := plugin.Description.Service, settings
 		if service == sdk.Perception {
 			sections[service] = spec.Perception[i]
@@ -110,6 +115,10 @@ func settingsUsed(t *task.Task, plugins supervisor.Plugins) map[string]any {
 			}
 		}
 		used := optionsUsed(sections[service], plugin.Description)
+		plugins = plugins[max(1, sections[service].Networks):]
+		if sections[service].Networks > 0 {
+			used["networks"] = "separate"
+		}
 		if rules := spec.Rules; service == sdk.Induction {
 			used["timeout"], used["change-known"] = rules.Timeout.String(), rules.ChangeKnown
 			used["pin"], used["forbid"] = orEmpty(rules.Pinned), orEmpty(rules.Forbidden)

@@ -182,6 +182,7 @@ func (s *sitting) begin(ctx context.Context) (err error) {
 	}
 	debug.FreeOSMemory() // what reading took, before the backends need it
 	if !s.folder.has(manifestFile) {
+		s.manifest.Shortcuts = s.report.Shortcuts
 		if err = s.folder.writeJSON(manifestFile, s.manifest); err == nil {
 			err = s.keepDefinitionSearch()
 		}

@@ -86,6 +86,9 @@ func (r *specReader) readKinds(root *node) {
 			s.kinds[0].Concepts = append(s.kinds[0].Concepts, concept)
 		}
 	}
+	for i, kind := range s.kinds {
+		s.Perception[i] = r.withNetworks(s.Perception[i], root.get("kinds").get(kind.Name).get("perception"), len(kind.Concepts))
+	}
 	for i, concept := range s.concepts {
 		if !slices.ContainsFunc(s.kinds, func(kind KindLayout) bool { return slices.Contains(kind.Concepts, i) }) {
 			r.Addf(s.Position("concepts", concept.Name), "no kind lists the concept %s, so nothing would perceive it", concept.Name)

@@ -12,10 +12,12 @@ import (
 
 // An Earlier is the finished run from which a task carries on. It can be stored as JSON.
 type Earlier struct {
-	Concepts []sdk.Concept `json:"concepts"`
-	Layout   *Layout       `json:"layout"`
-	Plugins  []string      `json:"plugins"` // of perception, for each kind
-	Legacy   *Legacy       `json:"legacy"`
+	Concepts     []sdk.Concept `json:"concepts"`
+	Layout       *Layout       `json:"layout"`
+	Plugins      []string      `json:"plugins"` // of perception, for each kind
+	Legacy       *Legacy       `json:"legacy"`
+	Separate     []int         `json:"separate,omitempty"`     // the kinds that have a network for each concept
+	Unidentified bool          `json:"unidentified,omitempty"` // its supervision left some classes open
 }
 
 // A Descent says how one kind's network follows from one of the earlier run.
@@ -80,6 +82,9 @@ func (r *specReader) inheritKind(index int) {
 	if section, plugin := s.Perception[index], s.earlier.Plugins[descent.Kind]; filepath.Base(section.Plugin) != filepath.Base(plugin) {
 		r.Addf(cmp.Or(section.Position, s.File), "the perception plugin is %s, but the earlier run's network was made by %s; choose that, or start afresh", section.Plugin, plugin)
 	}
+	if was := slices.Contains(s.earlier.Separate, descent.Kind); was != (s.Perception[index].Networks > 0) {
+		r.Addf(s.Position("perception", networksKey), "the concepts have separate networks in only one of this task and the earlier run; set perception.networks as it did, or start afresh")
+	}
 	if size := s.data.sizes[index]; size != (image.Point{}) && size != image.Pt(before.Shape.Width, before.Shape.Height) {
 		r.Addf(position, "the size is [%d, %d], but the earlier run's items are %s; leave the size out", size.Y, size.X, describe(before.Shape, before.Type))
 	}
@@ -115,6 +120,11 @@ func ancestors(now, then sdk.Concept) []int {
 		}
 	}
 	return from
+}
+
+// InheritsMeanings reports whether the networks come from a run that identified their classes, and gain none.
+func (s *Spec) InheritsMeanings() bool {
+	return s.earlier != nil && !s.earlier.Unidentified && !slices.ContainsFunc(s.Descents, func(d Descent) bool { return len(d.Grows) > 0 })
 }
 
 // Inherited is what the task takes over from the earlier run, and is empty without one.

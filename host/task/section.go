@@ -18,6 +18,7 @@ type Section struct {
 	Plugin   string // a name, or an absolute path
 	Position string // where the plugin was chosen; empty for the default
 	Options  map[string]Option
+	Networks int  // of perception: one for each concept, or 0 if they share one
 	Stored   bool // it comes from a finished run, which may have been made on another machine
 
 	trusted bool
@@ -42,6 +43,9 @@ func hostKeys(service sdk.Service) []string {
 	}
 	if service == sdk.Abduction {
 		return []string{"plugin", "select"}
+	}
+	if service == sdk.Perception {
+		return []string{"plugin", networksKey}
 	}
 	return []string{"plugin"}
 }

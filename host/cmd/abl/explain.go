@@ -75,6 +75,7 @@ func (a *app) explain(ctx context.Context, path string, q *question) error {
 	case q.asJSON:
 		return printJSON(answer)
 	}
+	p.caution(finished.Shortcuts)
 	_, err = fmt.Print(p.String())
 	return err
 }

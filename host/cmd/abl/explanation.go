@@ -10,6 +10,9 @@ import (
 )
 
 func (p *page) refinement(overview *explain.Overview) {
+	if overview.Definition != nil {
+		p.paragraphf("%s", overview.Definition)
+	}
 	if len(overview.LearnedRules) == 0 {
 		p.paragraphf("No rule was learned, so the program is unchanged.")
 		return
@@ -73,7 +76,11 @@ func (p *page) perception(row explain.Row) {
 		if label.Rival != nil {
 			rival = "or " + belief(*label.Rival)
 		}
-		_, _ = fmt.Fprintf(columns, "  %s\t%s\t%s\n", belief(label.Belief), rival, label.Item)
+		item := label.Item
+		if label.Unidentified {
+			item += "  (not identified)"
+		}
+		_, _ = fmt.Fprintf(columns, "  %s\t%s\t%s\n", belief(label.Belief), rival, item)
 	}
 	_ = columns.Flush() // a page takes whatever is written
 }

@@ -31,6 +31,7 @@ func (p *page) paragraphf(format string, args ...any) {
 func summarise(result *run.Result, folder string) string {
 	var p page
 	p.figures(result.Test)
+	p.grounds(result)
 	if result.Definition != nil {
 		p.paragraphf("%s", result.Definition)
 	}

@@ -1,0 +1,20 @@
+package check
+
+import (
+	"context"
+
+	"example.com/abl/host/shortcut"
+	"example.com/abl/sdk"
+)
+
+// findShortcuts warns of the classes that the task leaves unidentified.
+func (c *checker) findShortcuts(ctx context.Context, abducer sdk.Abducer) (*shortcut.Finding, error) {
+	if !c.sound() || c.task.Spec.InheritsMeanings() {
+		return nil, nil
+	}
+	finding, err := shortcut.Find(ctx, c.problem, abducer)
+	if finding.Found() {
+		c.warnings.Addf(c.task.Spec.Position("targets"), "%s", finding.Message)
+	}
+	return finding, err
+}
