@@ -19,7 +19,7 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// CacheVariable names the environment variable that replaces abl's folder in the user's cache.
+// CacheVariable names the environment variable that says where graphs/ is kept, in place of the user's cache.
 const CacheVariable = "ABL_CACHE"
 
 const sampleBytes = 1 << 20 // hashed at each end of a file, for the changes that keep its size and date
