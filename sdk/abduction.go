@@ -5,12 +5,18 @@ import (
 	"fmt"
 )
 
-// An Abducer reasons from labels to targets and back. Each request carries its knowledge, so a
-// backend that caches must key by content. A request without examples only checks the knowledge.
-type Abducer interface {
+// A Deducer reasons from labels to targets. Each request carries its knowledge, so a backend that
+// caches must key by content. A request without cases or examples only checks the knowledge.
+// One that is not also an Abducer declares the capability DeducesOnly.
+type Deducer interface {
 	Backend
 	// Deduce returns one conclusion for each case, in order.
 	Deduce(ctx context.Context, req *DeduceRequest) (*DeduceResponse, error)
+}
+
+// An Abducer also reasons from targets back to labels.
+type Abducer interface {
+	Deducer
 	// Abduce returns one result for each example, in order. An example that no labelling
 	// explains is Infeasible, and does not fail the batch.
 	Abduce(ctx context.Context, req *AbduceRequest) (*AbduceResponse, error)

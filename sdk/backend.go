@@ -46,8 +46,10 @@ const (
 	Contrasts Capability = "contrast"
 
 	// Abduction.
-	Posteriors Capability = "posteriors" // Abduce can return each label's posterior
-	Proves     Capability = "prove"      // the backend is a Prover
+	Posteriors   Capability = "posteriors"    // Abduce can return each label's posterior
+	Proves       Capability = "prove"         // the backend is a Prover
+	DeducesOnly  Capability = "deduce-only"   // Abduce is never called: the host searches, as package search does
+	OwnKnowledge Capability = "own-knowledge" // reads no program, so a task needs none
 
 	// Induction.
 	Negation   Capability = "negation"    // learns bodies with negated literals
@@ -112,6 +114,7 @@ type Config struct {
 	Effort  Effort
 	Threads int    // at least 1; results must not depend on it
 	Scratch string // a private folder, removed when the backend stops
+	Trusted bool   // the user passed --trust, so a program may run code of its own
 }
 
 // Outcome says how a search ended. An error, by contrast, means that it could not run.

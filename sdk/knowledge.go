@@ -5,10 +5,11 @@ import "fmt"
 // Dialect names the language of a program.
 type Dialect string
 
-// The dialects. Prolog occurs only in symbolic tasks.
+// The dialects.
 const (
-	ASP    Dialect = "asp"    // clingo's language
-	Prolog Dialect = "prolog" // SWI-Prolog's
+	ASP       Dialect = "asp"    // clingo's language
+	Prolog    Dialect = "prolog" // SWI-Prolog's
+	NoProgram Dialect = "none"   // the reasoner has its own knowledge
 )
 
 // A Source is a file's text, with the name by which messages refer to it.

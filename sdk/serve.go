@@ -23,7 +23,7 @@ import (
 var Handshake = plugin.HandshakeConfig{ProtocolVersion: 1, MagicCookieKey: "ABL_PLUGIN", MagicCookieValue: "backend"}
 
 // Serve offers a backend to the host that started this process, and returns when told to stop.
-// The backend is a Perceiver, a Detector, an Abducer, a Prover, an Inducer or a Namer. What it
+// The backend is a Perceiver, a Detector, a Deducer, an Abducer, an Inducer or a Namer. What it
 // writes to log reaches the host's log. Nothing may write to standard output before the first call.
 func Serve(newBackend func(log hclog.Logger) Backend) {
 	logger := func(level hclog.Level) hclog.Logger {
@@ -58,7 +58,7 @@ func (s services) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
 	if backend, ok := s.backend.(Detector); ok {
 		pb.RegisterNoveltyServer(server, noveltyServer{backend: backend})
 	}
-	if backend, ok := s.backend.(Abducer); ok {
+	if backend, ok := s.backend.(Deducer); ok {
 		pb.RegisterAbductionServer(server, abductionServer{backend: backend})
 	}
 	if backend, ok := s.backend.(Inducer); ok {

@@ -12,7 +12,7 @@ import (
 
 type abductionServer struct {
 	pb.UnsafeAbductionServer
-	backend Abducer
+	backend Deducer
 }
 
 type abductionClient struct {
@@ -124,11 +124,15 @@ func checkLabels(labels []int32, widths []int) error {
 }
 
 func (s abductionServer) Abduce(ctx context.Context, req *pb.AbduceRequest) (*pb.AbduceResponse, error) {
+	abducer, ok := s.backend.(Abducer)
+	if !ok {
+		return nil, fmt.Errorf("the backend has no method Abduce, so it must declare the capability %s", DeducesOnly)
+	}
 	examples, err := decodeExamples(req.Examples)
 	if err != nil {
 		return nil, err
 	}
-	resp, err := s.backend.Abduce(ctx, &AbduceRequest{
+	resp, err := abducer.Abduce(ctx, &AbduceRequest{
 		Knowledge: decodeKnowledge(req.Knowledge), Examples: examples, Posteriors: req.Posteriors, Best: int(req.Best),
 	})
 	if err != nil {

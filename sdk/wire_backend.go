@@ -70,11 +70,12 @@ func (c backendClient) Configure(ctx context.Context, config *Config) error {
 	}
 	return send(ctx, c, c.rpc.Configure, &pb.Config{
 		OptionsJson: string(options), Effort: string(config.Effort), Threads: int64(config.Threads), Scratch: []byte(config.Scratch),
+		Trusted: config.Trusted,
 	})
 }
 
 func (s backendServer) Configure(ctx context.Context, req *pb.Config) (*pb.Empty, error) {
-	config := &Config{Effort: Effort(req.Effort), Threads: int(req.Threads), Scratch: string(req.Scratch)}
+	config := &Config{Effort: Effort(req.Effort), Threads: int(req.Threads), Scratch: string(req.Scratch), Trusted: req.Trusted}
 	if err := json.Unmarshal([]byte(req.OptionsJson), &config.Options); err != nil {
 		return nil, err
 	}

@@ -68,7 +68,9 @@ func (c proverClient) Prove(ctx context.Context, req *ProveRequest) (*ProveRespo
 }
 
 func (s abductionServer) Prove(ctx context.Context, req *pb.DeduceRequest) (*pb.ProveResponse, error) {
-	prover, ok := s.backend.(Prover)
+	prover, ok := s.backend.(interface {
+		Prove(context.Context, *ProveRequest) (*ProveResponse, error)
+	})
 	if !ok {
 		return nil, errors.New("the backend has no method Prove")
 	}

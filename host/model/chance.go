@@ -46,7 +46,7 @@ func EstimateChances(ctx context.Context, abducer sdk.Abducer, knowledge *sdk.Kn
 		return nil, err
 	}
 	for i, result := range response.Results {
-		if key := (question{rare.Examples[i].Shape, rare.Examples[i].Observed}); result.Outcome != sdk.Infeasible {
+		if key := (question{rare.Examples[i].Shape, rare.Examples[i].Observed}); !math.IsInf(result.LogLikelihood, -1) {
 			logs[key] = min(logs[key], result.LogLikelihood)
 		}
 	}

@@ -92,7 +92,7 @@ func (h *Host) startSection(ctx context.Context, section task.Section, d demand)
 	}
 	plugin, err := h.Plugins.Start(ctx, supervisor.Spec{
 		Name: section.Plugin, Service: section.Service, Accept: section.Check, Options: section.ValuesFor,
-		Config: sdk.Config{Effort: d.effort, Threads: h.threads()},
+		Config: sdk.Config{Effort: d.effort, Threads: h.threads(), Trusted: h.Trust},
 	})
 	if err != nil {
 		return nil, locate(section, err)

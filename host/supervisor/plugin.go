@@ -23,6 +23,7 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/search"
 )
 
 // A Plugin is a running backend.
@@ -117,6 +118,9 @@ func (p *Plugin) connect(ctx context.Context) error {
 	conn := protocol.(*plugin.GRPCClient).Conn
 	if p.Backend, p.Description, err = sdk.Connect(ctx, conn, p.explain); err != nil {
 		return err
+	}
+	if reasoner, ok := p.Backend.(sdk.Deducer); ok && p.Description.Can(sdk.DeducesOnly) {
+		p.Backend, p.Description = search.New(reasoner), search.Describe(p.Description)
 	}
 	go p.watch(conn)
 	return nil

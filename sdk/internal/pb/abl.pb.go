@@ -479,6 +479,7 @@ type Config struct {
 	Effort        string                 `protobuf:"bytes,2,opt,name=effort,proto3" json:"effort,omitempty"`                              // "fast", "default" or "thorough"
 	Threads       int64                  `protobuf:"varint,3,opt,name=threads,proto3" json:"threads,omitempty"`                           // at least 1; results must not depend on it
 	Scratch       []byte                 `protobuf:"bytes,4,opt,name=scratch,proto3" json:"scratch,omitempty"`                            // a private folder, removed when the backend stops
+	Trusted       bool                   `protobuf:"varint,5,opt,name=trusted,proto3" json:"trusted,omitempty"`                           // the user passed --trust, so a program may run code of its own
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -539,6 +540,13 @@ func (x *Config) GetScratch() []byte {
 		return x.Scratch
 	}
 	return nil
+}
+
+func (x *Config) GetTrusted() bool {
+	if x != nil {
+		return x.Trusted
+	}
+	return false
 }
 
 // A file with no header that holds an array of count x channels x height x width values.
@@ -1312,7 +1320,7 @@ func (x *DetectResponse) GetGroupings() *IntRows {
 // or, for a yes/no concept, Concept(Slot) or nothing.
 type Knowledge struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Dialect       string                 `protobuf:"bytes,1,opt,name=dialect,proto3" json:"dialect,omitempty"` // "asp", clingo's language
+	Dialect       string                 `protobuf:"bytes,1,opt,name=dialect,proto3" json:"dialect,omitempty"` // "asp" for clingo's language, "prolog", or "none" if the backend has "own-knowledge"
 	Sources       []*Source              `protobuf:"bytes,2,rep,name=sources,proto3" json:"sources,omitempty"`
 	Concepts      []*Concept             `protobuf:"bytes,3,rep,name=concepts,proto3" json:"concepts,omitempty"`
 	Targets       []*Predicate           `protobuf:"bytes,4,rep,name=targets,proto3" json:"targets,omitempty"`
@@ -3273,12 +3281,13 @@ const file_abl_proto_rawDesc = "" +
 	"\x04help\x18\x03 \x01(\tR\x04help\x12\x1b\n" +
 	"\truns_code\x18\x04 \x01(\bR\brunsCode\x12\x12\n" +
 	"\x04path\x18\x05 \x01(\bR\x04path\x12\x14\n" +
-	"\x05local\x18\x06 \x01(\bR\x05local\"w\n" +
+	"\x05local\x18\x06 \x01(\bR\x05local\"\x91\x01\n" +
 	"\x06Config\x12!\n" +
 	"\foptions_json\x18\x01 \x01(\tR\voptionsJson\x12\x16\n" +
 	"\x06effort\x18\x02 \x01(\tR\x06effort\x12\x18\n" +
 	"\athreads\x18\x03 \x01(\x03R\athreads\x12\x18\n" +
-	"\ascratch\x18\x04 \x01(\fR\ascratch\"\x8f\x01\n" +
+	"\ascratch\x18\x04 \x01(\fR\ascratch\x12\x18\n" +
+	"\atrusted\x18\x05 \x01(\bR\atrusted\"\x8f\x01\n" +
 	"\x05Items\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\fR\x04path\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\x03R\x05count\x12\x1a\n" +
