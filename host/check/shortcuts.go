@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"example.com/abl/host/shortcut"
+	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 )
 
@@ -14,7 +15,11 @@ func (c *checker) findShortcuts(ctx context.Context, abducer sdk.Abducer) (*shor
 	}
 	finding, err := shortcut.Find(ctx, c.problem, abducer)
 	if finding.Found() {
-		c.warnings.Addf(c.task.Spec.Position("targets"), "%s", finding.Message)
+		key := "targets"
+		if !c.task.Spec.Says(key) {
+			key = task.DefineKey
+		}
+		c.warnings.Addf(c.task.Spec.Position(key), "%s", finding.Message)
 	}
 	return finding, err
 }

@@ -3,11 +3,10 @@ package run
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
+	"example.com/abl/host/check"
 	"example.com/abl/host/model"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
@@ -47,7 +46,9 @@ func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
 		return nil, err
 	}
 	if len(query.Knowledge) > 0 {
-		h.warnOfUnknown(knowledge, input.Examples)
+		if err := f.checkReuse(knowledge, input); err != nil {
+			return nil, err
+		}
 	}
 	if f.Shortcuts.Found() {
 		h.log().Warn(f.Shortcuts.Caution())
@@ -103,22 +104,20 @@ func refuseUnderived(program *logic.Program, targets []sdk.Predicate, asked bool
 	return mistake.Errorf("no rule derives the target %s: say with --targets which predicates to show%s", missing[0], mistake.Suggest(missing[0].String(), heads))
 }
 
-// warnOfUnknown points out predicates that never hold, as when other rules misspell one of the run's concepts.
-func (h *Host) warnOfUnknown(knowledge *sdk.Knowledge, examples []task.Example) {
-	program, err := logic.ParseSources(knowledge.Sources...)
+// checkReuse makes sure that other rules speak of the run's concepts, classes and slots.
+func (f *Finished) checkReuse(knowledge *sdk.Knowledge, input *task.Input) error {
+	own, err := logic.ParseSources(f.State.Knowledge.Sources...)
 	if err != nil {
-		return // the reasoner reports it
+		return err
 	}
-	given := []string{task.ItemPredicate.String(), task.ClassPredicate.String()}
-	for _, concept := range knowledge.Concepts {
-		given = append(given, task.ConceptPredicate(concept).String())
+	report := check.Reuse(*knowledge, slices.Concat(input.Slots, f.manifest.Layout.Shape().Slots), input.Examples, underived(own))
+	if err := report.Err(); err != nil {
+		return err
 	}
-	for _, predicate := range underived(program) {
-		inContext := func(e task.Example) bool { return strings.Contains(e.Shape.Context, predicate.Name) }
-		if !slices.Contains(given, predicate.String()) && !slices.ContainsFunc(examples, inContext) {
-			h.log().Warn(fmt.Sprintf("the rules read %s, which no rule, concept or context gives%s", predicate, mistake.Suggest(predicate.String(), given)))
-		}
+	for _, warning := range report.Warnings {
+		f.host.log().Warn(warning.String())
 	}
+	return nil
 }
 
 func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Input) (*Predictions, error) {
