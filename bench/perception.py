@@ -1,6 +1,6 @@
 """Trains the same networks with plugins/nn and with PyTorch, and prints their speeds.
 
-Both get one thread and take turns. PyTorch has channels_last, fused Adam, its better batch
+Both get one thread and take turns. PyTorch has channels_last, fused Adam, its best batch
 size, and images that are already tensors; nn also reads, scales and distorts its images.
 
     python bench/perception.py [--seconds S] [--rounds N] [NETWORK ...]
@@ -13,6 +13,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -20,6 +21,7 @@ from torch import nn
 
 ROOT = Path(__file__).resolve().parent.parent
 BATCHES = (64, 256)
+NORMALISED_BATCHES = (16, 32, 64, 128)  # their many maps leave the cache sooner
 CLASSES = 10
 
 
@@ -36,6 +38,42 @@ def dense(inputs: int, *widths: int) -> nn.Module:
     return nn.Sequential(*layers, nn.Linear(inputs, CLASSES))
 
 
+def normalised(inputs: int, outputs: int, stride: int = 1, pool: int = 1) -> nn.Module:
+    convolution = nn.Conv2d(inputs, outputs, 3, stride, padding=1, bias=False)
+    pooling = nn.MaxPool2d(pool) if pool > 1 else nn.Identity()
+    return nn.Sequential(convolution, pooling, nn.BatchNorm2d(outputs))
+
+
+class Residual(nn.Module):
+    """A block whose shortcut has no weights."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.added = outputs - inputs
+        self.first = normalised(inputs, outputs, stride=outputs // inputs)
+        self.second = normalised(outputs, outputs)
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        y: torch.Tensor = self.second(self.first(x).relu_())
+        if self.added:
+            x = nn.functional.pad(x[:, :, ::2, ::2], (0, 0, 0, 0, 0, self.added))
+        return y.add_(x).relu_()
+
+
+def resnet32(pool: int) -> nn.Module:
+    widths = [16] * 6 + [32] * 5 + [64] * 5
+    blocks = [Residual(*pair) for pair in pairwise(widths)]
+    stem = [normalised(3, 16, pool=pool), nn.ReLU(inplace=True)]
+    return nn.Sequential(*stem, *blocks, nn.AdaptiveAvgPool2d(1), dense(64))
+
+
+def scene() -> nn.Module:
+    layers: list[nn.Module] = []
+    for inputs, outputs, pool in (3, 16, 2), (16, 32, 2), (32, 64, 2), (64, 64, 1):
+        layers += [normalised(inputs, outputs, pool=pool), nn.ReLU(inplace=True)]
+    return nn.Sequential(*layers, nn.MaxPool2d(4), dense(64))
+
+
 # Each is named as in the Go benchmark: preset, channels and side.
 NETWORKS: dict[str, Callable[[], nn.Module]] = {
     "lenet_1x28": lambda: nn.Sequential(
@@ -47,6 +85,9 @@ NETWORKS: dict[str, Callable[[], nn.Module]] = {
     "wide_1x28": lambda: nn.Sequential(
         conv(1, 32, 3, 1), conv(32, 64, 3, 1), dense(3136, 128)
     ),
+    "scene_3x32": scene,
+    "resnet32_3x32": lambda: resnet32(pool=1),
+    "resnet32_3x64": lambda: resnet32(pool=2),
 }
 
 
@@ -87,14 +128,16 @@ def go_speed(binary: Path, network: str, seconds: float) -> float:
 
 def compare(binary: Path, network: str, seconds: float, rounds: int) -> str:
     ours: list[float] = []
-    theirs: dict[int, list[float]] = {batch: [] for batch in BATCHES}
+    has_norm = any(isinstance(m, nn.BatchNorm2d) for m in NETWORKS[network]().modules())
+    batches = NORMALISED_BATCHES if has_norm else BATCHES
+    theirs: dict[int, list[float]] = {batch: [] for batch in batches}
     for _ in range(rounds):
         ours.append(go_speed(binary, network, seconds))
         for batch, speeds in theirs.items():
             speeds.append(torch_speed(network, batch, seconds))
     speed = statistics.median(ours)
     peer, batch = max((statistics.median(s), b) for b, s in theirs.items())
-    return f"{network:12}{speed:10.0f}{peer:10.0f}{batch:7}{speed / peer:7.2f}x"
+    return f"{network:14}{speed:10.0f}{peer:10.0f}{batch:7}{speed / peer:7.2f}x"
 
 
 def main() -> None:
@@ -111,7 +154,7 @@ def main() -> None:
         build = ["go", "test", "-c", "-o", str(binary), "./plugins/nn"]
         subprocess.run(build, cwd=ROOT, check=True)
         print(f"Training, in images per CPU second; PyTorch {torch.__version__}")
-        print(f"{'network':12}{'nn':>10}{'PyTorch':>10}{'batch':>7}{'ratio':>8}")
+        print(f"{'network':14}{'nn':>10}{'PyTorch':>10}{'batch':>7}{'ratio':>8}")
         for network in args.networks or NETWORKS:
             print(compare(binary, network, args.seconds, args.rounds), flush=True)
 

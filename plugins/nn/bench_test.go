@@ -15,26 +15,27 @@ import (
 
 // The benchmarks use as many threads as -cpu says. bench/perception.py runs them beside PyTorch.
 var benchmarks = []struct {
-	network              string
-	channels, side, rows int
+	network                     string
+	channels, side, rows, batch int
 }{
-	{"lenet", 1, 28, 2048},
-	{"wide", 1, 28, 512},
-	{"small", 1, 28, 2048},
-	{"medium", 1, 28, 1024},
-	{"large", 1, 28, 256},
-	{"medium", 3, 64, 256},
-	{"medium", 3, 224, 64},
-	{"scene", 3, 32, 1024},
-	{"resnet32", 3, 32, 256},
-	{"resnet32", 3, 128, 256},
+	{"lenet", 1, 28, 2048, 64},
+	{"wide", 1, 28, 512, 64},
+	{"small", 1, 28, 2048, 64},
+	{"medium", 1, 28, 1024, 64},
+	{"large", 1, 28, 256, 64},
+	{"medium", 3, 64, 256, 64},
+	{"medium", 3, 224, 64, 64},
+	{"scene", 3, 32, 2048, 32},
+	{"resnet32", 3, 32, 1024, 32},
+	{"resnet32", 3, 64, 1024, 32},
+	{"resnet32", 3, 128, 1024, 32},
 }
 
 func eachBenchmark(b *testing.B, run func(b *testing.B, d *dataset, p sdk.Perceiver) (pass func())) {
 	for _, c := range benchmarks {
 		b.Run(fmt.Sprintf("%s_%dx%d", c.network, c.channels, c.side), func(b *testing.B) {
 			d := stripes(b, items.Shape{Channels: c.channels, Height: c.side, Width: c.side}, c.rows, 10)
-			pass := run(b, d, d.create(b, runtime.GOMAXPROCS(0), map[string]any{"network": c.network, "batch": 64}))
+			pass := run(b, d, d.create(b, runtime.GOMAXPROCS(0), map[string]any{"network": c.network, "batch": c.batch}))
 			pass()
 			b.ResetTimer()
 			start := cpuTime(b)

@@ -2,6 +2,7 @@ package network
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -46,10 +47,35 @@ func TestStagesInferShapes(t *testing.T) {
 	}
 }
 
+func TestBlocksAndStridesInferShapes(t *testing.T) {
+	d := Description{image(3, 21, 8), []Layer{{Conv: 4, Stride: 2}, {Residual: 6, Stride: 2, Global: GlobalMean}}, []int{2}}
+	stages, err := d.Stages()
+	must(t, err)
+	var got []string
+	for _, s := range stages {
+		got = append(got, fmt.Sprint(s.Name, s.Map, s.Out, s.Norm, s.Shortcut))
+	}
+	want := []string{
+		fmt.Sprint("layer1", image(4, 10, 3), image(4, 10, 3), false, false),
+		fmt.Sprint("layer2a", image(6, 5, 2), image(6, 5, 2), true, false),
+		fmt.Sprint("layer2b", image(6, 5, 2), vector(6), true, true),
+		fmt.Sprint("output", items.Shape{}, vector(2), false, false),
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestStagesRefuse(t *testing.T) {
 	for text, layers := range map[string][]Layer{
 		"layer 1: a kernel of 9 does not fit": {{Conv: 1, Kernel: 9}},
 		"layer 2: conv needs an image":        {{Dense: 4}, {Conv: 4}},
+		"cannot follow dense or global":       {{Conv: 4, Global: GlobalMax}, {Residual: 4}},
+		"at least the 4 channels":             {{Conv: 4}, {Residual: 3}},
+		"residual takes only":                 {{Residual: 4, Pool: 2}},
+		"give one of":                         {{Conv: 4, Residual: 4}},
+		"stride is -1":                        {{Conv: 4, Stride: -1}},
+		`global is "sum"`:                     {{Conv: 4, Global: "sum"}},
 		"odd kernel":                          {{Conv: 1, Kernel: 2, Pad: true}},
 		"belong to conv":                      {{Dense: 4, Pool: 2}},
 		"its width is -4":                     {{Dense: -4}},
@@ -80,6 +106,36 @@ func TestAutoFitsEveryShape(t *testing.T) {
 			if last := stages[len(stages)-2].In; max(last.Height, last.Width) > 7 {
 				t.Errorf("%s on %v: the dense layer reads %v", effort, input, last)
 			}
+		}
+	}
+}
+
+func TestNormalisedPresetsFitEveryShape(t *testing.T) {
+	sides := []int{1, 2, 3, 13, 28, 32, 64, 100, 128, 299, 1024}
+	for _, name := range []string{"scene", "resnet32"} {
+		for i := range len(sides) * len(sides) {
+			input := image(3, sides[i/len(sides)], sides[i%len(sides)])
+			if _, err := (&Description{input, presets[name](input), []int{2}}).Stages(); err != nil && !input.IsVector() {
+				t.Errorf("%s on %v: %v", name, input, err)
+			}
+		}
+	}
+}
+
+func TestAutoKnowsSubconcepts(t *testing.T) {
+	for _, c := range []struct {
+		input items.Shape
+		heads []int
+		want  string
+	}{
+		{image(3, 32, 32), []int{2, 2}, "scene"},
+		{image(1, 28, 28), []int{2, 5, 2}, "scene"},
+		{image(3, 32, 32), []int{2}, "medium"},
+		{image(3, 32, 32), []int{10, 2}, "medium"},
+		{vector(9), []int{2, 2}, "medium"},
+	} {
+		if got := choose(c.input, c.heads, sdk.Default); got != c.want {
+			t.Errorf("%v with the heads %v gets %s, want %s", c.input, c.heads, got, c.want)
 		}
 	}
 }
@@ -140,6 +196,24 @@ func TestSaveAndLoad(t *testing.T) {
 	if model.Save(path) == nil {
 		t.Error("it saved a model that it could not load")
 	}
+}
+
+func TestLoadsFormatOne(t *testing.T) {
+	_, data := saved(t)
+	model, err := decode(bytes.Replace(data, []byte(`format\":2`), []byte(`format\":1`), 1))
+	if err != nil || !reflect.DeepEqual(model, trained(t)) {
+		t.Errorf("got %+v and %v", model, err)
+	}
+}
+
+func TestLoadRefusesANegativeVariance(t *testing.T) {
+	model, err := New(Description{image(1, 4, 4), []Layer{{Residual: 2}}, []int{2}}, 1)
+	must(t, err)
+	model.Weights["layer1b.variance"][1] = -1
+	path := filepath.Join(t.TempDir(), "model")
+	must(t, model.Save(path))
+	_, err = Load(path)
+	wantMistake(t, err, "negative variance")
 }
 
 func TestLoadRefuses(t *testing.T) {

@@ -20,6 +20,7 @@ type buffer struct {
 	isInput   bool
 	inPlace   bool    // the gradients replace the values
 	lender    *buffer // an earlier buffer whose memory for gradients serves this one too, or nil
+	inherits  bool    // the gradients of a shortcut's end are left here, and the reader adds to them
 	places    []int32 // of each pixel in an item, once there is room for one
 	values    []float32
 	gradients []float32 // nil for the network's input
@@ -44,11 +45,18 @@ func newInput(reader network.Stage) *buffer {
 	return b
 }
 
-// newRaw holds what is to be normalised, with room for whole tiles.
-func newRaw(shape items.Shape) *buffer {
-	b := newBuffer(items.Shape{Channels: shape.Channels, Height: ceilTo(shape.Height, 2), Width: ceilTo(shape.Width, 2)}, 0)
+// newRaw holds what a convolution makes and nothing keeps, in a part of a map that may be larger.
+func newRaw(shape, room items.Shape) *buffer {
+	b := newBuffer(room, 0)
 	b.shape, b.inPlace = shape, true
 	return b
+}
+
+// extend adds zeros below and to the right, for tiles to overhang.
+func (b *buffer) extend(rows, columns int) {
+	height := b.size/b.row + rows
+	b.row += columns * b.pixel
+	b.size = height * b.row
 }
 
 func (b *buffer) reserve(capacity int) {
@@ -63,6 +71,13 @@ func (b *buffer) reserve(capacity int) {
 	}
 	for i := len(b.places); i < b.shape.Height*b.shape.Width; i++ {
 		b.places = append(b.places, int32(b.place(i/b.shape.Width, i%b.shape.Width)))
+	}
+}
+
+// startGradients makes ready for the reader to add up the gradients of some items.
+func (b *buffer) startGradients(s span) {
+	if !b.isInput && !b.inherits {
+		clear(s.of(b.gradients, b.size))
 	}
 }
 
@@ -106,6 +121,19 @@ func (s span) split(size int) iter.Seq[span] {
 		for from := s.from; from < s.to; from += size {
 			if !yield(span{from, min(from+size, s.to)}) {
 				return
+			}
+		}
+	}
+}
+
+// chunks yields each group of the span with each chunk of its parts, of which an item has so many.
+func (s span) chunks(parts, chunk int) iter.Seq2[span, span] {
+	return func(yield func(g, parts span) bool) {
+		for g := range s.split(group) {
+			for part := range (span{0, g.count() * parts}).split(chunk) {
+				if !yield(g, part) {
+					return
+				}
 			}
 		}
 	}

@@ -2,14 +2,15 @@ package engine
 
 import (
 	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/plugins/nn/internal/kernel/basis"
 	"example.com/abl/sdk/network"
 )
 
 // A wiring is the buffers that a stage uses, from first to last. Where a stage lacks a part,
 // the buffers on both sides of that part are the same.
 type wiring struct {
-	in, raw, active, out *buffer // around the matrix, the normalisation, and global pooling
-	carried              *buffer // what a shortcut adds, or nil
+	in, convolved, raw, active, out *buffer // around the matrix, pooling, normalisation, and global pooling
+	carried                         *buffer // what a shortcut adds, or nil
 }
 
 // plan lays out the buffers, and counts what an item costs before anything is allocated.
@@ -17,38 +18,57 @@ func (e *Engine) plan(stages []network.Stage) []wiring {
 	wirings := make([]wiring, len(stages))
 	in := e.keep(newInput(stages[0]))
 	for i, stage := range stages {
-		w := e.wire(stage, in, stages[min(i+1, len(stages)-1)])
+		wirings[i] = e.wire(stage, in, stages[min(i+1, len(stages)-1)])
 		if stage.Shortcut {
-			if w.carried = wirings[i-1].in; w.carried.isInput || w.carried.shape != stage.Map || stages[i-1].Stride > 1 {
-				w.carried = e.keep(newBuffer(stage.Map, 0))
-			}
-		}
-		// A gradient is dead three stages further back, and reusing its memory keeps it in the cache.
-		if i >= 3 && stage.Norm && stages[i-3].Norm && wirings[i-3].active.size == w.active.size {
-			w.active.lender = wirings[i-3].active
+			e.wireBlock(stages[:i+1], wirings[:i+1])
 		}
 		e.work += stage.Work()
-		e.footprint += partialSize(stage, in) / group
-		wirings[i], in = w, w.out
+		e.footprint += stage.Kernel * kernel.Round(stage.Kernel*in.pixel) * kernel.Round(stage.Out.Channels) / group
+		in = wirings[i].out
 	}
 	e.hidden, e.last = wirings[len(stages)-1].in, in
 	return wirings
 }
 
 func (e *Engine) wire(stage network.Stage, in *buffer, next network.Stage) wiring {
-	out := e.keep(newBuffer(stage.Out, next.Padding))
-	if isTwoWay(next, out) && (stage.Out.Height|stage.Out.Width)%2 == 1 {
-		out.size += out.row + out.pixel // for the last tiles to overhang
+	out := newBuffer(stage.Out, next.Padding)
+	if isTwoWay(next, out) {
+		shape := unpooled(next).Map
+		out.extend(tiled(shape).Height-shape.Height, tiled(shape).Width-shape.Width)
 	}
-	w := wiring{in: in, raw: out, active: out, out: out}
+	w := wiring{in: in, active: out, out: e.keep(out)}
 	if stage.Global != "" {
 		w.active = e.keep(newBuffer(stage.Map, 0))
-		w.raw = w.active
 	}
-	if stage.Norm {
-		w.raw = e.keep(newRaw(stage.Map))
+	w.convolved, w.raw = w.active, w.active
+	switch shape := unpooled(stage).Map; {
+	case isTwoWay(stage, in):
+		w.convolved = e.keep(newRaw(shape, tiled(shape)))
+		if w.raw = w.convolved; shape != stage.Map {
+			w.raw = e.keep(newRaw(stage.Map, stage.Map))
+		}
+	case stage.Norm:
+		w.raw = e.keep(newRaw(stage.Map, stage.Map))
+		w.convolved = w.raw
 	}
 	return w
+}
+
+// wireBlock adds the shortcut round the last two stages. It has their gradients share memory
+// with earlier ones where it can, which keeps them in the cache.
+func (e *Engine) wireBlock(stages []network.Stage, wirings []wiring) {
+	first := len(stages) - 2
+	in, middle, end := wirings[first].in, wirings[first].out, &wirings[first+1]
+	end.carried = in
+	switch out := end.active; {
+	case in.isInput || in.shape != out.shape:
+		end.carried = e.keep(newBuffer(out.shape, 0))
+	case in.border == out.border && in.row == out.row && in.size == out.size:
+		in.inherits, out.lender = true, in
+	}
+	if first > 0 && stages[first-1].Shortcut && wirings[first-1].in.size == middle.size {
+		middle.lender = wirings[first-1].in
+	}
 }
 
 func (e *Engine) keep(b *buffer) *buffer {
@@ -57,22 +77,17 @@ func (e *Engine) keep(b *buffer) *buffer {
 	return b
 }
 
-// partialSize is about how many values a stage keeps of each group's gradient.
-func partialSize(s network.Stage, in *buffer) int {
-	if isTwoWay(s, in) {
-		return tileCells * in.pixel * kernel.Round(s.Out.Channels)
-	}
-	return s.Kernel * kernel.Round(s.Kernel*in.pixel) * kernel.Round(s.Out.Channels)
-}
-
 func (e *Engine) build(set kernel.Set, model *network.Model, stages []network.Stage, wirings []wiring) {
 	e.sections = []section{{}}
 	for i, stage := range stages {
 		w := wirings[i]
-		if i+1 < len(stages) && stages[i+1].Shortcut {
+		if i+1 < len(stages) && stages[i+1].Shortcut && !w.in.inherits {
 			e.add(newShortcut(set, w.in, wirings[i+1].carried, wirings[i+1].active, stage.Stride))
 		}
-		e.addLearner(newLearner(set, stage, w.in, w.raw), model)
+		e.addLearner(e.newLearner(set, stage, w.in, w.convolved), model)
+		if w.convolved != w.raw {
+			e.add(newMaxPool(set, w.convolved, w.raw, kernel.NoFloor))
+		}
 		if stage.Norm {
 			n := newNorm(set, stage, w.raw, w.active, w.carried, model.Weights)
 			e.norms, e.sections = append(e.norms, n), append(e.sections, nil)
@@ -80,25 +95,32 @@ func (e *Engine) build(set kernel.Set, model *network.Model, stages []network.St
 		}
 		switch stage.Global {
 		case network.GlobalMax:
-			e.add(&globalMax{set: set, in: w.active, out: w.out})
+			e.add(newMaxPool(set, w.active, w.out, 0))
 		case network.GlobalMean:
 			e.add(&globalMean{set: set, in: w.active, out: w.out})
 		}
 	}
 }
 
-func newLearner(set kernel.Set, stage network.Stage, in, out *buffer) learner {
+func (e *Engine) newLearner(set kernel.Set, stage network.Stage, in, out *buffer) learner {
 	if stage.Kind != network.Convolution {
 		return newDense(set, stage, in, out)
 	}
+	if isTwoWay(stage, in) {
+		stage = unpooled(stage)
+	}
 	const chunk = 24
-	switch c := newConvolution(set, stage, in, out); {
+	c := newConvolution(set, stage, in, out)
+	e.tallies = append(e.tallies, &c.tally)
+	switch {
 	case isTwoWay(stage, in):
 		return newTwoWay(c)
+	case stage.Norm && c.cells == 1:
+		return newDirect(c)
 	case suitsWinograd(stage, in) && stage.PoolHeight == 2 && stage.PoolWidth == 2:
-		return newWinograd(c, stage.Map.Height, stage.Map.Width, chunk)
+		return newWinograd(c, basis.Two, stage.Map.Height, stage.Map.Width, chunk)
 	case suitsWinograd(stage, in) && goesByTiles(stage):
-		return newWinograd(c, stage.Map.Height/2, stage.Map.Width/2, chunk)
+		return newWinograd(c, basis.Two, stage.Map.Height/2, stage.Map.Width/2, chunk)
 	default:
 		return c
 	}

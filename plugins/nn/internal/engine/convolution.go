@@ -19,14 +19,15 @@ type convolution struct {
 	floor   float32 // of an output
 
 	// Tables of offsets. A group of items is treated as one tall image.
-	depth   []int32 // each row of weights, in a patch of the input
-	taps    []int32 // each row of weights, in a filter
-	patches []int32 // each cell of each window, in the input
-	places  []int32 // each window, in the output
+	depth    []int32 // each row of weights, in a patch of the input
+	taps     []int32 // each row of weights, in a filter
+	patches  []int32 // each cell of each window, in the input
+	products []int32 // each row of a chunk of products
+	places   []int32 // each window, in the output
 
-	winners  []int32   // like the output: the patch that each value came from
-	filters  []float32 // the weights with a row for each output channel, padded like a patch
-	partials []float32 // each group's gradient: of the filters, then of the biases
+	winners []int32   // like the output: the patch that each value came from
+	filters []float32 // the weights with a row for each output channel, padded like a patch
+	tally   tally     // of the gradients of the filters, then of the biases
 }
 
 func newConvolution(set kernel.Set, stage network.Stage, in, out *buffer) *convolution {
@@ -47,7 +48,9 @@ func newConvolution(set kernel.Set, stage network.Stage, in, out *buffer) *convo
 		c.taps = append(c.taps, int32(y*run+x*in.pixel+channel))
 	}
 	c.parameters = newParameters(stage, len(order), order)
+	c.products = strides(c.chunk()*c.cells, c.columns)
 	c.filters = kernel.Floats(c.columns * c.patch.Size())
+	c.tally = tally{set: set, size: len(c.filters) + c.columns}
 	for item := range group {
 		for window := range c.windows() {
 			c.addWindow(item, window)
@@ -58,7 +61,7 @@ func newConvolution(set kernel.Set, stage network.Stage, in, out *buffer) *convo
 
 // goesByTiles reports whether a stage without pooling has its windows in 2x2 tiles, as winograd makes them.
 func goesByTiles(s network.Stage) bool {
-	return s.PoolHeight*s.PoolWidth == 1 && s.Map.Height%2 == 0 && s.Map.Width%2 == 0
+	return !s.Norm && s.PoolHeight*s.PoolWidth == 1 && s.Map.Height%2 == 0 && s.Map.Width%2 == 0
 }
 
 func (c *convolution) addWindow(item, window int) {
@@ -78,11 +81,9 @@ func (c *convolution) addWindow(item, window int) {
 // windows is the number of pooling windows in an item.
 func (c *convolution) windows() int { return c.stage.Map.Height * c.stage.Map.Width }
 
-func (c *convolution) partialSize() int { return len(c.filters) + c.columns }
-
 func (c *convolution) reserve(capacity int) {
 	c.winners = make([]int32, capacity*c.out.size)
-	c.partials = kernel.Floats(capacity / group * c.partialSize())
+	c.tally.reserve(capacity)
 }
 
 func (c *convolution) prepare(room *scratch) {
@@ -97,25 +98,26 @@ func (c *convolution) prepare(room *scratch) {
 	c.set.Transpose(c.filters, padded, c.patch.Size(), c.columns)
 }
 
-// forward pools a few windows at a time, while their products are in the cache.
-func (c *convolution) forward(s span, room *scratch) {
+// chunk is how many windows are pooled at a time, while their products are in the cache.
+func (c *convolution) chunk() int {
 	const cached, tile = 3 << 10, 24
-	chunk := max(max(cached/c.columns/tile, 1)*tile/c.cells, 1)
-	products := room.borrow(chunk * c.cells * c.columns)
-	for g := range s.split(group) {
-		for windows := range (span{0, g.count() * c.windows()}).split(chunk) {
-			c.set.Multiply(kernel.Product{
-				Dst: products, Bias: c.bias(), B: c.weights, Columns: c.columns,
-				A: g.of(c.in.values, c.in.size), Rows: c.patches[windows.from*c.cells : windows.to*c.cells], Depth: c.depth,
-			})
-			c.pool(products, g, windows)
-		}
+	return max(max(cached/c.columns/tile, 1)*tile/c.cells, 1)
+}
+
+func (c *convolution) forward(s span, room *scratch) {
+	products := room.borrow(len(c.products) * c.columns)
+	for g, windows := range s.chunks(c.windows(), c.chunk()) {
+		c.set.Multiply(kernel.Product{
+			Dst: products, Bias: c.bias(), B: c.weights, Columns: c.columns,
+			A: g.of(c.in.values, c.in.size), Rows: c.patches[windows.from*c.cells : windows.to*c.cells], Depth: c.depth,
+		})
+		c.pool(products, g, windows)
 	}
 }
 
 func (c *convolution) pool(products []float32, g, windows span) {
 	c.set.Pool(kernel.Pooling{
-		Src: products, Labels: c.patches[windows.from*c.cells:], Cells: c.cells, Columns: c.columns, Floor: c.floor,
+		Src: kernel.Rows{Values: products, Places: c.products}, Labels: c.patches[windows.from*c.cells:], Cells: c.cells, Columns: c.columns, Floor: c.floor,
 		Dst: g.of(c.out.values, c.out.size), Winners: c.winners[g.from*c.out.size:], Places: c.places[windows.from:windows.to],
 	})
 }
@@ -123,11 +125,9 @@ func (c *convolution) pool(products []float32, g, windows span) {
 func (c *convolution) backward(s span, room *scratch) {
 	const listLength = 96 // windows: few enough for their patches to stay in the cache, yet worth starting a list for
 	for g := range s.split(group) {
-		partial := c.partials[g.from/group*c.partialSize():][:c.partialSize()]
+		partial := room.borrow(c.tally.size)
 		clear(partial)
-		if !c.in.isInput {
-			clear(g.of(c.in.gradients, c.in.size))
-		}
+		c.in.startGradients(g)
 		for windows := range (span{0, g.count() * c.windows()}).split(listLength) {
 			c.set.Collect(&room.lists, kernel.Collection{
 				Gradients: g.of(c.out.gradients, c.out.size), Winners: c.winners[g.from*c.out.size:],
@@ -138,28 +138,21 @@ func (c *convolution) backward(s span, room *scratch) {
 				c.set.Scatter(c.filters, g.of(c.in.gradients, c.in.size), &room.lists, c.patch)
 			}
 		}
+		c.tally.add(g, partial)
 	}
 }
 
 func (c *convolution) blocks() int { return 1 }
 
 func (c *convolution) update(_, count int, step kernel.AdamStep, room *scratch) {
-	total := c.total(c.partialSize(), count)
+	total := c.tally.total(count)
 	gradients := room.borrow(len(c.filters))
 	c.set.Transpose(gradients, total, c.columns, c.patch.Size())
 	for row, tap := range c.taps {
 		copy(gradients[row*c.columns:], gradients[int(tap)*c.columns:][:c.columns])
 	}
-	c.adam(c.set, 0, gradients[:c.rows*c.columns], step)
+	c.adam(c.set, 0, gradients[:c.size()], step)
 	if !c.stage.Norm {
 		c.adam(c.set, c.rows, total[len(c.filters):], step)
 	}
-}
-
-// total adds up the partials of the first count items, in place.
-func (c *convolution) total(size, count int) []float32 {
-	for g := 1; g < ceilDiv(count, group); g++ {
-		kernel.AddRows(c.set, c.partials[:size], c.partials[g*size:][:size])
-	}
-	return c.partials[:size]
 }

@@ -71,6 +71,7 @@ type Engine struct {
 	sections     []section
 	norms        []*norm // the first layer of each section but the first
 	matrices     []*parameters
+	tallies      []*tally
 	buffers      []*buffer // the input first
 	hidden, last *buffer   // around the output layer
 	blocks       []block

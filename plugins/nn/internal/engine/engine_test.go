@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -30,6 +31,8 @@ var networks = map[string]network.Description{
 	"scene":          {Input: shape(3, 9, 12), Layers: []network.Layer{{Conv: 16, Pad: true, Pool: 2, Norm: true}, {Conv: 17, Pad: true, Pool: 2, Norm: true}, {Conv: 9, Pad: true, Norm: true, Global: network.GlobalMax}}},
 	"mixed":          {Input: shape(1, 7, 8), Layers: []network.Layer{{Conv: 16, Pad: true}, {Conv: 4, Norm: true}, {Conv: 6, Pad: true, Pool: 99, Norm: true}, {Dense: 5}}},
 	"residual":       {Input: shape(3, 5, 6), Layers: []network.Layer{{Residual: 16}, {Residual: 16}, {Residual: 16}, {Residual: 20, Stride: 2, Global: network.GlobalMean}}},
+	"large tiles":    {Input: shape(1, 11, 14), Layers: []network.Layer{{Conv: 17, Pad: true}, {Conv: 9, Pad: true, Norm: true, Global: network.GlobalMean}}},
+	"pooled tiles":   {Input: shape(1, 11, 8), Layers: []network.Layer{{Conv: 16, Pad: true}, {Conv: 9, Pad: true, Pool: 2, Norm: true}, {Conv: 5, Kernel: 2, Norm: true}}},
 	"one row":        {Input: shape(1, 1, 17), Layers: []network.Layer{{Conv: 4, Kernel: 5, Pad: true, Pool: 2}, {Conv: 3, Pad: true}, {Dense: 6}}},
 }
 
@@ -83,7 +86,14 @@ func (tr *trial) train(t *testing.T, set kernel.Set, threads, batch int, rate fl
 		t.Fatal(err)
 	}
 	e.work = workerWork // so that even these small networks use every worker
-	_, err = e.Train(t.Context(), &Lesson{
+	if _, err = e.Train(t.Context(), tr.lesson(batch, rate)); err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+func (tr *trial) lesson(batch int, rate float64) *Lesson {
+	return &Lesson{
 		Count: len(tr.inputs), Batch: batch, Feed: tr.feed, Rate: func(int, int) float64 { return rate },
 		Judge: func(i int, _, gradients []float32) float64 {
 			for j, factor := range tr.factors[i] {
@@ -91,11 +101,7 @@ func (tr *trial) train(t *testing.T, set kernel.Set, threads, batch int, rate fl
 			}
 			return 0
 		},
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
-	return e
 }
 
 // checkGradients reads the gradients from Adam's first moment, which after one step is a tenth of them.
@@ -122,6 +128,38 @@ func near(got, want float64) bool { return math.Abs(got-want) <= 2e-6+1e-4*math.
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	for name, description := range networks {
 		t.Run(name, func(t *testing.T) { newTrial(t, description, 5).checkGradients(t) })
+	}
+}
+
+func randomLayer(random *rand.Rand, channels int) network.Layer {
+	if random.IntN(3) == 0 {
+		return network.Layer{Residual: channels + random.IntN(2)*random.IntN(15), Stride: 1 + random.IntN(4)/3}
+	}
+	return network.Layer{
+		Conv: []int{5, 16, 19}[random.IntN(3)], Kernel: []int{1, 3, 3, 3, 5}[random.IntN(5)], Stride: 1 + random.IntN(5)/4,
+		Pad: random.IntN(3) > 0, Pool: []int{1, 1, 2, 3}[random.IntN(4)], Norm: random.IntN(4) > 0,
+	}
+}
+
+// randomNetwork keeps a few pixels in every map, because normalising fewer magnifies rounding.
+func randomNetwork(random *rand.Rand) network.Description {
+	d := network.Description{Input: shape(1+random.IntN(3), 3+random.IntN(9), 3+random.IntN(9)), Heads: []int{2}}
+	for channels := d.Input.Channels; len(d.Layers) < 3; {
+		d.Layers = append(d.Layers, randomLayer(random, channels))
+		if stages, err := d.Stages(); err != nil || stages[len(stages)-1].In.Size() < 4*stages[len(stages)-1].In.Channels {
+			d.Layers = d.Layers[:len(d.Layers)-1]
+		} else {
+			channels = stages[len(stages)-1].In.Channels
+		}
+	}
+	d.Layers[2].Global = []network.Global{"", network.GlobalMax, network.GlobalMean}[random.IntN(3)]
+	return d
+}
+
+func TestGradientsOfRandomNetworks(t *testing.T) {
+	for seed := range uint64(6) {
+		d := randomNetwork(rand.New(rand.NewPCG(seed, 0)))
+		t.Run(fmt.Sprint(d.Input, d.Layers), func(t *testing.T) { newTrial(t, d, 5).checkGradients(t) })
 	}
 }
 
@@ -180,6 +218,25 @@ func TestStatisticsFollowTheWeights(t *testing.T) {
 		_, want := textbook{model: model, training: true}.run(tr.inputs)
 		if !slices.EqualFunc(slices.Concat(got...), slices.Concat(want...), near) {
 			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestADivergedStepLeavesNoTrace(t *testing.T) {
+	for _, name := range []string{"lenet", "mixed"} {
+		tr := newTrial(t, networks[name], 9)
+		e, err := New(tr.model, kernel.Available()[0], 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		spoilt := tr.lesson(9, 0.1)
+		spoilt.Judge = func(int, []float32, []float32) float64 { return math.NaN() }
+		if _, err := e.Train(t.Context(), spoilt); !errors.Is(err, ErrDiverged) {
+			t.Fatalf("%s: got the error %v", name, err)
+		}
+		_, err = e.Train(t.Context(), tr.lesson(9, 0.1))
+		if err != nil || !reflect.DeepEqual(e.Model(), tr.train(t, kernel.Available()[0], 1, 9, 0.1).Model()) {
+			t.Errorf("%s: the next step differs (%v)", name, err)
 		}
 	}
 }

@@ -30,7 +30,10 @@ func newParameters(stage network.Stage, rows int, order []int32) parameters {
 
 func (p *parameters) matrix() *parameters { return p }
 
-func (p *parameters) bias() []float32 { return p.weights[p.rows*p.columns:] }
+// size counts the weights, without the biases.
+func (p *parameters) size() int { return p.rows * p.columns }
+
+func (p *parameters) bias() []float32 { return p.weights[p.size():] }
 
 // adam updates the rows from the given one on, as far as the gradients go. Biases do not decay.
 func (p *parameters) adam(set kernel.Set, row int, gradients []float32, step kernel.AdamStep) {
@@ -58,7 +61,7 @@ func (p *parameters) pair(tensors network.Tensors, matrix []float32, visit func(
 		}
 	}
 	for column := range biases {
-		visit(&biases[column], &matrix[p.rows*p.columns+column])
+		visit(&biases[column], &matrix[p.size()+column])
 	}
 }
 

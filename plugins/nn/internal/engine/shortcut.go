@@ -2,8 +2,9 @@ package engine
 
 import "example.com/abl/plugins/nn/internal/kernel"
 
-// shortcut carries a residual block's input to its end, and the gradient back. It stands before
-// the block's first convolution, so that going back it adds to what that has written.
+// shortcut carries a residual block's input to its end, and the gradient back, where the two are laid
+// out differently. It stands before the block's first convolution, so that going back it adds
+// to what that has written.
 type shortcut struct {
 	set     kernel.Set
 	in, out *buffer // around the block

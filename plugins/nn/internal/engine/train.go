@@ -71,6 +71,9 @@ func (e *Engine) Train(ctx context.Context, lesson *Lesson) (float64, error) {
 		return 0, ctx.Err()
 	}
 	e.reserve(batch)
+	for _, t := range e.tallies {
+		t.restart()
+	}
 	workers, _ := e.share(batch)
 	helpers := hire(workers)
 	defer helpers.dismiss()

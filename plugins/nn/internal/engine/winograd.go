@@ -1,25 +1,23 @@
 package engine
 
 import (
-	"iter"
-
 	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/plugins/nn/internal/kernel/basis"
 	"example.com/abl/sdk/network"
 )
 
-const tileCells = 16
-
-// winograd is a 3x3 convolution whose forward pass makes each 2x2 tile of outputs with 16
-// multiplications in place of 36 (Lavin and Gray, 2016).
+// winograd is a 3x3 convolution whose forward pass works on square tiles of outputs, by a method
+// that needs fewer multiplications.
 type winograd struct {
 	*convolution
-	spectra []float32 // for each cell of a tile, a matrix from input to output channels
+	method  *basis.Method
+	spectra kernel.Tiles // one tile, whose cells are matrices from input to output channels
 	zeros   []float32
 	chunk   int // tiles transformed at once
 	// Tables of offsets.
 	inTiles, outTiles []int32 // each tile of a group
 	inRows, outRows   []int32 // each tile of a chunk, in a plane
-	products          []int32 // each tile of a chunk, where its outputs wait to be pooled
+	waiting           []int32 // each tile of a chunk, where its outputs wait to be pooled
 	counting          []int32
 }
 
@@ -29,19 +27,20 @@ func suitsWinograd(s network.Stage, in *buffer) bool {
 }
 
 // newWinograd takes a convolution whose outputs make so many tiles down and across.
-func newWinograd(c *convolution, down, across, chunk int) *winograd {
+func newWinograd(c *convolution, method *basis.Method, down, across, chunk int) *winograd {
 	w := &winograd{
-		convolution: c, chunk: chunk,
-		spectra:  kernel.Floats(tileCells * c.stage.In.Channels * c.columns),
+		convolution: c, method: method, chunk: chunk,
 		zeros:    make([]float32, c.in.pixel*c.columns),
 		inRows:   strides(chunk, c.in.pixel),
 		outRows:  strides(chunk, c.columns),
-		products: strides(chunk, 4*c.columns),
+		waiting:  strides(chunk, 4*c.columns),
 		counting: strides(max(c.in.pixel, c.columns), 1),
 	}
+	c.products = strides(4*chunk, c.columns)
+	w.spectra, _ = w.layOut(kernel.Floats(w.room(len(w.zeros))), len(w.zeros), origin)
 	for item := range group {
 		for tile := range down * across {
-			y, x := tile/across*2, tile%across*2
+			y, x := tile/across*method.Side, tile%across*method.Side
 			w.inTiles = append(w.inTiles, int32(item*c.in.size+y*c.in.row+x*c.in.pixel))
 			w.outTiles = append(w.outTiles, int32(item*c.out.size+c.out.place(y, x)))
 		}
@@ -49,61 +48,54 @@ func newWinograd(c *convolution, down, across, chunk int) *winograd {
 	return w
 }
 
-// spread takes the nine taps of a filter to the cells of a tile.
-var spread = func() (matrix []float32) {
-	basis := [4][3]float32{{1, 0, 0}, {0.5, 0.5, 0.5}, {0.5, -0.5, 0.5}, {0, 0, 1}}
-	for cell := range tileCells {
-		for tap := range 9 {
-			matrix = append(matrix, basis[cell/4][tap/3]*basis[cell%4][tap%3])
-		}
-	}
-	return matrix
-}()
+// origin places a single tile.
+var origin = []int32{0}
 
-var spreadRows, spreadTaps = strides(tileCells, 9), strides(9, 1)
-
-// spectrum is the size of one cell's matrix.
-func (w *winograd) spectrum() int { return len(w.spectra) / tileCells }
-
-func (w *winograd) prepare(room *scratch) {
-	w.convolution.prepare(room)
-	w.spreadWeights()
+// room is what layOut needs for cells of some size. Its gaps are there because cells a power of
+// two apart would evict each other from the cache.
+func (w *winograd) room(cell int) int {
+	const gap = 16
+	return w.method.Cells() * (cell + gap)
 }
 
-func (w *winograd) spreadWeights() {
-	w.set.Multiply(kernel.Product{
-		Dst: w.spectra, Bias: w.zeros[:w.spectrum()], B: w.weights, Columns: w.spectrum(),
-		A: spread, Rows: spreadRows, Depth: spreadTaps,
-	})
+// layOut takes tiles from the start of some values, with so much room for each cell.
+func (w *winograd) layOut(values []float32, cell int, places []int32) (tiles kernel.Tiles, rest []float32) {
+	across := w.room(cell) / w.method.Cells()
+	return kernel.Tiles{Values: values[:w.room(cell)], Places: places, Down: (w.method.Side + 2) * across, Across: across}, values[w.room(cell):]
 }
 
 // planes lays out a chunk of tiles on both sides of the products, with a matrix for each cell.
-func (w *winograd) planes(room *scratch) (in, out kernel.Tiles, pooled []float32) {
-	const line = 16 // planes a power of two apart would evict each other from the cache
-	inPlane, outPlane := w.chunk*w.in.pixel+line, w.chunk*w.columns+line
-	all := room.borrow(tileCells*inPlane + (tileCells+4)*outPlane)
-	in = kernel.Tiles{Values: all, Places: w.inRows, Down: 4 * inPlane, Across: inPlane}
-	out = kernel.Tiles{Values: all[tileCells*inPlane:], Places: w.outRows, Down: 4 * outPlane, Across: outPlane}
-	return in, out, out.Values[tileCells*outPlane:]
+func (w *winograd) planes(room *scratch, spare int) (in, out kernel.Tiles, rest []float32) {
+	inPlane, outPlane := w.chunk*w.in.pixel, w.chunk*w.columns
+	in, rest = w.layOut(room.borrow(w.room(inPlane)+w.room(outPlane)+spare), inPlane, w.inRows)
+	out, rest = w.layOut(rest, outPlane, w.outRows)
+	return in, out, rest
 }
 
-// chunks yields each group of a span with each chunk of its tiles.
-func (w *winograd) chunks(s span) iter.Seq2[span, span] {
-	return func(yield func(g, tiles span) bool) {
-		for g := range s.split(group) {
-			for tiles := range (span{0, g.count() * len(w.inTiles) / group}).split(w.chunk) {
-				if !yield(g, tiles) {
-					return
-				}
-			}
-		}
-	}
+// taps views weights, or their gradients, as one 3x3 tile of matrices.
+func (w *winograd) taps(values []float32) kernel.Tiles {
+	tap := w.stage.In.Channels * w.columns
+	return kernel.Tiles{Values: values, Places: origin, Down: 3 * tap, Across: tap}
 }
 
+func (w *winograd) prepare(room *scratch) {
+	w.convolution.prepare(room)
+	w.transformWeights()
+}
+
+func (w *winograd) transformWeights() {
+	taps := w.taps(w.weights)
+	w.set.Transform(kernel.Transform{Basis: w.method.Filter, Dst: w.spectra, Src: taps, Columns: taps.Across})
+}
+
+// tiles is the number of tiles in an item.
+func (w *winograd) tiles() int { return len(w.inTiles) / group }
+
+// forward pools the tiles of basis.Two.
 func (w *winograd) forward(s span, room *scratch) {
-	in, out, pooled := w.planes(room)
-	products := kernel.Tiles{Values: pooled, Places: w.products, Down: 2 * w.columns, Across: w.columns}
-	for g, tiles := range w.chunks(s) {
+	in, out, pooled := w.planes(room, 4*w.chunk*w.columns)
+	products := kernel.Tiles{Values: pooled, Places: w.waiting, Down: 2 * w.columns, Across: w.columns}
+	for g, tiles := range s.chunks(w.tiles(), w.chunk) {
 		w.convolve(products, out, in, g, tiles)
 		w.pool(pooled, g, span{4 * tiles.from / w.cells, 4 * tiles.to / w.cells})
 	}
@@ -111,23 +103,21 @@ func (w *winograd) forward(s span, room *scratch) {
 
 // convolve makes the outputs of a chunk of tiles, by way of the planes.
 func (w *winograd) convolve(dst, out, in kernel.Tiles, g, tiles span) {
-	const shared = 5 // the cell that is added to all four outputs, and so can carry the bias
 	w.transformInput(in, g, tiles)
-	for cell := range tileCells {
+	for cell := range w.method.Cells() {
 		bias := w.zeros[:w.columns]
-		if cell == shared {
+		if cell == w.method.Shared() {
 			bias = w.bias()
 		}
 		w.set.Multiply(kernel.Product{
-			Dst: out.Values[cell*out.Across:], Bias: bias, B: w.spectra[cell*w.spectrum():], Columns: w.columns,
-			A: in.Values[cell*in.Across:], Rows: w.inRows[:tiles.count()], Depth: w.counting[:w.stage.In.Channels],
+			Dst: out.Cell(cell), Bias: bias, B: w.spectra.Cell(cell), Columns: w.columns,
+			A: in.Cell(cell), Rows: w.inRows[:tiles.count()], Depth: w.counting[:w.stage.In.Channels],
 		})
 	}
-	out.Places = out.Places[:tiles.count()]
-	w.set.Transform(kernel.Transform{Basis: kernel.Out, Dst: dst, Src: out, Columns: w.columns})
+	w.set.Transform(kernel.Transform{Basis: w.method.Out, Dst: dst, Src: out.First(tiles.count()), Columns: w.columns})
 }
 
 func (w *winograd) transformInput(in kernel.Tiles, g, tiles span) {
 	pixels := w.in.tiles(w.in.values, g, w.inTiles[tiles.from:tiles.to])
-	w.set.Transform(kernel.Transform{Basis: kernel.In, Dst: in, Src: pixels, Columns: w.in.pixel})
+	w.set.Transform(kernel.Transform{Basis: w.method.In, Dst: in, Src: pixels, Columns: w.in.pixel})
 }

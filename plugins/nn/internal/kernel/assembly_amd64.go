@@ -33,25 +33,35 @@ func (s *assembly) Name() string { return s.name }
 // Multiply takes B a block of rows at a time, so that each is read from the cache by every tile.
 func (s *assembly) Multiply(p Product) {
 	const cached, fewest = 6 << 10, 64
+	if len(p.Depth) < 2*fewest {
+		s.multiplyBlock(&p)
+		return
+	}
 	blocks := max(len(p.Depth)/max(cached/p.Columns, fewest), 1)
 	depth, b := p.Depth, p.B
 	for block := range blocks {
 		from, to := block*len(depth)/blocks, (block+1)*len(depth)/blocks
 		p.Depth, p.B = depth[from:to], b[from*p.Columns:]
-		column := 0
-		for _, strip := range s.tiles {
-			for ; column+strip.columns <= p.Columns; column += strip.columns {
-				multiplyStrip(&p, strip.tiles, column)
-			}
-		}
+		s.multiplyBlock(&p)
 		p.Bias = nil
 	}
 }
 
+func (s *assembly) multiplyBlock(p *Product) {
+	column := 0
+	for _, strip := range s.tiles {
+		for ; column+strip.columns <= p.Columns; column += strip.columns {
+			multiplyStrip(p, strip.tiles, column)
+		}
+	}
+}
+
 func multiplyStrip(p *Product, tiles []tile, column int) {
-	row := 0
-	for _, t := range tiles {
-		left := len(p.Rows) - row
+	for row := 0; row < len(p.Rows); tiles = tiles[1:] {
+		t, left := tiles[0], len(p.Rows)-row
+		if t.rows == 6 && left%6 == 2 {
+			left -= 6 // two tiles of four rows keep the processor busy, and one of two does not
+		}
 		if left < t.rows {
 			continue
 		}
@@ -95,12 +105,8 @@ func sweep(kernels []sparseKernel, vectors []int32, filters, image []float32, li
 	}
 }
 
-var transforms = [...]func(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int){
-	In: transformIn, Out: transformOut, OutBack: transformOutBack, InBack: transformInBack,
-}
-
 func (*assembly) Transform(t Transform) {
-	transforms[t.Basis](&t.Dst.Values[0], &t.Src.Values[0], &t.Dst.Places[0], &t.Src.Places[0], len(t.Src.Places),
+	transforms[t.Basis.Name](&t.Dst.Values[0], &t.Src.Values[0], &t.Dst.Places[0], &t.Src.Places[0], len(t.Src.Places),
 		4*t.Dst.Down, 4*t.Dst.Across, 4*t.Src.Down, 4*t.Src.Across, 4*t.Columns)
 }
 
@@ -112,11 +118,15 @@ func (*assembly) Collect(into *Lists, c Collection) {
 }
 
 func (*assembly) Pool(p Pooling) {
-	pool(&p.Dst[0], &p.Src[0], &p.Floor, &p.Winners[0], &p.Labels[0], &p.Places[0], len(p.Places), p.Cells, 4*p.Columns)
+	pool(&p.Dst[0], &p.Src.Values[0], &p.Floor, &p.Src.Places[0], &p.Winners[0], &p.Labels[0], &p.Places[0], len(p.Places), p.Cells, 4*p.Columns)
 }
 
 func (*assembly) Moments(sums, products []float32, a, b Rows) {
-	for j := 0; j < len(sums); j += Lanes {
+	for j := 0; j < len(sums); j += 2 * Lanes {
+		moments := moments2
+		if j+Lanes == len(sums) {
+			moments = moments1
+		}
 		moments(&sums[j], &products[j], &a.Values[j], &b.Values[j], &a.Places[0], &b.Places[0], len(a.Places))
 	}
 }

@@ -165,25 +165,67 @@ var sparseAVX512 = &sparseKernels{
 }
 
 //go:noescape
-func transformIn(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformIn2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOut(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformFilter2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOutBack(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformOut2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformInBack(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformInBack2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func pool(dst, src, floor *float32, winners, labels, places *int32, windows, cells, stride int)
+func transformFilterBack2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformOutBack2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformIn4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformFilter4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformOut4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformInBack4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformFilterBack4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformOutBack4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+var transforms = map[string]func(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int){
+	"In2":         transformIn2,
+	"Filter2":     transformFilter2,
+	"Out2":        transformOut2,
+	"InBack2":     transformInBack2,
+	"FilterBack2": transformFilterBack2,
+	"OutBack2":    transformOutBack2,
+	"In4":         transformIn4,
+	"Filter4":     transformFilter4,
+	"Out4":        transformOut4,
+	"InBack4":     transformInBack4,
+	"FilterBack4": transformFilterBack4,
+	"OutBack4":    transformOutBack4,
+}
+
+//go:noescape
+func pool(dst, src, floor *float32, rows, winners, labels, places *int32, windows, cells, stride int)
 
 //go:noescape
 func collect(entries *entry, gradients, sums *float32, winners, places, ends *int32, windows, first, room int)
 
 //go:noescape
-func moments(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
+func moments1(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
+
+//go:noescape
+func moments2(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
 
 //go:noescape
 func mix(dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int)

@@ -8,6 +8,8 @@ package kernel
 import (
 	"math"
 	"unsafe"
+
+	"example.com/abl/plugins/nn/internal/kernel/basis"
 )
 
 //go:generate go run ./gen
@@ -78,27 +80,25 @@ type Tiles struct {
 	Down, Across int     // from a cell to the next
 }
 
-// A Basis is a change of basis in Winograd's F(2x2, 3x3) (Lavin and Gray, 2016).
-type Basis int
+// Cell returns the values from the i-th cell on, where the cells are evenly spaced.
+func (t Tiles) Cell(i int) []float32 { return t.Values[i*t.Across:] }
 
-// The bases. Gradients go back through the transposes.
-const (
-	In      Basis = iota // from 4x4 pixels to 4x4 cells
-	Out                  // from 4x4 cells to 2x2 pixels
-	OutBack              // the transpose of Out
-	InBack               // the transpose of In; its tiles overlap, so it adds to Dst
-)
+// First returns the first n tiles.
+func (t Tiles) First(n int) Tiles {
+	t.Places = t.Places[:n]
+	return t
+}
 
 // A Transform changes the basis of each tile of Src.
 type Transform struct {
-	Basis    Basis
+	Basis    *basis.Basis
 	Dst, Src Tiles
 	Columns  int // in a cell
 }
 
 // A Pooling takes the maximum, and at least Floor, of each window of Cells consecutive rows.
 type Pooling struct {
-	Src     []float32
+	Src     Rows
 	Labels  []int32 // one for each row of Src
 	Dst     []float32
 	Winners []int32 // like Dst: the label of the first row to reach a maximum above Floor, or -1

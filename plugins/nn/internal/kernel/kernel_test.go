@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"example.com/abl/plugins/nn/internal/kernel/basis"
 )
 
 // dice makes the same inputs for every set.
@@ -93,12 +95,12 @@ func TestAddRows(t *testing.T) {
 }
 
 func TestTransform(t *testing.T) {
-	compare(t, 40, func(set Set, d dice) []float32 {
+	compare(t, 120, func(set Set, d dice) []float32 {
 		tiles, columns := 1+d.IntN(5), Lanes*(1+d.IntN(4))
 		transform := Transform{
-			Basis: Basis(d.IntN(len(bases))), Columns: columns,
-			Dst: Tiles{d.floats(20 * tiles * columns), d.places(tiles, 2*columns), 5 * columns, columns},
-			Src: Tiles{d.floats(1000), d.offsets(tiles, 100), d.IntN(200), d.IntN(50)},
+			Basis: basis.All[d.IntN(len(basis.All))], Columns: columns,
+			Dst: Tiles{d.floats(50 * tiles * columns), d.places(tiles, 2*columns), 7 * columns, columns},
+			Src: Tiles{d.coarse(1500), d.offsets(tiles, 100), d.IntN(200), d.IntN(50)},
 		}
 		set.Transform(transform)
 		return transform.Dst.Values
@@ -134,7 +136,7 @@ func TestPool(t *testing.T) {
 	compare(t, 60, func(set Set, d dice) []float32 {
 		windows, cells, columns := 1+d.IntN(9), 1+d.IntN(9), Lanes*(1+d.IntN(4))
 		p := Pooling{
-			Src: d.coarse(windows * cells * columns), Labels: d.offsets(windows*cells, 1000), Cells: cells, Columns: columns,
+			Src: Rows{d.coarse(windows * cells * columns), d.places(windows*cells, columns)}, Labels: d.offsets(windows*cells, 1000), Cells: cells, Columns: columns,
 			Dst: d.floats(windows * columns), Winners: d.offsets((windows+1)*columns, 9), Places: d.places(windows, columns), Floor: d.floor(),
 		}
 		set.Pool(p)

@@ -32,45 +32,37 @@ func multiplyVector(dst *vector, a, b []float32, depth []int32, stride int) {
 	*dst = vector{s0, s1, s2, s3, s4, s5, s6, s7}
 }
 
-// A line is a row or a column of a tile.
-type line = [4]float32
-
-var bases = [...]struct {
-	from, to int // cells in a line
-	apply    func(v line) line
-}{
-	In:      {4, 4, func(v line) line { return line{v[0] - v[2], v[1] + v[2], v[2] - v[1], v[3] - v[1]} }},
-	Out:     {4, 2, func(v line) line { return line{v[0] + v[1] + v[2], v[1] + v[3] - v[2]} }},
-	OutBack: {2, 4, func(v line) line { return line{v[0], v[0] + v[1], v[0] - v[1], v[1]} }},
-	InBack:  {4, 4, func(v line) line { return line{v[0], v[1] - v[2] - v[3], v[1] + v[2] - v[0], v[3]} }},
-}
-
 // Transform implements Set.
 func (Plain) Transform(t Transform) {
 	for tile, place := range t.Src.Places {
-		for j := range t.Columns {
-			transformColumn(&t, t.Dst.Values[int(t.Dst.Places[tile])+j:], t.Src.Values[int(place)+j:])
+		for j := 0; j < t.Columns; j += Lanes {
+			transformVector(&t, t.Dst.Values[int(t.Dst.Places[tile])+j:], t.Src.Values[int(place)+j:])
 		}
 	}
 }
 
-func transformColumn(t *Transform, dst, src []float32) {
-	basis := bases[t.Basis]
-	var half [4]line
-	for x := range basis.from {
-		for y := range basis.from {
-			half[x][y] = src[y*t.Src.Down+x*t.Src.Across]
+func transformVector(t *Transform, dst, src []float32) {
+	const longest = 6
+	for y, down := range t.Basis.Matrix {
+		var row [longest * Lanes]float32
+		for x := range down {
+			combine((*vector)(row[x*Lanes:]), down, src[x*t.Src.Across:], t.Src.Down)
 		}
-		half[x] = basis.apply(half[x])
-	}
-	for y := range basis.to {
-		row := basis.apply(line{half[0][y], half[1][y], half[2][y], half[3][y]})
-		for x, value := range row[:basis.to] {
-			cell := &dst[y*t.Dst.Down+x*t.Dst.Across]
-			if t.Basis == InBack {
-				value += *cell
+		for x, across := range t.Basis.Matrix {
+			cell := (*vector)(dst[y*t.Dst.Down+x*t.Dst.Across:])
+			if !t.Basis.Adds {
+				*cell = vector{}
 			}
-			*cell = value
+			combine(cell, across, row[:], Lanes)
+		}
+	}
+}
+
+// combine adds a weighted sum of vectors that lie a stride apart.
+func combine(dst *vector, factors, src []float32, stride int) {
+	for i, factor := range factors {
+		if factor != 0 {
+			addScaled(dst, (*vector)(src[i*stride:]), factor)
 		}
 	}
 }
@@ -83,7 +75,7 @@ func (Plain) Pool(p Pooling) {
 			best[j], winners[j] = p.Floor, -1
 		}
 		for row := window * p.Cells; row < (window+1)*p.Cells; row++ {
-			for j, value := range p.Src[row*p.Columns:][:p.Columns] {
+			for j, value := range p.Src.Values[p.Src.Places[row]:][:p.Columns] {
 				if value > best[j] {
 					best[j], winners[j] = value, p.Labels[row]
 				}

@@ -4,24 +4,29 @@ import "fmt"
 
 // This file has the kernels that take rows from wherever tables say, in AVX2 alone.
 
-// moments keeps the sums for one vector of columns in registers.
-func (w *writer) moments() {
-	w.function("moments", "sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int", func() {
+// moments keeps the sums for so many vectors of columns in registers.
+func (w *writer) moments(vectors int) {
+	y := avx2.register
+	w.function(fmt.Sprint("moments", vectors), "sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int", func() {
 		w.load("sums", "R8", "products", "R9", "a", "SI", "b", "DI", "aPlaces", "R10", "bPlaces", "R11", "rows", "CX")
-		w.op("VXORPS", "Y0", "Y0", "Y0")
-		w.op("VXORPS", "Y1", "Y1", "Y1")
+		for i := range 2 * vectors {
+			w.op("VXORPS", y(i), y(i), y(i))
+		}
 		w.repeat("row", "CX", func() {
 			w.op("MOVLQSX", "(R10)", "AX")
 			w.op("MOVLQSX", "(R11)", "BX")
-			w.op("VMOVUPS", "(SI)(AX*4)", "Y2")
-			w.op("VADDPS", "Y2", "Y0", "Y0")
-			w.op("VFMADD231PS", "(DI)(BX*4)", "Y2", "Y1")
+			for v := range vectors {
+				w.op("VMOVUPS", avx2.at(v, "SI")+"(AX*4)", "Y7")
+				w.op("VADDPS", "Y7", y(2*v), y(2*v))
+				w.op("VFMADD231PS", avx2.at(v, "DI")+"(BX*4)", "Y7", y(2*v+1))
+			}
 			w.op("ADDQ", "$4", "R10")
 			w.op("ADDQ", "$4", "R11")
 		})
-		for i, total := range []string{"(R8)", "(R9)"} {
-			w.op("VADDPS", total, avx2.register(i), "Y2")
-			w.op("VMOVUPS", "Y2", total)
+		for i := range 2 * vectors {
+			total := avx2.at(i/2, pointers[i%2])
+			w.op("VADDPS", total, y(i), y(i))
+			w.op("VMOVUPS", y(i), total)
 		}
 	})
 }

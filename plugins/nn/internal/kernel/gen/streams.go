@@ -32,8 +32,8 @@ func (w *writer) broadcast(parameter, structure string, fields ...string) map[st
 }
 
 func (w *writer) pool() {
-	w.function("pool", "dst, src, floor *float32, winners, labels, places *int32, windows, cells, stride int", func() {
-		w.load("dst", "DI", "src", "SI", "winners", "R8", "labels", "R9", "places", "R10", "cells", "R11", "stride", "R12", "windows", "R13", "floor", "AX")
+	w.function("pool", "dst, src, floor *float32, rows, winners, labels, places *int32, windows, cells, stride int", func() {
+		w.load("dst", "DI", "src", "SI", "winners", "R8", "labels", "R9", "places", "R10", "cells", "R11", "stride", "R12", "windows", "R13", "rows", "R14", "floor", "AX")
 		w.op("VBROADCASTSS", "(AX)", "Y7")
 		w.repeat("window", "R13", func() {
 			w.op("MOVLQSX", "(R10)", "DX")
@@ -47,26 +47,25 @@ func (w *writer) pool() {
 			w.op("ADDQ", "$32", "CX")
 			w.op("CMPQ", "CX", "R12")
 			w.op("JLT", "vector")
-			w.op("LEAQ", "32(BX)", "SI")
-			w.op("SUBQ", "R12", "SI")
+			w.op("LEAQ", "(R14)(R11*4)", "R14")
 			w.op("LEAQ", "(R9)(R11*4)", "R9")
 			w.op("ADDQ", "$4", "R10")
 		})
 	})
 }
 
-// poolVector takes BX down one window, and leaves the maxima in Y0 and their labels in Y1.
+// poolVector goes through one window's rows, at their offsets from BX, and leaves the maxima in Y0 and their labels in Y1.
 func (w *writer) poolVector() {
 	w.op("VMOVAPS", "Y7", "Y0")
 	w.op("VPCMPEQD", "Y1", "Y1", "Y1")
 	w.op("XORQ", "AX", "AX")
 	w.label("cell")
-	w.op("VMOVUPS", "(BX)", "Y2")
+	w.op("MOVLQSX", "(R14)(AX*4)", "R15")
+	w.op("VMOVUPS", "(BX)(R15*4)", "Y2")
 	w.op("VBROADCASTSS", "(R9)(AX*4)", "Y3")
 	w.op("VCMPPS", greater, "Y0", "Y2", "Y4")
 	w.op("VMAXPS", "Y0", "Y2", "Y0")
 	w.op("VBLENDVPS", "Y4", "Y3", "Y1", "Y1")
-	w.op("ADDQ", "R12", "BX")
 	w.op("INCQ", "AX")
 	w.op("CMPQ", "AX", "R11")
 	w.op("JLT", "cell")

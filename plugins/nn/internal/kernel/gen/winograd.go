@@ -1,76 +1,116 @@
 package main
 
-// A combination is a sum of some values: the first of plus, then the rest, less those in minus.
-type combination struct{ plus, minus []int }
+import (
+	"fmt"
+	"math"
+	"slices"
 
-// winograd writes the bases of package kernel.
+	"example.com/abl/plugins/nn/internal/kernel/basis"
+)
+
+// winograd writes a function for each basis, and the table of them.
 func (w *writer) winograd() {
-	type of = []int
-	w.transform("transformIn", 4, false, []combination{{of{0}, of{2}}, {of{1, 2}, nil}, {of{2}, of{1}}, {of{3}, of{1}}})
-	w.transform("transformOut", 4, false, []combination{{of{0, 1, 2}, nil}, {of{1, 3}, of{2}}})
-	w.transform("transformOutBack", 2, false, []combination{{of{0}, nil}, {of{0, 1}, nil}, {of{0}, of{1}}, {of{1}, nil}})
-	w.transform("transformInBack", 4, true, []combination{{of{0}, nil}, {of{1}, of{2, 3}}, {of{1, 2}, of{0}}, {of{3}, nil}})
+	const parameters = "dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int"
+	table := ""
+	for _, b := range basis.All {
+		w.function("transform"+b.Name, parameters, transform{w, b, map[float32]string{}}.write)
+		table += fmt.Sprintf("%q: transform%[1]s,\n", b.Name)
+	}
+	w.declare("var transforms = map[string]func(%s){\n%s}", parameters, table)
 }
 
-// transform applies a basis down each tile of so many cells a side, and then across it.
-func (w *writer) transform(name string, side int, adds bool, basis []combination) {
-	const parameters = "dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int"
-	rows := pointers[:side]
-	w.function(name, parameters, func() {
-		w.load("srcAcross", "R13", "dstDown", "R12", "dstAcross", "R15")
-		w.op("LEAQ", "(R13)(R13*2)", "R14")
-		w.op("LEAQ", "(R15)(R15*2)", "SI")
-		w.repeat("tile", w.arg("tiles"), func() {
-			w.nextPlace("dst", "dstPlaces", "DI")
-			w.nextPlace("src", "srcPlaces", rows[0])
-			w.load("srcDown", "AX", "length", "CX")
-			for y := 1; y < side; y++ {
-				w.op("LEAQ", "("+rows[y-1]+")(AX*1)", rows[y])
-			}
-			w.label("vector")
-			w.transformVector(rows, adds, basis)
-			for _, pointer := range append([]string{"DI"}, rows...) {
-				w.op("ADDQ", "$32", pointer)
-			}
-			w.op("SUBQ", "$32", "CX")
-			w.op("JNE", "vector")
-		})
+// A transform applies a basis down each tile and then across it. Strides are in bytes.
+type transform struct {
+	*writer
+	*basis.Basis
+	factors map[float32]string // the register that holds each magnitude in the matrix
+}
+
+// srcAcross is how far each cell of a row is from the first.
+var srcAcross = []string{"", "(R14*1)", "(R14*2)", "(R15*1)", "(R14*4)", "(SI*1)"}
+
+func (t transform) write() {
+	rows := pointers[:len(t.Matrix[0])]
+	t.loadFactors()
+	t.load("srcAcross", "R14")
+	t.op("LEAQ", "(R14)(R14*2)", "R15")
+	t.op("LEAQ", "(R14)(R14*4)", "SI")
+	t.repeat("tile", t.arg("tiles"), func() {
+		t.nextPlace("dst", "dstPlaces", "DI")
+		t.nextPlace("src", "srcPlaces", rows[0])
+		t.load("srcDown", "AX")
+		for y := 1; y < len(rows); y++ {
+			t.op("LEAQ", "("+rows[y-1]+")(AX*1)", rows[y])
+		}
+		t.load("dstAcross", "AX", "length", "CX")
+		t.label("vector")
+		t.vector(rows)
+		for _, pointer := range append([]string{"DI"}, rows...) {
+			t.op("ADDQ", "$32", pointer)
+		}
+		t.op("SUBQ", "$32", "CX")
+		t.op("JNE", "vector")
 	})
 }
 
+func (t transform) loadFactors() {
+	for _, factor := range slices.Concat(t.Matrix...) {
+		if size := max(factor, -factor); size != 0 && size != 1 && t.factors[size] == "" {
+			t.factors[size] = avx2.register(8 + len(t.factors))
+			t.op("MOVL", fmt.Sprintf("$%#x", math.Float32bits(size)), "AX")
+			t.op("VMOVD", "AX", "X0")
+			t.op("VBROADCASTSS", "X0", t.factors[size])
+		}
+	}
+}
+
 // nextPlace sets a pointer to a parameter plus the first offset of a table, and drops that offset.
-func (w *writer) nextPlace(base, table, pointer string) {
-	w.load(base, "AX", table, "BX")
-	w.op("MOVLQSX", "(BX)", pointer)
-	w.op("LEAQ", "(AX)("+pointer+"*4)", pointer)
-	w.op("ADDQ", "$4", w.arg(table))
+func (t transform) nextPlace(base, table, pointer string) {
+	t.load(base, "AX", table, "BX")
+	t.op("MOVLQSX", "(BX)", pointer)
+	t.op("LEAQ", "(AX)("+pointer+"*4)", pointer)
+	t.op("ADDQ", "$4", t.arg(table))
 }
 
-// transformVector takes DX from DI down the rows that it writes.
-func (w *writer) transformVector(rows []string, adds bool, basis []combination) {
-	srcAcross, dstAcross := []string{"", "(R13*1)", "(R13*2)", "(R14*1)"}, []string{"", "(R15*1)", "(R15*2)", "(SI*1)"}
-	w.op("MOVQ", "DI", "DX")
-	for _, down := range basis {
+// vector takes BX down the rows that it writes, and DX across each.
+func (t transform) vector(rows []string) {
+	t.op("MOVQ", "DI", "BX")
+	for _, down := range t.Matrix {
 		for x := range rows {
-			w.combine(down, avx2.register(x), func(y int) string { return "(" + rows[y] + ")" + srcAcross[x] })
+			t.combine(down, avx2.register(x), func(y int) string { return "(" + rows[y] + ")" + srcAcross[x] })
 		}
-		for x, across := range basis {
-			w.combine(across, "Y4", avx2.register)
-			if adds {
-				w.op("VADDPS", "(DX)"+dstAcross[x], "Y4", "Y4")
+		t.op("MOVQ", "BX", "DX")
+		for _, across := range t.Matrix {
+			t.combine(across, "Y7", avx2.register)
+			if t.Adds {
+				t.op("VADDPS", "(DX)", "Y7", "Y7")
 			}
-			w.op("VMOVUPS", "Y4", "(DX)"+dstAcross[x])
+			t.op("VMOVUPS", "Y7", "(DX)")
+			t.op("ADDQ", "AX", "DX")
 		}
-		w.op("ADDQ", "R12", "DX")
+		t.op("ADDQ", t.arg("dstDown"), "BX")
 	}
 }
 
-func (w *writer) combine(c combination, result string, value func(int) string) {
-	w.op("VMOVUPS", value(c.plus[0]), result)
-	for _, i := range c.plus[1:] {
-		w.op("VADDPS", value(i), result, result)
+// combine makes a weighted sum, starting from a value that needs no arithmetic if there is one.
+func (t transform) combine(factors []float32, result string, value func(int) string) {
+	first := slices.Index(factors, 1)
+	if first >= 0 {
+		t.op("VMOVUPS", value(first), result)
+	} else {
+		t.op("VXORPS", result, result, result)
 	}
-	for _, i := range c.minus {
-		w.op("VSUBPS", value(i), result, result)
+	for i, factor := range factors {
+		switch {
+		case factor == 0 || i == first:
+		case factor == 1:
+			t.op("VADDPS", value(i), result, result)
+		case factor == -1:
+			t.op("VSUBPS", value(i), result, result)
+		case factor > 0:
+			t.op("VFMADD231PS", value(i), t.factors[factor], result)
+		default:
+			t.op("VFNMADD231PS", value(i), t.factors[-factor], result)
+		}
 	}
 }
