@@ -7,9 +7,10 @@ type Dialect string
 
 // The dialects.
 const (
-	ASP       Dialect = "asp"    // clingo's language
-	Prolog    Dialect = "prolog" // SWI-Prolog's
-	NoProgram Dialect = "none"   // the reasoner has its own knowledge
+	ASP       Dialect = "asp"      // clingo's language, as far as package logic reads it
+	FullASP   Dialect = "full-asp" // more of clingo's language than that
+	Prolog    Dialect = "prolog"   // SWI-Prolog's
+	NoProgram Dialect = "none"     // the reasoner has its own knowledge
 )
 
 // A Source is a file's text, with the name by which messages refer to it.
@@ -29,6 +30,11 @@ type Knowledge struct {
 	Sources  []Source    `json:"sources"`
 	Concepts []Concept   `json:"concepts"`
 	Targets  []Predicate `json:"targets"`
+}
+
+// Opaque reports whether the reasoner alone knows the rules, so that the host cannot check or change them.
+func (k *Knowledge) Opaque() bool {
+	return k.Dialect == FullASP || k.Dialect == Prolog || k.Dialect == NoProgram
 }
 
 // A Concept is a choice that perception makes about an item.

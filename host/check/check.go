@@ -27,7 +27,9 @@ func Task(ctx context.Context, t *task.Task, abducer sdk.Abducer, inducer sdk.In
 	counts := c.count()
 	c.checkRows()
 	c.repeatDefinitionNotes()
-	if p := c.readProgram(); p != nil {
+	if c.knowledge.Opaque() {
+		c.checkOpaque()
+	} else if p := c.readProgram(); p != nil {
 		c.checkPredicates(p)
 		c.checkNames(p)
 		c.checkSlotsAreRead(p)
@@ -79,7 +81,7 @@ func (c *checker) askBackends(ctx context.Context, abducer sdk.Abducer, inducer 
 	if _, err := abducer.Abduce(ctx, &sdk.AbduceRequest{Knowledge: c.knowledge}); err != nil {
 		return c.refuse(err, c.task.Spec.Position("knowledge"))
 	}
-	if c.problem.Bias != nil {
+	if c.problem.Bias != nil && !c.knowledge.Opaque() {
 		response, err := inducer.Induce(ctx, c.biasRequest())
 		if err == nil && response.Err() != nil {
 			c.fail(mistake.Errorf("%s", response.Failure), c.task.Spec.Position("induction", "plugin"))
@@ -88,7 +90,7 @@ func (c *checker) askBackends(ctx context.Context, abducer sdk.Abducer, inducer 
 			return err
 		}
 	}
-	if reference := c.task.Key.Reference; reference != nil {
+	if reference := c.task.Key.Reference; reference != nil && !c.knowledge.Opaque() {
 		truth := *c.knowledge
 		truth.Sources = []sdk.Source{*reference}
 		_, err := abducer.Abduce(ctx, &sdk.AbduceRequest{Knowledge: &truth})

@@ -25,7 +25,11 @@ func Append(knowledge sdk.Knowledge, rules []string) sdk.Knowledge {
 	if rules := missing(knowledge.Sources, rules); len(rules) > 0 {
 		parts = append(parts, "% Learned rules\n"+strings.Join(rules, "\n")+"\n")
 	}
-	knowledge.Sources = []sdk.Source{{Name: "knowledge.lp", Text: strings.Join(parts, "\n")}}
+	name := "knowledge.lp"
+	if knowledge.Dialect == sdk.Prolog {
+		name = knowledge.Sources[0].Name // from which it may load its neighbours
+	}
+	knowledge.Sources = []sdk.Source{{Name: name, Text: strings.Join(parts, "\n")}}
 	return knowledge
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"example.com/abl/host/check"
 	"example.com/abl/host/loop"
+	"example.com/abl/host/supervisor"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
@@ -55,5 +56,12 @@ func (h *Host) startFor(ctx context.Context, t *task.Task) (*backends, error) {
 	if grows && !slices.Contains(needs[sdk.Perception], sdk.Grows) {
 		needs[sdk.Perception] = append(needs[sdk.Perception], sdk.Grows)
 	}
-	return h.start(ctx, demand{sections: taskSections(t.Spec), needs: needs, effort: t.Spec.Loop.Effort})
+	if !t.Spec.Says("knowledge") && t.Spec.Definition == nil {
+		needs[sdk.Abduction] = append(needs[sdk.Abduction], sdk.OwnKnowledge)
+	}
+	b, err := h.start(ctx, demand{sections: taskSections(t.Spec), needs: needs, effort: t.Spec.Loop.Effort})
+	if err == nil && slices.ContainsFunc(b.plugins, func(p *supervisor.Plugin) bool { return p.Description.Can(sdk.OwnKnowledge) }) {
+		t.Problem.Knowledge.Dialect, t.Problem.Knowledge.Sources = sdk.NoProgram, nil
+	}
+	return b, err
 }

@@ -30,7 +30,7 @@ type Name struct {
 }
 
 func newConcepts(problem *task.Problem, state *loop.State) ([]NewConcept, error) {
-	old, err := logic.ParseSources(problem.Knowledge.Sources...)
+	old, err := task.Rules(&problem.Knowledge)
 	if err != nil {
 		return nil, err
 	}

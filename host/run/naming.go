@@ -65,6 +65,9 @@ func (n *Naming) isLastOf(made []rename.Renaming) bool {
 
 // plan finds what the symbol stands for, and refuses a name that is taken.
 func (f *Finished) plan(naming *Naming) (rename.Renaming, error) {
+	if f.State.Knowledge.Opaque() {
+		return rename.Renaming{}, mistake.Errorf("only a program that the default reasoner can read can be renamed")
+	}
 	program, err := logic.ParseSources(f.State.Knowledge.Sources...)
 	if err != nil {
 		return rename.Renaming{}, err

@@ -30,7 +30,10 @@ func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
 		return nil, err
 	}
 	defer f.Close()
-	knowledge, err := query.knowledge(f.State.Knowledge)
+	if f.State.Knowledge.Dialect == sdk.NoProgram && len(query.Knowledge) > 0 {
+		f.manifest.Abduction = choice{Plugin: task.DefaultReasoner} // the run's own would ignore the rules
+	}
+	knowledge, err := query.knowledge(f.State.Knowledge, f.manifest.Abduction.Plugin)
 	if err != nil {
 		return nil, err
 	}
@@ -58,16 +61,11 @@ func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
 }
 
 // knowledge returns the run's, with what the query replaces.
-func (q *Query) knowledge(knowledge sdk.Knowledge) (*sdk.Knowledge, error) {
+func (q *Query) knowledge(knowledge sdk.Knowledge, reasoner string) (_ *sdk.Knowledge, err error) {
 	if len(q.Knowledge) > 0 {
-		knowledge.Sources = nil
-	}
-	for _, path := range q.Knowledge {
-		source, err := task.ReadSource(path)
-		if err != nil {
+		if knowledge.Sources, knowledge.Dialect, err = task.ReadKnowledge(q.Knowledge, reasoner); err != nil {
 			return nil, err
 		}
-		knowledge.Sources = append(knowledge.Sources, source)
 	}
 	if len(q.Targets) > 0 {
 		knowledge.Targets = nil
@@ -81,8 +79,8 @@ func (q *Query) knowledge(knowledge sdk.Knowledge) (*sdk.Knowledge, error) {
 			knowledge.Targets = append(knowledge.Targets, target)
 		}
 	}
-	program, err := logic.ParseSources(knowledge.Sources...) // which also refuses a stranger's #script
-	if err != nil || len(q.Knowledge)+len(q.Targets) == 0 {
+	program, err := task.Rules(&knowledge)
+	if err != nil || knowledge.Opaque() || len(q.Knowledge)+len(q.Targets) == 0 {
 		return &knowledge, err
 	}
 	return &knowledge, refuseUnderived(program, knowledge.Targets, len(q.Targets) > 0)
@@ -106,7 +104,7 @@ func refuseUnderived(program *logic.Program, targets []sdk.Predicate, asked bool
 
 // checkReuse makes sure that other rules speak of the run's concepts, classes and slots.
 func (f *Finished) checkReuse(knowledge *sdk.Knowledge, input *task.Input) error {
-	own, err := logic.ParseSources(f.State.Knowledge.Sources...)
+	own, err := task.Rules(&f.State.Knowledge)
 	if err != nil {
 		return err
 	}

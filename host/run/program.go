@@ -1,6 +1,7 @@
 package run
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,16 +11,35 @@ import (
 	"example.com/abl/sdk/logic"
 )
 
+// prologFile holds a Prolog program, since clingo must be able to read knowledgeFile.
+const prologFile = "knowledge.pl"
+
+func (f folder) writeProgram(knowledge *sdk.Knowledge) error {
+	switch knowledge.Dialect {
+	case sdk.NoProgram:
+		return f.write(knowledgeFile, []byte("% The run has no program: its reasoner has knowledge of its own.\n"))
+	case sdk.Prolog:
+		return errors.Join(f.write(prologFile, []byte(knowledge.Sources[0].Text)),
+			f.write(knowledgeFile, []byte("% The run's program is in Prolog: see "+prologFile+".\n")))
+	}
+	program, err := standalone(knowledge)
+	if err != nil {
+		return err
+	}
+	return f.write(knowledgeFile, []byte(program))
+}
+
 // standalone returns the refined program with what clingo needs to run it on an example's facts alone.
 // It adds nothing that is there already, so the result can be the knowledge of another run.
 func standalone(knowledge *sdk.Knowledge) (string, error) {
-	program, err := logic.ParseSources(knowledge.Sources...)
+	program, err := task.Rules(knowledge)
 	if err != nil {
 		return "", err
 	}
+	const classHeading = "% The classes of each concept"
 	text := knowledge.Sources[0].Text
-	if slices.Contains(readPredicates(program), task.ClassPredicate) {
-		text += paragraph("% The classes of each concept", missingClassFacts(program, knowledge.Concepts))
+	if slices.Contains(readPredicates(program), task.ClassPredicate) || knowledge.Opaque() && !strings.Contains(text, classHeading) {
+		text += paragraph(classHeading, missingClassFacts(program, knowledge.Concepts))
 	}
 	var declarations []string
 	for _, predicate := range underived(program) {

@@ -253,11 +253,7 @@ func (s *sitting) finish(ctx context.Context, state *loop.State) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	program, err := standalone(&state.Knowledge)
-	if err != nil {
-		return nil, err
-	}
-	if err := errors.Join(s.folder.write(knowledgeFile, []byte(program)), s.folder.writeJSON(historyFile, historyOf(state))); err != nil {
+	if err := errors.Join(s.folder.writeProgram(&state.Knowledge), s.folder.writeJSON(historyFile, historyOf(state))); err != nil {
 		return nil, err
 	}
 	return result, s.folder.writeJSON(resultFile, result)

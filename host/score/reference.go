@@ -36,6 +36,9 @@ type Verdict struct {
 
 // agreement gives a failure as the reason, since a run is of use without this comparison.
 func (s *scorer) agreement(ctx context.Context, shapes []*sdk.Shape) *Agreement {
+	if s.model.Knowledge.Opaque() {
+		return &Agreement{Reason: "only programs that the default reasoner can read are compared"}
+	}
 	rival, mentioned, err := s.rival()
 	if err != nil {
 		return &Agreement{Reason: err.Error()}

@@ -74,11 +74,11 @@ func (s ruleSet) lacking(rules []logic.Rule) (texts []string) {
 
 // Legacy adds what was learned from the task to what it inherited.
 func (t *Task) Legacy(learned *sdk.Knowledge) (*Legacy, error) {
-	before, err := logic.ParseSources(t.Problem.Knowledge.Sources...)
+	before, err := Rules(&t.Problem.Knowledge)
 	if err != nil {
 		return nil, err
 	}
-	after, err := logic.ParseSources(learned.Sources...)
+	after, err := Rules(learned)
 	if err != nil {
 		return nil, err
 	}

@@ -45,14 +45,12 @@ func (s *Spec) Load(ctx context.Context, scratch string, seed uint64) (*Task, er
 func (l *loader) readPrograms(t *Task) {
 	s := t.Spec
 	l.knowledge = &t.Problem.Knowledge
-	*l.knowledge = sdk.Knowledge{Dialect: sdk.ASP, Concepts: slices.Clone(s.concepts), Targets: s.targets}
+	*l.knowledge = sdk.Knowledge{Concepts: slices.Clone(s.concepts), Targets: s.targets}
+	l.knowledge.Sources, l.knowledge.Dialect = readKnowledge(&l.Log, s.knowledge, s.Abduction.Plugin)
 	if s.Definition != nil {
-		l.knowledge.Sources = []sdk.Source{s.Definition.source()}
+		l.knowledge.Sources = slices.Insert(l.knowledge.Sources, 0, s.Definition.source())
 	}
-	for _, path := range s.knowledge {
-		l.knowledge.Sources = append(l.knowledge.Sources, readProgram(&l.Log, path))
-	}
-	if s.earlier != nil {
+	if s.earlier != nil && !l.knowledge.Opaque() {
 		l.inheritRules(s)
 	}
 	if s.bias.text != "" {
@@ -61,7 +59,8 @@ func (l *loader) readPrograms(t *Task) {
 	}
 	l.vocabulary = newVocabulary(s.concepts, t.Problem.sources())
 	if s.reference.text != "" {
-		t.Key.Reference = new(readProgram(&l.Log, s.reference))
+		sources, _ := readKnowledge(&l.Log, []located{s.reference}, s.Abduction.Plugin)
+		t.Key.Reference = &sources[0]
 	}
 }
 

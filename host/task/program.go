@@ -36,17 +36,14 @@ func FindingsOf(err error) (findings []Finding) {
 // reason returns the message of a syntax error, without its position.
 func reason(err error) string { return placeInText.ReplaceAllString(FindingsOf(err)[0].Message, "") }
 
-// ReadSource reads a program, and checks its syntax.
-func ReadSource(path string) (sdk.Source, error) {
-	var log Log
-	source := readProgram(&log, located{text: path})
-	return source, log.err()
-}
-
+// readProgram reads a program, and checks its syntax.
 func readProgram(log *Log, path located) sdk.Source {
 	text, _ := readText(log, path)
 	if _, err := logic.Parse(path.text, text); err != nil {
 		finding := FindingsOf(err)[0]
+		if isProlog(path.text) {
+			finding.Message += "; if this is Prolog, set abduction.plugin=prolog"
+		}
 		log.Addf(finding.Position, "%s", finding.Message)
 	}
 	return sdk.Source{Name: path.text, Text: text}

@@ -33,7 +33,7 @@ type Option struct {
 }
 
 var defaultPlugins = map[sdk.Service]string{
-	sdk.Perception: "nn", sdk.Novelty: "contrast", sdk.Abduction: "compiled", sdk.Induction: "builtin",
+	sdk.Perception: "nn", sdk.Novelty: "contrast", sdk.Abduction: DefaultReasoner, sdk.Induction: "builtin",
 }
 
 // hostKeys lists the keys of a section that are not the plugin's.

@@ -119,9 +119,7 @@ func (r *specReader) read(root *node) {
 	r.allow(root, "format", "knowledge", "concepts", "kinds", "targets", "exclusive", "bias", "reference", "data",
 		"ignore", "perception", "novelty", "abduction", "induction", "loop", FromKey, DefineKey, FrequenciesKey, "graph")
 	r.unsupported(root, "naming from a graph", "graph")
-	for _, file := range r.scalars(r.requireUnlessDefined("knowledge", "[rules.lp]")) {
-		s.knowledge = append(s.knowledge, r.path(file))
-	}
+	r.readKnowledgePaths(root)
 	r.readConcepts(r.requireUnlessDefined("concepts", "{colour: {classes: [red, green]}}"))
 	r.readTargets(r.requireUnlessDefined("targets", "[match/0]"))
 	r.readDefine(root.get(DefineKey))

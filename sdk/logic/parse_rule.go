@@ -8,7 +8,7 @@ import (
 )
 
 // ErrNeedsSolver marks the parts of clingo's language that this package refuses.
-var ErrNeedsSolver = errors.New("needs a full ASP solver, and no backend has one; rewrite it with stratified rules")
+var ErrNeedsSolver = errors.New("needs a full ASP solver; set abduction.plugin=clingo, or rewrite it with stratified rules")
 
 // maxLiterals bounds a body, since ordering its joins takes quadratic time.
 const maxLiterals = 1000
