@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -120,23 +121,32 @@ type sighting struct {
 
 // checkFeatures finds a feature of some slot's item whose values stand for the targets, one for one.
 func (c *checker) checkFeatures(kind int, file *items.File) {
-	bySlot := map[string][]sighting{}
+	byPlace := map[string][]sighting{}
 	for _, example := range c.problem.Train {
 		for i, item := range example.Items {
-			if slot := example.Shape.Slots[i].Name; item.Kind == kind && example.Observed != nil {
-				bySlot[slot] = append(bySlot[slot], sighting{item.Row, example.Observed})
+			if place := c.placeOf(example.Shape.Slots[i]); item.Kind == kind && example.Observed != nil {
+				byPlace[place] = append(byPlace[place], sighting{item.Row, example.Observed})
 			}
 		}
 	}
+	places := slices.Sorted(maps.Keys(byPlace))
 	for feature := range file.Shape.Channels {
-		for _, slot := range c.task.Tables[0].Slots {
-			if equalsTarget(file, feature, bySlot[slot.Name]) {
-				c.warnings.Addf(c.problem.Kinds[kind].Origins[0].Path, "the feature %s of the slot %s equals the target in every training row, "+
-					"so perception can copy the answer; remove that column", c.featureName(kind, feature), slot.Name)
+		for _, place := range places {
+			if equalsTarget(file, feature, byPlace[place]) {
+				c.warnings.Addf(c.problem.Kinds[kind].Origins[0].Path, "the feature %s of %s equals the target in every training row, "+
+					"so perception can copy the answer; remove that column", c.featureName(kind, feature), place)
 				break
 			}
 		}
 	}
+}
+
+// placeOf takes the slots of bags together: among the few that reach a late slot, a feature could match by chance.
+func (c *checker) placeOf(slot sdk.Slot) string {
+	if c.task.Tables[0].Bags {
+		return "the instances"
+	}
+	return "the slot " + slot.Name
 }
 
 func equalsTarget(file *items.File, feature int, sightings []sighting) bool {

@@ -3,6 +3,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -95,7 +96,7 @@ type table struct {
 }
 
 func (q *Query) table(ctx context.Context, finished *run.Finished) (*table, error) {
-	if q.Table == "" {
+	if q.Table == "" && q.Items == nil {
 		own, err := trainingTable(ctx, finished)
 		if mistake.Is(err) {
 			return nil, fmt.Errorf("%w; name the examples with --items and --table", err)
@@ -106,7 +107,7 @@ func (q *Query) table(ctx context.Context, finished *run.Finished) (*table, erro
 	if err != nil {
 		return nil, err
 	}
-	return &table{q.Table, input.Kinds, input.Examples, &finished.State.Knowledge}, nil
+	return &table{cmp.Or(q.Table, strings.Join(q.Items, " ")), input.Kinds, input.Examples, &finished.State.Knowledge}, nil
 }
 
 func trainingTable(ctx context.Context, finished *run.Finished) (*table, error) {

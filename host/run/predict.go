@@ -132,5 +132,5 @@ func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Inp
 	for _, finding := range impossible.Findings() {
 		h.log().Warn(finding.String())
 	}
-	return &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Examples: input.Examples, Answers: answers}, nil
+	return &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Examples: input.Examples, Answers: answers, Named: input.Bags}, nil
 }

@@ -18,12 +18,16 @@ type Predictions struct {
 	Slots    []sdk.Slot // the table's columns
 	Examples []task.Example
 	Answers  []model.Answer // for each example
+	Named    bool           // a first column, id, says which example a row is
 }
 
 // WriteCSV writes a row for each example, with the columns SLOT.CONCEPT and target.
 // The cells of a slot that an example lacks are empty.
 func (p *Predictions) WriteCSV(w io.Writer) error {
 	var header []string
+	if p.Named {
+		header = []string{"id"}
+	}
 	columns := map[string]int{} // each slot's first
 	for _, slot := range p.Slots {
 		columns[slot.Name] = len(header)
@@ -35,7 +39,9 @@ func (p *Predictions) WriteCSV(w io.Writer) error {
 	row := append(header, "target")
 	_ = sheet.Write(row) // Error reports it below
 	for i, answer := range p.Answers {
-		clear(row)
+		if clear(row); p.Named {
+			row[0] = classCell(p.Examples[i].ID)
+		}
 		labels := answer.Labels
 		for _, slot := range p.Examples[i].Shape.Slots {
 			for n, concept := range slot.Concepts {

@@ -27,6 +27,7 @@ type array struct {
 	pixels   bool     // the items are images of bytes
 	features []string // the names in a header
 	rows     rowReader
+	bags     *bagFile // or nil
 }
 
 // A rowReader goes through the items of an array once.
@@ -47,7 +48,7 @@ func openArray(log *Log, spec itemsSpec, ignored []string) *array {
 		return nil
 	}
 	a := &array{log: log, path: spec.path, file: file}
-	if err := a.readHeader(spec.header, ignored); err != nil {
+	if err := a.readHeader(spec, ignored); err != nil {
 		a.report(err)
 		_ = file.Close()
 		return nil
@@ -55,7 +56,7 @@ func openArray(log *Log, spec itemsSpec, ignored []string) *array {
 	return a
 }
 
-func (a *array) readHeader(header *bool, ignored []string) error {
+func (a *array) readHeader(spec itemsSpec, ignored []string) error {
 	content := bufio.NewReaderSize(a.file, streamBuffer)
 	if startsWith(content, "\x1f\x8b") {
 		unzipped, err := gzip.NewReader(content)
@@ -65,6 +66,8 @@ func (a *array) readHeader(header *bool, ignored []string) error {
 		content = bufio.NewReaderSize(unzipped, streamBuffer)
 	}
 	switch {
+	case spec.bags != nil:
+		return a.openBags(content, spec, ignored)
 	case startsWith(content, "\x93NUMPY"):
 		return a.openNumPy(content)
 	case startsWith(content, "\x00\x00"):
@@ -72,7 +75,7 @@ func (a *array) readHeader(header *bool, ignored []string) error {
 	case startsWith(content, "PK\x03\x04"):
 		return errors.New("it is a zip archive, as .npz and .xlsx files are; save one array as .npy or CSV")
 	}
-	return a.openFeatures(content, header, ignored)
+	return a.openFeatures(content, spec.header, ignored)
 }
 
 func startsWith(content *bufio.Reader, magic string) bool {

@@ -67,6 +67,8 @@ func (c *catalogue) source(spec itemsSpec) *source {
 	if i := slices.IndexFunc(c.sources, func(s *source) bool { return os.SameFile(s.info, info) }); i >= 0 {
 		if opened := c.sources[i]; spec.header != nil && (opened.header == nil || *opened.header != *spec.header) {
 			c.log.Addf(spec.path.position, "%s is also named at %s; give it the same header setting there", spec.path.text, opened.path.position)
+		} else if spec.bags != nil && !spec.bags.equals(opened.bags) {
+			c.log.Addf(spec.path.position, "%s is also named at %s; give it the same columns there", spec.path.text, opened.path.position)
 		}
 		return c.sources[i]
 	}
@@ -86,13 +88,17 @@ func (c *catalogue) id(s *source, t *table, r row, column int) (int32, bool) {
 	if !ok {
 		return 0, false
 	}
+	return c.number(place, r.position), true
+}
+
+func (c *catalogue) number(place address, mention string) int32 {
 	id, known := c.ids[place]
 	if !known {
 		id = int32(len(c.entries))
 		c.ids[place] = id
-		c.entries = append(c.entries, entry{place, r.position})
+		c.entries = append(c.entries, entry{place, mention})
 	}
-	return id, true
+	return id
 }
 
 func (c *catalogue) locate(s *source, t *table, r row, column int) (address, bool) {

@@ -25,7 +25,8 @@ type partSpec struct {
 // An itemsSpec names a folder of images or an array file. Its path is absent for a kind that a part lacks.
 type itemsSpec struct {
 	path   located
-	header *bool // whether a CSV file of features has one; nil lets the file decide
+	header *bool       // whether a CSV file of features has one; nil lets the file decide
+	bags   *BagColumns // nil unless the file has bags
 }
 
 // A split sets aside a share of the training rows, or one fold of them, as the test set.
@@ -33,6 +34,7 @@ type split struct {
 	position    string
 	share       float64
 	folds, fold int
+	stratified  bool // each part gets its share of every target
 }
 
 func (r *specReader) readData(n *node) {
@@ -44,7 +46,9 @@ func (r *specReader) readData(n *node) {
 	for _, labelled := range r.list(n.get("labelled")) {
 		data.labelled = append(data.labelled, r.part(labelled, "items", "table", "ignore"))
 	}
-	data.split = r.split(n.get("split"))
+	if data.split = r.split(n.get("split")); data.split != nil {
+		data.split.stratified = data.train.holdsBags()
+	}
 	switch {
 	case data.split != nil && test != nil:
 		r.Addf(data.split.position, "split takes the place of test, so keep one of them; with a split, truth goes under train")
@@ -66,14 +70,9 @@ func firstPresent(own, shared *node) *node {
 
 func (r *specReader) part(n *node, keys ...string) partSpec {
 	r.allow(n, keys...)
-	if r.unsupported(n.get("items"), "a file of bags", r.notKinds("group", "features", "target")...) {
-		return partSpec{}
-	}
-	return partSpec{
-		items: r.itemsByKind(r.require(n, "items", "images/")),
-		table: r.path(r.require(n, "table", "examples.csv")),
-		truth: r.path(n.get("truth")),
-	}
+	part := partSpec{items: r.itemsByKind(r.require(n, "items", "images/")), truth: r.path(n.get("truth"))}
+	r.tableOrBags(n, &part, slices.Contains(keys, "truth"))
+	return part
 }
 
 // notKinds returns those of the keys that are not also the name of a kind.
@@ -101,13 +100,12 @@ func (r *specReader) itemsByKind(n *node) []itemsSpec {
 
 func (r *specReader) items(n *node) itemsSpec {
 	if n == nil || n.form != mappingForm {
-		return itemsSpec{path: r.path(n)}
+		path := r.path(n)
+		return itemsSpec{path: path, bags: r.bagColumns(nil, path)}
 	}
-	if r.unsupported(n, "a file of bags", "group", "features", "target") {
-		return itemsSpec{}
-	}
-	r.allow(n, "path", "header")
+	r.allow(n, "path", "header", "features", "group", "target")
 	spec := itemsSpec{path: r.path(r.require(n, "path", "features.csv"))}
+	spec.bags = r.bagColumns(n, spec.path)
 	if header := n.get("header"); header != nil {
 		spec.header = new(r.boolean(header))
 	}

@@ -10,13 +10,16 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
+// itemsFlag is the position of a request's items.
+const itemsFlag = "--items"
+
 // An InputRequest names new examples for a trained model.
 type InputRequest struct {
 	Knowledge *sdk.Knowledge
 	Items     []string // one path for all kinds, or KIND=PATH for each
-	Table     string
-	Targets   bool   // read the table's target columns, if it has any, rather than skip them
-	Scratch   string // as for Spec.Load
+	Table     string   // empty for a file of bags
+	Targets   bool     // read the table's target columns, if it has any, rather than skip them
+	Scratch   string   // as for Spec.Load
 }
 
 // An Input is new examples, with their items in the form that the model was trained on.
@@ -24,6 +27,7 @@ type Input struct {
 	Kinds    []Kind     // a kind without items has no file
 	Slots    []sdk.Slot // in the order of the table's columns
 	Examples []Example
+	Bags     bool // the examples came without a table, so only their IDs tell them apart
 }
 
 // Read reads new examples.
@@ -35,7 +39,7 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 	defer l.close()
 	l.knowledge, l.vocabulary = req.Knowledge, newVocabulary(req.Knowledge.Concepts, req.Knowledge.Sources)
 	l.skipsTargets = !req.Targets
-	table := l.readExamples(located{filepath.Clean(req.Table), "--table"}, l.catalogue.open(l.itemsByKind(req.Items)))
+	table := l.readPart(l.requestedPart(req))
 	all := newCollections(layout.Kinds)
 	all.add(table.examples, nil)
 	if err := l.catalogue.store(ctx, req.Scratch, all); err != nil {
@@ -44,13 +48,16 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 	if err := l.err(); err != nil {
 		return nil, err
 	}
-	return &Input{Kinds: all.kinds(nil), Slots: table.Slots, Examples: table.examples}, nil
+	return &Input{Kinds: all.kinds(nil), Slots: table.Slots, Examples: table.examples, Bags: table.Bags}, nil
 }
 
 // validate guards against a stored layout that is damaged or of another version.
 func (layout *Layout) validate(knowledge *sdk.Knowledge) error {
 	if layout.Format != layoutFormat {
 		return mistake.Errorf("the run's layout has format %d, but this version of abl reads %d", layout.Format, layoutFormat)
+	}
+	if len(layout.Kinds) == 0 {
+		return mistake.Errorf("the run's layout is damaged")
 	}
 	for _, kind := range layout.Kinds {
 		_, err := tensorHeader{extents: []int{1, kind.Shape.Channels, kind.Shape.Height, kind.Shape.Width}}.itemValues()
@@ -62,7 +69,6 @@ func (layout *Layout) validate(knowledge *sdk.Knowledge) error {
 }
 
 func (l *loader) itemsByKind(arguments []string) []itemsSpec {
-	const position = "--items"
 	names := kindNames(l.layout.Kinds)
 	byKind := make([]itemsSpec, len(names))
 	for _, argument := range arguments {
@@ -72,12 +78,12 @@ func (l *loader) itemsByKind(arguments []string) []itemsSpec {
 			named, path = -1, argument
 		}
 		if named < 0 && len(arguments) > 1 {
-			l.Addf(position, "%q names no kind; give one path, or KIND=PATH for each of %s", argument, strings.Join(names, ", "))
+			l.Addf(itemsFlag, "%q names no kind; give one path, or KIND=PATH for each of %s", argument, strings.Join(names, ", "))
 			continue
 		}
 		for kind := range byKind {
 			if named < 0 || named == kind {
-				byKind[kind] = itemsSpec{located{filepath.Clean(path), position}, l.layout.Kinds[kind].Header}
+				byKind[kind] = itemsSpec{path: located{filepath.Clean(path), itemsFlag}, header: l.layout.Kinds[kind].Header}
 			}
 		}
 	}

@@ -27,6 +27,8 @@ type KindLayout struct {
 	// Header is the task's setting for a CSV file of features, and Features the names in that header.
 	Header   *bool    `json:"header,omitempty"`
 	Features []string `json:"features,omitempty"`
+	// Bags is set if the training items were a file of bags.
+	Bags *BagColumns `json:"bags,omitempty"`
 
 	inherited bool // the form is that of an earlier run
 }

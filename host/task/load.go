@@ -107,16 +107,16 @@ func (l *loader) readData(ctx context.Context, t *Task, scratch string, seed uin
 
 func (l *loader) readExampleTables(t *Task, seed uint64) {
 	data := &t.Spec.data
-	train := l.readExamples(data.train.table, l.catalogue.open(data.train.items))
+	train := l.readPart(data.train)
 	t.Problem.Train, t.Tables = train.examples, []Table{train.Table}
 	for _, slot := range train.Slots {
 		l.layout.Slots = append(l.layout.Slots, slot.Name)
 	}
 	for kind, items := range data.train.items {
-		l.layout.Kinds[kind].Header = items.header
+		l.layout.Kinds[kind].Header, l.layout.Kinds[kind].Bags = items.header, items.bags
 	}
-	if data.test.table.text != "" {
-		test := l.readExamples(data.test.table, l.catalogue.open(data.test.items))
+	if data.test.items != nil {
+		test := l.readPart(data.test)
 		t.Key.Test, t.Tables = test.examples, append(t.Tables, test.Table)
 	}
 	if len(train.examples) == 0 {
@@ -138,7 +138,11 @@ func (l *loader) readExampleTables(t *Task, seed uint64) {
 func (s *split) draw(examples []Example, seed uint64) (train, test []Example) {
 	const stream = 0x73706c6974 // keeps the draw apart from others that use the seed
 	held := int(math.Round(s.share * float64(len(examples))))
-	for i, rank := range rand.New(rand.NewPCG(seed, stream)).Perm(len(examples)) {
+	ranks := rand.New(rand.NewPCG(seed, stream)).Perm(len(examples))
+	if s.stratified {
+		ranks = stratify(ranks, examples, held)
+	}
+	for i, rank := range ranks {
 		if rank < held || (s.folds > 0 && rank%s.folds == s.fold) {
 			test = append(test, examples[i])
 		} else {

@@ -30,6 +30,7 @@ type Table struct {
 	Origin string     // of the header, as file:line
 	Slots  []sdk.Slot // in the order of the columns
 	Empty  int        // target cells that observe nothing
+	Bags   bool       // it is a file of bags, whose slots are all alike
 }
 
 // A Key is the part of a task that only scoring may see.

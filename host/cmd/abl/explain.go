@@ -38,7 +38,7 @@ func (a *app) explainCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&q.Items, "items", nil, "the items that --table names; with several kinds of item, KIND=`PATH` for each")
+	flags.StringArrayVar(&q.Items, "items", nil, "a file of bags, or the items that --table names; with several kinds of item, KIND=`PATH` for each")
 	flags.StringVar(&q.Table, "table", "", "a `file` of examples, with or without targets (default the run's training examples)")
 	flags.IntVar(&q.Row, "row", 0, "explain example `N`, counting from 1")
 	flags.IntVar(&q.Line, "line", 0, "explain the example on line `N` of the table's file")
@@ -46,9 +46,8 @@ func (a *app) explainCommand() *cobra.Command {
 	flags.StringArrayVar(&q.rules, "rule", nil, "say why this `rule` was not learned; repeat it for a program of several")
 	flags.BoolVar(&q.asJSON, "json", false, "print JSON")
 	a.hostFlags(command)
-	command.MarkFlagsRequiredTogether("items", "table")
 	command.MarkFlagsMutuallyExclusive("row", "line", "unexplained", "rule")
-	command.MarkFlagsMutuallyExclusive("table", "unexplained", "rule")
+	command.MarkFlagsMutuallyExclusive("items", "unexplained", "rule")
 	return command
 }
 
@@ -57,6 +56,9 @@ func validateQuestion(command *cobra.Command, _ []string) error {
 		if n, _ := command.Flags().GetInt(name); n < 1 && command.Flags().Changed(name) {
 			return mistake.Errorf("--%s counts from 1", name)
 		}
+	}
+	if command.Flags().Changed("table") && !command.Flags().Changed("items") {
+		return mistake.Errorf("--table needs --items")
 	}
 	return command.ValidateFlagGroups()
 }
@@ -89,7 +91,7 @@ func (q *question) answer(ctx context.Context, finished *run.Finished, p *page) 
 		}
 		return trial, err
 	}
-	if q.Table != "" || q.Row != 0 || q.Line != 0 {
+	if q.Items != nil || q.Row != 0 || q.Line != 0 {
 		report, err := explain.Rows(ctx, finished, &q.Query)
 		if err == nil {
 			p.accounts(report.Rows)

@@ -11,7 +11,7 @@ import (
 func (a *app) predictCommand() *cobra.Command {
 	var query run.Query
 	command := &cobra.Command{
-		Use:   "predict RUN --items PATH --table FILE",
+		Use:   "predict RUN --items PATH [--table FILE]",
 		Short: "Answer a table of examples with a finished run, as CSV",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -25,11 +25,10 @@ func (a *app) predictCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&query.Items, "items", nil, "a folder of images or an array file; with several kinds of item, KIND=`PATH` for each")
-	flags.StringVar(&query.Table, "table", "", "the `file` of examples, which needs no target")
+	flags.StringVar(&query.Table, "table", "", "the `file` of examples, which needs no target; bags need no table")
 	flags.StringArrayVar(&query.Knowledge, "knowledge", nil, "a `file` of rules to use in place of the run's; may be repeated")
 	flags.StringSliceVar(&query.Targets, "targets", nil, "the predicates to show in place of the run's, as `NAME/ARITY`,...")
 	a.hostFlags(command)
 	cobra.CheckErr(command.MarkFlagRequired("items"))
-	cobra.CheckErr(command.MarkFlagRequired("table"))
 	return command
 }
