@@ -1,0 +1,168 @@
+// Package english knows as much of the language as it takes to compare short phrases: words and
+// their stems, numbers, opposites, and the usual names of relations.
+package english
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	snowball "github.com/kljensen/snowball/english"
+)
+
+// Words splits a name, in whatever style it is written, into lower-case words. A number keeps its
+// sign and its decimal point.
+func Words(text string) (words []string) {
+	letters, start := []rune(text), 0
+	cut := func(end, next int) {
+		if end > start {
+			words = append(words, strings.ToLower(string(letters[start:end])))
+		}
+		start = next
+	}
+	for i := range letters {
+		if !inWord(letters, i) {
+			cut(i, i+1)
+		} else if i > 0 && unicode.IsUpper(letters[i]) && (unicode.IsLower(letters[i-1]) || holds(unicode.IsLower, letters, i+1)) {
+			cut(i, i)
+		}
+	}
+	cut(len(letters), 0)
+	return words
+}
+
+func inWord(letters []rune, i int) bool {
+	switch letters[i] {
+	case '.':
+		return holds(unicode.IsDigit, letters, i-1) && holds(unicode.IsDigit, letters, i+1)
+	case '-':
+		return !holds(isAlphanumeric, letters, i-1) && holds(unicode.IsDigit, letters, i+1)
+	}
+	return isAlphanumeric(letters[i])
+}
+
+func isAlphanumeric(c rune) bool { return unicode.In(c, unicode.Letter, unicode.Mark, unicode.Number) }
+
+func holds(is func(rune) bool, letters []rune, i int) bool {
+	return i >= 0 && i < len(letters) && is(letters[i])
+}
+
+// Stem returns what the forms of a word have in common. That of a number is its numeral.
+func Stem(word string) string {
+	word = Singular(word)
+	if plain, listed := plainForms[word]; listed {
+		word = plain
+	}
+	return snowball.Stem(word, true)
+}
+
+// Singular undoes a plural, and writes a number as its numeral.
+func Singular(word string) string {
+	if number := slices.Index(numbers, word); number >= 0 {
+		return strconv.Itoa(number)
+	}
+	if singular, listed := singulars[word]; listed {
+		return singular
+	}
+	endsIn := func(endings ...string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+	}
+	switch {
+	case len(word) < 4 || !endsIn("s") || endsIn("ss", "us", "is") || IsNumber(word):
+		return word
+	case endsIn("ies") && len(word) > 4:
+		return word[:len(word)-3] + "y"
+	case endsIn("sses", "xes", "ches", "shes"):
+		return word[:len(word)-2]
+	}
+	return word[:len(word)-1]
+}
+
+// Key is the same for the spellings of one name.
+func Key(words []string) string {
+	singular := make([]string, len(words))
+	for i, word := range words {
+		singular[i] = Singular(word)
+	}
+	return strings.Join(singular, " ")
+}
+
+// IsNumber reports whether a word starts as a numeral does.
+func IsNumber(word string) bool { return word[0] == '-' || '0' <= word[0] && word[0] <= '9' }
+
+// Content leaves out the words that carry no meaning, unless there are no others.
+func Content(words []string) []string {
+	if content := slices.DeleteFunc(slices.Clone(words), isFiller); len(content) > 0 {
+		return content
+	}
+	return words
+}
+
+func isFiller(word string) bool {
+	return snowball.IsStopWord(word) && !slices.Contains(telling, word) || isNegation(word)
+}
+
+// telling lists the stop words that can decide what a short phrase means.
+var telling = strings.Fields("more before after below above under over down up any all")
+
+func isNegation(word string) bool {
+	return word == "not" || word == "no" || word == "never" || word == "cannot" || word == "non"
+}
+
+// IsNegated reports whether a phrase opens by denying what follows.
+func IsNegated(words []string) bool { return len(words) > 1 && isNegation(words[0]) }
+
+// Opposite returns the other end of the scale that a stem is on, or "".
+func Opposite(stem string) string { return opposites[stem] }
+
+// Converse turns "a taller tree than" into "a shorter tree than". It also returns the words that
+// follow, or none if the phrase is no such comparison.
+func Converse(words []string) (converse, compared []string) {
+	than := slices.Index(words, "than")
+	scale := slices.IndexFunc(words[:max(than, 0)], func(word string) bool { return Opposite(Stem(word)) != "" })
+	if scale < 0 {
+		return nil, nil
+	}
+	converse = slices.Clone(words[:than+1])
+	converse[scale] = Opposite(Stem(words[scale]))
+	return converse, words[than+1:]
+}
+
+var numbers = strings.Fields(`zero one two three four five six seven eight nine ten eleven twelve thirteen
+	fourteen fifteen sixteen seventeen eighteen nineteen twenty`)
+
+var singulars = pairs(`feet:foot teeth:tooth geese:goose mice:mouse lice:louse men:man women:woman children:child
+	leaves:leaf knives:knife wives:wife wolves:wolf shelves:shelf halves:half loaves:loaf calves:calf hooves:hoof
+	thieves:thief scarves:scarf oxen:ox cacti:cactus fungi:fungus potatoes:potato tomatoes:tomato buses:bus`)
+
+// plainForms has the irregular verbs, which the stemmer does not know, and the ways to say more and less.
+var plainForms = pairs(`ate:eat eaten:eat wore:wear worn:wear made:make found:find grew:grow grown:grow laid:lay
+	rode:ride ridden:ride drove:drive driven:drive wrote:write written:write flew:fly flown:fly blew:blow blown:blow
+	took:take taken:take gave:give given:give held:hold kept:keep built:build bought:buy sold:sell caught:catch
+	taught:teach seen:see heard:hear frozen:freeze broken:break spoken:speak drawn:draw thrown:throw drunk:drink
+	sung:sing hung:hang dug:dig ran:run swam:swim sat:sit slept:sleep fed:feed lit:light sent:send paid:pay
+	higher:more greater:more larger:more bigger:more lower:less smaller:less lesser:less fewer:less`)
+
+// opposites maps each end of a scale to the other, as stems. lowEnds has those at which it starts.
+var opposites, lowEnds = scales(`less:more before:after below:above under:over down:up left:right backward:forward
+	earlier:later shorter:taller younger:older slower:faster lighter:heavier colder:hotter weaker:stronger
+	softer:harder precede:follow predecessor:successor south:north west:east`)
+
+func scales(text string) (opposites map[string]string, lowEnds map[string]bool) {
+	opposites, lowEnds = map[string]string{}, map[string]bool{}
+	for low, high := range pairs(text) {
+		low, high = Stem(low), Stem(high)
+		opposites[low], opposites[high], lowEnds[low] = high, low, true
+	}
+	return opposites, lowEnds
+}
+
+func pairs(text string) map[string]string {
+	table := map[string]string{}
+	for _, pair := range strings.Fields(text) {
+		from, to, _ := strings.Cut(pair, ":")
+		table[from] = to
+	}
+	return table
+}

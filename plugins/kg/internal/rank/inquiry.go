@@ -1,0 +1,181 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"example.com/abl/plugins/kg/internal/english"
+	"example.com/abl/sdk"
+)
+
+// An inquiry is the work on one query.
+type inquiry struct {
+	*family
+	clues   []*clue
+	denials []*clue
+	kinship map[int32]float64
+}
+
+// A clue is linked in all its wordings.
+type clue struct {
+	wordings []*wording
+	weight   float64        // the fewer things it fits, the more; those of a query add up to 1
+	fits     []float32      // for each thing
+	best     float64        // of the fits
+	chance   [bands]float64 // the mean fit in each band: a thing with many edges fits anything a little
+}
+
+// A contender is a thing that fits some of the description.
+type contender struct {
+	thing int32
+	fit   float64 // the weighted mean of the clues' fits, from 0 to 1
+	merit float64 // log odds against "no match"
+	hint  float64 // what the embedding adds, which can order names but never makes one
+}
+
+func (g *Graph) inquire(q sdk.Query, vectors *Vectors) *inquiry {
+	in := &inquiry{family: g.familyOf(q)}
+	in.kinship = in.family.kinship()
+	for _, given := range q.Clues {
+		if c := in.link(given, vectors); given.Denied {
+			in.denials = append(in.denials, c)
+		} else {
+			in.clues = append(in.clues, c)
+		}
+	}
+	var total float64
+	for _, c := range in.clues {
+		in.measure(c)
+		total += c.weight
+	}
+	for _, c := range in.clues {
+		c.weight /= total
+	}
+	return in
+}
+
+func (in *inquiry) link(given sdk.Clue, vectors *Vectors) *clue {
+	c := &clue{}
+	for _, triple := range given.Wordings {
+		w := in.read(triple)
+		w.guessed = in.guess(triple)
+		w.addMeanings(vectors)
+		c.wordings = append(c.wordings, w)
+	}
+	return c
+}
+
+// support returns the best of the wordings' supports.
+func (c *clue) support(t int32, cite bool) (best support, by *wording) {
+	for _, w := range c.wordings {
+		if s := w.support(t, cite); s.fit > best.fit {
+			best, by = s, w
+		}
+	}
+	return best, by
+}
+
+const bands = 14
+
+// band groups things by the logarithm of their number of edges.
+func band(t *thing) int { return min(bits.Len(uint(len(t.links))), bands-1) }
+
+func (in *inquiry) measure(c *clue) {
+	var fitting float64
+	var sums, counts [bands]float64
+	c.fits = make([]float32, len(in.things))
+	for t, thing := range in.things {
+		if thing.nameable {
+			s, _ := c.support(int32(t), false)
+			c.fits[t], c.best = float32(s.fit), max(c.best, s.fit)
+			fitting += s.fit * s.fit * s.fit
+			sums[band(&thing)] += s.fit
+			counts[band(&thing)]++
+		}
+	}
+	const prior = 3 // things that fit as those of the band below do
+	for b, below := 0, 0.0; b < bands; b++ {
+		below = (sums[b] + prior*below) / (counts[b] + prior)
+		c.chance[b] = below
+	}
+	c.weight = math.Log(2 + float64(len(in.things))/(1+fitting))
+}
+
+// contenders lists the best things, best first.
+func (in *inquiry) contenders() (best []contender) {
+	const most = 60
+	for t, thing := range in.things {
+		if !thing.nameable {
+			continue
+		}
+		if c := in.contender(int32(t)); c.fit > 0.15 && !in.taken[c.thing] {
+			best = append(best, c)
+		}
+	}
+	byMerit := func(a, b contender) int { return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(a.thing, b.thing)) }
+	slices.SortFunc(best, byMerit)
+	best = best[:min(len(best), 5*most)]
+	for i, c := range best {
+		best[i].merit -= in.objections(c)
+	}
+	slices.SortFunc(best, byMerit)
+	return best[:min(len(best), most)]
+}
+
+func (in *inquiry) contender(t int32) contender {
+	c, thing := contender{thing: t}, &in.things[t]
+	var missed float64
+	for _, clue := range in.clues {
+		fit := float64(clue.fits[t])
+		chance := clue.chance[band(thing)] * (1 - in.tidiness)
+		c.fit += clue.weight * max(0, fit-chance) / (1 - chance)
+		missed += clue.weight * max(0, clue.best*clue.best-2*fit)
+	}
+	c.merit = steepness*(c.fit-in.mix(bar)-in.mix(missCost)*missed) - in.mix(stepCost)*float64(thing.steps-1)
+	if in.kinship != nil {
+		c.merit -= strangerCost * max(0, 1-in.kinship[t]/akin)
+	}
+	return c
+}
+
+// objections are what takes too long to work out for every thing.
+func (in *inquiry) objections(c contender) (total float64) {
+	if in.isMentioned(c.thing) {
+		total += mentionCost
+	}
+	var denied float64
+	for _, denial := range in.denials {
+		if s, _ := denial.support(c.thing, true); s.fit > 0.8 && !in.cites(c.thing, s.edges) {
+			denied += s.fit
+		}
+	}
+	if len(english.Words(in.name(in.things[c.thing].members[0]))) > 1 {
+		total += in.mix(compoundCost)
+	}
+	return total + steepness*c.fit*denied/(denied+float64(len(in.clues)))
+}
+
+// isMentioned reports whether a clue names the thing. Things are described by other things.
+func (in *inquiry) isMentioned(t int32) bool {
+	for _, c := range in.clues {
+		for _, w := range c.wordings {
+			text := " " + keyOf(w.text) + " "
+			named := func(member int32) bool { return strings.Contains(text, in.padded(member)) }
+			if w.relation.Family != english.Naming && slices.ContainsFunc(in.things[t].members, named) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// cites reports whether some edges are just those that support one of the clues.
+func (in *inquiry) cites(t int32, edges []int32) bool {
+	return slices.ContainsFunc(in.clues, func(c *clue) bool {
+		s, _ := c.support(t, true)
+		return s.fit > 0.5 && slices.Equal(s.edges, edges)
+	})
+}

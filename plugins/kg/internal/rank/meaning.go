@@ -1,0 +1,93 @@
+package rank
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/blas/blas32"
+
+	"example.com/abl/plugins/kg/internal/english"
+	"example.com/abl/sdk"
+)
+
+// mostTexts bounds what a text encoder is asked for one query.
+const mostTexts = 3000
+
+// Vectors are what a text encoder made of some phrases.
+type Vectors struct {
+	rows map[string]blas32.Vector // of unit length
+	ends map[int32]blas32.Vector
+}
+
+// Vectors attaches embedded texts to the nodes that they name.
+func (g *Graph) Vectors(texts []string, matrix sdk.Matrix) *Vectors {
+	v := &Vectors{rows: map[string]blas32.Vector{}, ends: map[int32]blas32.Vector{}}
+	for i, text := range texts {
+		row := blas32.Vector{N: matrix.Columns, Inc: 1, Data: slices.Clone(matrix.Row(i))}
+		if length := blas32.Nrm2(row); length > 0 {
+			blas32.Scal(1/length, row)
+			v.rows[text] = row
+		}
+	}
+	for n := range int32(len(g.Nodes)) {
+		if row, embedded := v.rows[spoken(g.name(n))]; embedded {
+			v.ends[n] = row
+		}
+	}
+	return v
+}
+
+func spoken(name string) string { return strings.Join(english.Words(name), " ") }
+
+// Texts lists the phrases whose meanings would help with some queries: their own, and those that
+// the contenders' edges lead to. A small graph has all its phrases embedded.
+func (g *Graph) Texts(queries []sdk.Query) []string {
+	texts := map[string]bool{}
+	for _, q := range queries {
+		in, limit := g.inquire(q, nil), len(texts)+mostTexts
+		for _, c := range in.clues {
+			for _, w := range c.wordings {
+				texts[spoken(w.text)] = true
+			}
+		}
+		for _, c := range in.contenders() {
+			for l := range g.nodeLinks(c.thing) {
+				if len(texts) < limit && (l.outward || len(g.things[c.thing].links) < mostTexts/20) {
+					texts[spoken(g.name(l.other))] = true
+				}
+			}
+		}
+	}
+	if len(g.Nodes) <= mostTexts {
+		for n := range g.Nodes {
+			texts[spoken(g.name(int32(n)))] = true
+		}
+	}
+	delete(texts, "")
+	return slices.Sorted(maps.Keys(texts))
+}
+
+// addMeanings links the phrases that an encoder puts near the wording's. It is not trusted with
+// numbers and opposites, which it puts near each other too.
+func (w *wording) addMeanings(v *Vectors) {
+	if v == nil {
+		return
+	}
+	own, embedded := v.rows[spoken(w.text)]
+	if !embedded {
+		return
+	}
+	for _, p := range w.phrases {
+		row, embedded := v.ends[p.end]
+		if !embedded || w.contradicts(p) {
+			continue
+		}
+		if meaning := min(nearestMeaning, (float64(blas32.Dot(own, row))-unrelatedCosine)/(paraphraseCosine-unrelatedCosine)); meaning > 0 {
+			if w.echoAt[p.end] == 0 {
+				w.echoAt[p.end], w.echoes = int32(len(w.echoes)), append(w.echoes, echo{negated: p.negated})
+			}
+			w.echoes[w.echoAt[p.end]].meaning = meaning
+		}
+	}
+}
