@@ -47,7 +47,11 @@ func (h *Host) check(ctx context.Context, req *Request) (*check.Report, error) {
 		return nil, err
 	}
 	defer b.plugins.Stop()
-	return check.Task(ctx, t, b.abduction, b.induction)
+	report, err := check.Task(ctx, t, b.abduction, b.induction)
+	if err != nil {
+		return nil, err
+	}
+	return report, h.checkGraph(ctx, t, report)
 }
 
 func (h *Host) startFor(ctx context.Context, t *task.Task) (*backends, error) {

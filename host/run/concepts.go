@@ -19,14 +19,11 @@ type NewConcept struct {
 	// examples that observe it.
 	Share float64  `json:"share"`
 	Rules []string `json:"rules"` // those learned that mention the class or derive the target, and those they use
-	Names []Name   `json:"names"` // best first
-}
 
-// A Name is an entity of a knowledge graph that may be a new concept.
-type Name struct {
-	Entity   string   `json:"entity"`
-	Score    float64  `json:"score"`
-	Evidence []string `json:"evidence"`
+	Names        []sdk.Match `json:"names"`                   // best first
+	Description  []string    `json:"description,omitempty"`   // the triples that the graph was asked about
+	NamingNote   string      `json:"naming_note,omitempty"`   // why the graph gave no name
+	NamingMethod string      `json:"naming_method,omitempty"` // how it ranked them
 }
 
 func newConcepts(problem *task.Problem, state *loop.State) ([]NewConcept, error) {
@@ -45,12 +42,12 @@ func newConcepts(problem *task.Problem, state *loop.State) ([]NewConcept, error)
 	concepts := []NewConcept{}
 	for _, class := range state.NewClasses {
 		rules := learned.about(func(rule logic.Rule) bool { return mentions(rule, class.Symbol) })
-		concepts = append(concepts, NewConcept{class.Symbol, "class", class.Concept, class.Share, rules, []Name{}})
+		concepts = append(concepts, NewConcept{Symbol: class.Symbol, Kind: "class", Concept: class.Concept, Share: class.Share, Rules: rules, Names: []sdk.Match{}})
 	}
 	for _, target := range problem.Knowledge.Targets {
 		if derives(learned.rules, target) && !derives(old.Rules, target) {
 			rules := learned.about(func(rule logic.Rule) bool { return hasHead(rule, target) })
-			concepts = append(concepts, NewConcept{target.Name, "target", "", targetShare(problem.Train, target), rules, []Name{}})
+			concepts = append(concepts, NewConcept{Symbol: target.Name, Kind: "target", Share: targetShare(problem.Train, target), Rules: rules, Names: []sdk.Match{}})
 		}
 	}
 	return concepts, nil

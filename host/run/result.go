@@ -88,10 +88,13 @@ func (s *sitting) result(state *loop.State, scores *score.Report, remembered int
 	}
 	maps.Copy(result.Seconds, state.Seconds)
 	for step, seconds := range result.Seconds {
-		result.Seconds[step] = math.Round(seconds*1000) / 1000
+		result.Seconds[step] = milliseconds(seconds)
 	}
 	return result, nil
 }
+
+// milliseconds rounds a number of seconds.
+func milliseconds(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }
 
 // orEmpty keeps a list without entries from being null in JSON.
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

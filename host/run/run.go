@@ -174,6 +174,9 @@ func (s *sitting) begin(ctx context.Context) (err error) {
 	if s.report, err = check.Task(ctx, s.task, s.backends.abduction, s.backends.induction); err != nil {
 		return err
 	}
+	if err := s.host.checkGraph(ctx, s.task, s.report); err != nil {
+		return err
+	}
 	for _, warning := range s.report.Warnings {
 		s.log.Warn(warning.String())
 	}
@@ -251,6 +254,9 @@ func (s *sitting) finish(ctx context.Context, state *loop.State) (*Result, error
 	}
 	result, err := s.result(state, scores, remembered)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.name(ctx, &state.Knowledge, result); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(s.folder.writeProgram(&state.Knowledge), s.folder.writeJSON(historyFile, historyOf(state))); err != nil {

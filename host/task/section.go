@@ -33,7 +33,7 @@ type Option struct {
 }
 
 var defaultPlugins = map[sdk.Service]string{
-	sdk.Perception: "nn", sdk.Novelty: "contrast", sdk.Abduction: DefaultReasoner, sdk.Induction: "builtin",
+	sdk.Perception: "nn", sdk.Novelty: "contrast", sdk.Abduction: DefaultReasoner, sdk.Induction: "builtin", sdk.Graph: "kg",
 }
 
 // hostKeys lists the keys of a section that are not the plugin's.
@@ -46,6 +46,9 @@ func hostKeys(service sdk.Service) []string {
 	}
 	if service == sdk.Perception {
 		return []string{"plugin", networksKey}
+	}
+	if service == sdk.Graph {
+		return slices.Clone(graphKeys)
 	}
 	return []string{"plugin"}
 }

@@ -34,6 +34,7 @@ type Spec struct {
 	Novelty    Section
 	Abduction  Section
 	Induction  Section
+	Graph      *GraphSpec // nil if nothing is to be named
 	Loop       LoopSettings
 	Rules      RuleSettings
 	Select     Selection
@@ -117,8 +118,7 @@ func (r *specReader) read(root *node) {
 	s := r.spec
 	s.root = root
 	r.allow(root, "format", "knowledge", "concepts", "kinds", "targets", "exclusive", "bias", "reference", "data",
-		"ignore", "perception", "novelty", "abduction", "induction", "loop", FromKey, DefineKey, FrequenciesKey, "graph")
-	r.unsupported(root, "naming from a graph", "graph")
+		"ignore", "perception", "novelty", "abduction", "induction", "loop", FromKey, DefineKey, FrequenciesKey, "graph", GlossesKey)
 	r.readKnowledgePaths(root)
 	r.readConcepts(r.requireUnlessDefined("concepts", "{colour: {classes: [red, green]}}"))
 	r.readTargets(r.requireUnlessDefined("targets", "[match/0]"))
@@ -134,6 +134,7 @@ func (r *specReader) read(root *node) {
 	s.Select = r.selection(root.get("abduction"))
 	s.Induction = r.service(root, sdk.Induction)
 	s.Rules = r.ruleSettings(root.get("induction"))
+	s.Graph = r.graph(root)
 	s.Loop = r.loopSettings(root.get("loop"))
 }
 

@@ -105,7 +105,7 @@ func TestMistakesInSettings(t *testing.T) {
 		"loop: {effort: quick}":                         "task.yaml:7: effort must be one of",
 		"loop: fast":                                    "task.yaml:7: loop must be a mapping",
 		"format: 2":                                     "task.yaml:7: ...format 1",
-		"graph: {path: g.csv}":                          "task.yaml:7: ...not supported yet",
+		"graph: {path: task.yaml}":                      `task.yaml:7: graph needs the key "start"`,
 		"define: {head: h}":                             `task.yaml:7: define needs the key "examples"`,
 		"targets: [other/0]":                            "task.yaml:7: is not valid YAML...already defined",
 		"bias: [":                                       "task.yaml:7: is not valid YAML",

@@ -15,6 +15,7 @@ import (
 	"example.com/abl/adapters/popper"
 	"example.com/abl/plugins/abduce"
 	"example.com/abl/plugins/induce"
+	"example.com/abl/plugins/kg"
 	"example.com/abl/plugins/nn"
 	"example.com/abl/plugins/novelty"
 	"example.com/abl/sdk"
@@ -34,6 +35,7 @@ var bundled = map[string]func(hclog.Logger) sdk.Backend{
 	"fastlas":  func(log hclog.Logger) sdk.Backend { return fastlas.New(log) },
 	"ilasp":    func(log hclog.Logger) sdk.Backend { return ilasp.New(log) },
 	"contrast": func(log hclog.Logger) sdk.Backend { return novelty.NewContrast(log) },
+	"kg":       func(log hclog.Logger) sdk.Backend { return kg.New(log) },
 	"lof":      func(log hclog.Logger) sdk.Backend { return novelty.NewLOF(log) },
 }
 

@@ -54,7 +54,7 @@ func (a *app) working(listings []supervisor.Listing) []listedPlugin {
 		}
 		plugins = append(plugins, listedPlugin{listing.Description, listing.Name, listing.Kind, listing.Path})
 	}
-	order := []sdk.Service{sdk.Perception, sdk.Novelty, sdk.Induction, sdk.Abduction}
+	order := []sdk.Service{sdk.Perception, sdk.Novelty, sdk.Induction, sdk.Abduction, sdk.Graph}
 	slices.SortStableFunc(plugins, func(p, q listedPlugin) int { return slices.Index(order, p.Service) - slices.Index(order, q.Service) })
 	return plugins
 }

@@ -40,6 +40,7 @@ func summarise(result *run.Result, folder string) string {
 	p.rules(result)
 	p.conflicts(result.Conflicts)
 	p.agreement(result.Reference)
+	p.names(result.NewConcepts, folder)
 	if count := len(result.Unexplained); count > 0 {
 		p.paragraphf("Training examples that the result does not explain: %d", count)
 		p.linef("  %s", strings.Join(result.Unexplained[:min(count, mostShown)], "\n  "))
