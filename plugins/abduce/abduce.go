@@ -1,10 +1,12 @@
 // Package abduce is the bundled Abduction backend. It compiles the knowledge to decision
-// diagrams once, and then answers each example by counting, exactly.
+// diagrams once, and then answers each example by counting, exactly. Past its budgets it
+// approximates, and says so.
 package abduce
 
 import (
 	"context"
 	"runtime"
+	"sync"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -16,16 +18,20 @@ import (
 
 type options struct {
 	Nodes int `option:"nodes" help:"the most nodes that compiling one observation may make; a million take about 100 MB"`
+	Beam  int `option:"beam" help:"how many partial labellings the approximation keeps, where a diagram is too large"`
 	Cache int `option:"cache-mb" help:"megabytes of compiled knowledge to keep between calls"`
 }
 
-var defaults = options{Nodes: diagram.DefaultBudget, Cache: 512}
+var defaults = options{Nodes: diagram.DefaultBudget, Beam: 16, Cache: 512}
+
+const widestBeam = 100_000
 
 type backend struct {
 	log     hclog.Logger
 	options options
 	threads int
 	cache   *cache
+	limits  sync.Map // by the digest of the knowledge
 }
 
 // New returns the backend named "compiled".
@@ -52,10 +58,14 @@ func (b *backend) Configure(_ context.Context, config *sdk.Config) error {
 	if chosen.Nodes < 1 || chosen.Nodes > diagram.MaxBudget {
 		return mistake.Errorf("nodes must be from 1 to %d, not %d", diagram.MaxBudget, chosen.Nodes)
 	}
+	if chosen.Beam < 1 || chosen.Beam > widestBeam {
+		return mistake.Errorf("beam must be from 1 to %d, not %d", widestBeam, chosen.Beam)
+	}
 	if chosen.Cache < 1 {
 		return mistake.Errorf("cache-mb must be at least 1, not %d", chosen.Cache)
 	}
 	b.options, b.threads, b.cache = chosen, max(1, config.Threads), newCache(chosen.Cache)
+	b.limits.Clear()
 	return nil
 }
 

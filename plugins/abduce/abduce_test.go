@@ -159,35 +159,6 @@ func TestResultsDependOnNeitherThreadsNorCache(t *testing.T) {
 	}
 }
 
-// Two numbers in base 4, digit by digit: their sum has 100 digits and a carry.
-func TestLongChainsStaySmall(t *testing.T) {
-	knowledge := knowledgeOf(`carry(1,0).
-		total(I,A+B+C) :- carry(I,C), is(I,A), is(I+100,B), I <= 100.
-		carry(I+1,T/4) :- total(I,T). out((I,T\4)) :- total(I,T). out(C) :- carry(101,C).`)
-	backend, random := newBackend(t, 1, map[string]any{"nodes": 30_000}), rand.New(rand.NewPCG(1, 1))
-	c, beliefs := sdk.Case{Shape: shapeOf(200, "")}, slices.Repeat([]float32{1e-6}, 800)
-	for i := range 200 {
-		c.Labels = append(c.Labels, random.Int32N(4))
-		beliefs[4*i+int(c.Labels[i])] = 1
-	}
-	beliefs[c.Labels[0]], beliefs[(c.Labels[0]+1)%4] = 0.01, 0.99
-	sum := observed(deduce(t, backend, knowledge, c)[0].Targets...)
-	result := explain(t, backend, knowledge, sdk.Example{Shape: c.Shape, Observed: sum, Beliefs: beliefs})[0]
-	if !slices.Equal(result.Best[0].Labels, c.Labels) || result.Posteriors[c.Labels[0]] < 0.99 {
-		t.Errorf("the misread digit was not put right: %v", result.Posteriors[:4])
-	}
-}
-
-func TestBudget(t *testing.T) {
-	_, err := newBackend(t, 1, map[string]any{"nodes": 1000}).Abduce(t.Context(), &sdk.AbduceRequest{
-		Knowledge: knowledgeOf(`out(1) :- is(I,C), is(J,C), I < J, (I*J+I+J)\5 = 0.`),
-		Examples:  []sdk.Example{{Shape: shapeOf(60, ""), Observed: observed("out(1)")}},
-	})
-	if !mistake.Is(err) || !strings.Contains(err.Error(), `explaining "out(1)" with 60 labels`) {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestARequestWithoutExamplesChecksTheKnowledge(t *testing.T) {
 	_, err := newBackend(t, 1, nil).Abduce(t.Context(), &sdk.AbduceRequest{Knowledge: knowledgeOf("out(1) :- is(1,1), not out(1).")})
 	if !mistake.Is(err) || !strings.HasPrefix(err.Error(), "rules.lp:1:20: out/1 depends on its own negation") {

@@ -16,7 +16,10 @@ import (
 type digest [sha256.Size]byte
 
 // A key names a program by its knowledge, a grounding by that and its shape, and a diagram by all three.
-type key struct{ knowledge, shape, observation digest }
+type key struct {
+	knowledge, shape, observation digest
+	method                        method // for what stands in for a diagram
+}
 
 func digestOfKnowledge(knowledge *sdk.Knowledge) digest {
 	// JSON would replace bytes that are not UTF-8, so the texts are added as they are.

@@ -1,14 +1,15 @@
 package abduce
 
 import (
-	"fmt"
+	"math"
+	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic/circuit"
 	"example.com/abl/sdk/logic/diagram"
 	"example.com/abl/sdk/logic/ground"
+	"example.com/abl/sdk/logic/search"
 )
 
 // A compiler makes the diagrams of one grounding, and shares nodes between them.
@@ -18,76 +19,151 @@ type compiler struct {
 	budget    int
 	manager   *diagram.Manager
 	gates     *diagram.Compiler
-	rivals    map[circuit.Gate]int // target atoms with one number, other than 0, exclude each other
-	roomy     int                  // the manager's size beyond which most of it is no longer wanted
+	rivals    []int32 // by gate: target atoms with one number, other than 0, exclude each other
+	roomy     int     // the manager's size beyond which most of it is no longer wanted
+	used      bool    // the manager holds earlier work
+	unshared  bool    // the targets' own diagrams pass the budget, so each observation starts afresh
 }
 
-// fewTargets is the number of target atoms up to which it does not pay to look for rivals.
-const fewTargets = 8
+const (
+	// fewTargets is the number of target atoms up to which it does not pay to look for rivals.
+	fewTargets = 8
+	// Each attempt that may well fail, to try an order or to do without sharing, gets this part of the budget.
+	attemptPart = 8
+)
 
 func newCompiler(grounding *ground.Grounding, budget int) *compiler {
-	c := &compiler{grounding: grounding, order: grounding.Order(), budget: budget}
-	c.restart()
-	if targets := grounding.Targets(); len(targets) > fewTargets {
-		if c.rivals = c.gates.Rivals(targets); c.manager.Err() != nil {
-			c.rivals = nil
-		}
+	c := &compiler{grounding: grounding, budget: budget}
+	if c.chooseOrder() {
+		c.manager.Allow(budget)
+	} else {
+		c.order = grounding.TightOrder()
+		c.unshared = !c.compileTargets(budget)
 	}
+	c.used = true
 	return c
 }
 
-func (c *compiler) restart() {
-	c.manager = diagram.NewManager(c.grounding.Circuit.Widths, c.order, c.budget)
-	c.gates, c.roomy = diagram.NewCompiler(c.manager, c.grounding.Circuit, nil), 0
+// chooseOrder races some orders under a growing budget, and reports whether one won. The choice
+// depends on the shape alone, since another order would round sums differently.
+func (c *compiler) chooseOrder() bool {
+	const (
+		leastNodes, nodesPerGate, growth = 4000, 8, 4
+		littleCost, costPerLabel         = 500, 32
+	)
+	source, first := c.grounding.Circuit, c.grounding.Order()
+	budget := min(c.budget, leastNodes+nodesPerGate*source.Len())
+	costs := []int{c.tryOrder(first, budget)}
+	if costs[0] <= littleCost+costPerLabel*len(first) {
+		return true
+	}
+	orders := slices.CompactFunc(slices.Insert(source.NearbyOrders(first), 0, first), slices.Equal)
+	for ; ; costs = nil {
+		for _, order := range orders[len(costs):] {
+			costs = append(costs, c.tryOrder(order, budget))
+		}
+		if best := slices.Index(costs, slices.Min(costs)); costs[best] < overBudget {
+			return best == len(orders)-1 || c.tryOrder(orders[best], budget) < overBudget
+		}
+		if budget *= growth; budget > c.budget/attemptPart {
+			return false
+		}
+	}
 }
 
+const overBudget = math.MaxInt
+
+// tryOrder compiles the targets, and returns what one observation costs beyond that: the one
+// that a random labelling gives.
+func (c *compiler) tryOrder(order []int, budget int) int {
+	if c.order = order; !c.compileTargets(budget) {
+		return overBudget
+	}
+	random, labels := rand.New(new(rand.PCG)), make([]int32, len(order))
+	for label, width := range c.grounding.Circuit.Widths {
+		labels[label] = random.Int32N(int32(width))
+	}
+	hold, fail := []circuit.Gate{}, []circuit.Gate{c.grounding.Violation()}
+	for _, gate := range c.grounding.Targets() {
+		if c.manager.Holds(c.gates.Compile(gate), labels) {
+			hold = append(hold, gate)
+		} else {
+			fail = append(fail, gate)
+		}
+	}
+	before := c.manager.Spent()
+	if c.gates.Conjoin(hold, c.withoutRivals(fail, hold)); c.manager.Err() != nil {
+		return overBudget
+	}
+	return c.manager.Spent() - before
+}
+
+// compileTargets starts afresh, and reports whether the diagrams of the target atoms and of the constraints fit.
+func (c *compiler) compileTargets(budget int) bool {
+	c.restart(budget)
+	targets := c.grounding.Targets()
+	for _, gate := range append(targets, c.grounding.Violation()) {
+		c.gates.Compile(gate)
+	}
+	if c.rivals = nil; len(targets) > fewTargets && c.manager.Err() == nil {
+		c.rivals = c.gates.Rivals(targets)
+	}
+	return c.manager.Err() == nil
+}
+
+func (c *compiler) restart(budget int) {
+	c.manager = diagram.NewManager(c.grounding.Circuit.Widths, c.order, budget)
+	c.gates, c.roomy, c.used = diagram.NewCompiler(c.manager, c.grounding.Circuit, nil), 0, false
+}
+
+// compile fails with diagram.ErrTooLarge past the budget.
 func (c *compiler) compile(observation *sdk.Observation) (*diagram.Diagram, error) {
 	hold, fail, err := c.grounding.Conditions(observation)
 	if err != nil {
 		return nil, err
 	}
-	fail = c.withoutRivals(fail, hold)
-	if c.roomy > 0 && c.manager.Words() > c.roomy {
-		c.restart()
+	if !c.unshared {
+		if d, err := c.compileShared(hold, c.withoutRivals(fail, hold)); err == nil {
+			return d, nil
+		}
 	}
-	fresh := c.roomy == 0 && c.rivals == nil && c.manager.Err() == nil
+	c.restart(c.budget) // which frees the memory
+	residue, root := search.New(c.grounding.Circuit, c.order, hold, fail).Residue()
+	manager := diagram.NewManager(residue.Widths, c.order, c.budget/attemptPart)
+	return manager.Extract(diagram.NewCompiler(manager, residue, nil).Compile(root))
+}
+
+// compileShared conjoins the targets' own diagrams, which every observation shares.
+func (c *compiler) compileShared(hold, fail []circuit.Gate) (*diagram.Diagram, error) {
+	const spareWords = 1 << 20
+	if c.roomy > 0 && c.manager.Words() > c.roomy {
+		c.restart(c.budget)
+	}
 	d, err := c.manager.Extract(c.gates.Conjoin(hold, fail))
-	if err != nil && !fresh { // earlier work must not count against this diagram's budget
-		c.restart()
+	if err != nil && c.used { // earlier work must not count against this diagram's budget
+		c.restart(c.budget)
 		d, err = c.manager.Extract(c.gates.Conjoin(hold, fail))
 	}
-	if err != nil {
-		return nil, fmt.Errorf("explaining %s with %d labels: %w. The rules tie too many labels together at once: "+
-			"state them as steps that each read a few labels, or raise abduction.nodes", describe(observation), len(c.order), err)
-	}
-	if c.roomy == 0 {
-		const spareWords = 1 << 20
+	if c.used = true; c.roomy == 0 {
 		c.roomy = 3*c.manager.Words() + spareWords
 	}
-	return d, nil
+	return d, err
 }
 
 // withoutRivals drops the gates that are sure to fail when the others hold. Proving that again
 // for each observation would take a pass over the diagram for each value of a target.
-func (c *compiler) withoutRivals(fail, hold []circuit.Gate) []circuit.Gate {
-	winners := map[int]circuit.Gate{}
+func (c *compiler) withoutRivals(fail, hold []circuit.Gate) (needed []circuit.Gate) {
+	if c.rivals == nil {
+		return fail
+	}
+	winners := make([]circuit.Gate, 1+len(c.grounding.Targets())) // by run
 	for _, gate := range hold {
-		if run := c.rivals[gate]; run > 0 {
-			winners[run] = gate
+		winners[c.rivals[gate]] = gate
+	}
+	for _, gate := range fail {
+		if run := c.rivals[gate]; run == 0 || winners[run] == circuit.False || winners[run] == gate {
+			needed = append(needed, gate)
 		}
 	}
-	return slices.DeleteFunc(fail, func(gate circuit.Gate) bool {
-		winner, ok := winners[c.rivals[gate]]
-		return ok && winner != gate
-	})
-}
-
-func describe(observation *sdk.Observation) string {
-	switch {
-	case observation == nil:
-		return "the constraints"
-	case len(observation.True) == 0:
-		return fmt.Sprintf("the absence of %v", observation.Predicates)
-	}
-	return fmt.Sprintf("%.100q", strings.Join(observation.True, " "))
+	return needed
 }

@@ -2,13 +2,18 @@ package abduce
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic/diagram"
 	"example.com/abl/sdk/logic/ground"
 )
+
+// mostThreads bounds the memory, since each thread may fill a whole budget.
+const mostThreads = 8
 
 func (b *backend) Abduce(ctx context.Context, req *sdk.AbduceRequest) (*sdk.AbduceResponse, error) {
 	knowledge := digestOfKnowledge(req.Knowledge)
@@ -16,101 +21,101 @@ func (b *backend) Abduce(ctx context.Context, req *sdk.AbduceRequest) (*sdk.Abdu
 	if err != nil {
 		return nil, err
 	}
+	if len(req.Examples) == 0 {
+		return &sdk.AbduceResponse{}, nil
+	}
+	known, _ := b.limits.LoadOrStore(knowledge, newLimits())
+	j := &job{
+		backend: b, program: program, req: req, limits: known.(*limits),
+		results: make([]sdk.Abduced, len(req.Examples)), methods: make([]method, len(req.Examples)),
+	}
 	tasks := schedule(knowledge, req.Examples)
-	results := make([]sdk.Abduced, len(tasks))
-	err = inParallel(ctx, b.threads, len(tasks), func() func(int) error {
-		w := &worker{backend: b, program: program, req: req}
-		return func(i int) (err error) {
-			results[tasks[i].example], err = w.abduce(ctx, tasks[i])
-			return err
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &sdk.AbduceResponse{Results: results}, nil
-}
-
-// A family is the examples of a request that have one shape.
-type family struct {
-	key     key
-	shape   *sdk.Shape
-	queries []*query
-}
-
-// A query is those of a family that have one observation, and so share a diagram.
-type query struct {
-	key         key
-	family      *family
-	observation *sdk.Observation
-	examples    []int
-}
-
-type task struct {
-	query   *query
-	example int
-}
-
-// schedule puts the examples that share a grounding, and those that share a diagram, side by side.
-func schedule(knowledge digest, examples []sdk.Example) []task {
-	var inOrder []*family
-	families, queries := map[digest]*family{}, map[key]*query{}
-	shapes, observations := map[*sdk.Shape]digest{}, map[*sdk.Observation]digest{}
-	for i, example := range examples {
-		k := key{
-			knowledge, remembered(shapes, example.Shape, digestOfShape),
-			remembered(observations, example.Observed, digestOfObservation),
-		}
-		q := remembered(queries, k, func(key) *query {
-			f := remembered(families, k.shape, func(digest) *family {
-				inOrder = append(inOrder, &family{key: key{knowledge: knowledge, shape: k.shape}, shape: example.Shape})
-				return inOrder[len(inOrder)-1]
-			})
-			f.queries = append(f.queries, &query{key: k, family: f, observation: example.Observed})
-			return f.queries[len(f.queries)-1]
-		})
-		q.examples = append(q.examples, i)
-	}
-	tasks := make([]task, 0, len(examples))
-	for _, f := range inOrder {
-		for _, q := range f.queries {
-			for _, example := range q.examples {
-				tasks = append(tasks, task{q, example})
-			}
+	largest := tasks[len(tasks)-1].query.family.labels
+	for ; len(tasks) > 0; tasks = slices.DeleteFunc(tasks, j.isSettled) {
+		if err := j.run(ctx, tasks); err != nil {
+			return nil, err
 		}
 	}
-	return tasks
+	return &sdk.AbduceResponse{Results: j.results, Notes: j.limits.notes(largest)}, nil
 }
 
-func remembered[K comparable, V any](values map[K]V, k K, compute func(K) V) V {
-	value, ok := values[k]
-	if !ok {
-		value = compute(k)
-		values[k] = value
-	}
-	return value
-}
-
-// A worker is one thread's state during a request.
-type worker struct {
+// A job is the answering of one request.
+type job struct {
 	*backend
 	program *ground.Program
 	req     *sdk.AbduceRequest
+	limits  *limits
+	results []sdk.Abduced
+	methods []method // by which each result came
+}
+
+// isSettled fails for a task that was done before another lowered a limit. Doing it again keeps
+// the results from depending on timing.
+func (j *job) isSettled(t task) bool {
+	return j.methods[t.example] == j.limits.methodFor(t.query.family.labels)
+}
+
+func (j *job) run(ctx context.Context, tasks []task) error {
+	return inParallel(ctx, min(j.threads, mostThreads), len(tasks), func() func(int) error {
+		w := &worker{job: j}
+		return func(i int) error { return w.do(ctx, tasks[i]) }
+	})
+}
+
+// A worker is one thread's state during a job.
+type worker struct {
+	*job
 	counter diagram.Counter
 	// What the last example needed.
+	shape    *sdk.Shape
+	widths   []int
 	query    *query
 	diagram  *diagram.Diagram
-	widths   []int
 	family   *family
 	compiler *compiler
 }
 
-func (w *worker) abduce(ctx context.Context, t task) (result sdk.Abduced, err error) {
-	if err := w.turnTo(ctx, t.query); err != nil {
-		return result, err
+// do answers an example by the best method that is within its budget.
+func (w *worker) do(ctx context.Context, t task) (err error) {
+	example, labels := &w.req.Examples[t.example], t.query.family.labels
+	if example.Shape != w.shape {
+		if w.widths, err = w.program.Widths(example.Shape); err != nil {
+			return err
+		}
+		w.shape = example.Shape
 	}
-	if err := w.counter.Load(w.widths, w.req.Examples[t.example].Beliefs); err != nil {
-		return result, fmt.Errorf("example %d: %w", t.example, err)
+	if err := w.counter.Load(w.widths, example.Beliefs); err != nil {
+		return fmt.Errorf("example %d: %w", t.example, err)
+	}
+	for {
+		chosen := w.limits.methodFor(labels)
+		w.methods[t.example] = chosen
+		w.results[t.example], err = w.answer(ctx, chosen, t.query, example)
+		passed := errors.Is(err, diagram.ErrTooLarge) || errors.Is(err, ground.ErrTooLarge)
+		if !passed || w.limits.methodFor(labels) == chosen {
+			return err
+		}
+	}
+}
+
+func (w *worker) answer(ctx context.Context, chosen method, q *query, example *sdk.Example) (sdk.Abduced, error) {
+	switch chosen {
+	case searching:
+		return w.search(ctx, q, example)
+	case narrowing:
+		return w.narrow(ctx, q, example)
+	default:
+		return w.count(ctx, q)
+	}
+}
+
+func (w *worker) count(ctx context.Context, q *query) (result sdk.Abduced, err error) {
+	if q != w.query {
+		if w.diagram, err = cached(w.cache, q.key, func() (*diagram.Diagram, error) { return w.compile(ctx, q) }); err != nil {
+			w.query = nil
+			return result, err
+		}
+		w.query = q
 	}
 	if w.req.Posteriors {
 		result.Posteriors = make([]float32, w.counter.Values())
@@ -125,30 +130,36 @@ func (w *worker) abduce(ctx context.Context, t task) (result sdk.Abduced, err er
 	return result, nil
 }
 
-func (w *worker) turnTo(ctx context.Context, q *query) (err error) {
-	if q == w.query {
-		return nil
-	}
-	if w.widths, err = w.program.Widths(q.family.shape); err != nil {
-		return err
-	}
-	w.query = q
-	w.diagram, err = cached(w.cache, q.key, func() (*diagram.Diagram, error) {
-		if q.family != w.family {
-			grounding, err := w.ground(ctx, q.family)
-			if err != nil {
-				return nil, err
-			}
-			w.family, w.compiler = q.family, newCompiler(grounding, w.options.Nodes)
+func (w *worker) compile(ctx context.Context, q *query) (*diagram.Diagram, error) {
+	if q.family != w.family {
+		grounding, err := w.ground(ctx, q.family)
+		if err != nil {
+			return nil, err
 		}
-		return w.compiler.compile(q.observation)
-	})
-	return err
+		w.family, w.compiler = q.family, newCompiler(grounding, w.options.Nodes)
+	}
+	d, err := w.compiler.compile(q.observation)
+	if errors.Is(err, diagram.ErrTooLarge) {
+		w.limits.passedNodes(w.compiler.grounding, w.options.Nodes)
+	}
+	return d, err
 }
 
 // ground keeps a grounding only where other observations are likely to need it.
 func (w *worker) ground(ctx context.Context, f *family) (*ground.Grounding, error) {
-	compute := func() (*ground.Grounding, error) { return w.program.Ground(ctx, f.shape) }
+	compute := func() (*ground.Grounding, error) {
+		grounding, err := w.program.Ground(ctx, f.shape)
+		if errors.Is(err, ground.ErrTooLarge) {
+			// Narrowing cannot help a program that is too large even with its labels known.
+			if _, err := w.program.Settle(ctx, f.shape, make([]int32, f.labels)); err != nil {
+				return nil, err
+			}
+			w.limits.passedGrounding(f.labels, err.Error())
+		} else if err == nil {
+			w.limits.grounded(grounding)
+		}
+		return grounding, err
+	}
 	if f.shape.Context != "" && len(f.queries) == 1 {
 		return compute()
 	}

@@ -72,6 +72,9 @@ func (c *Circuit) combine(op Op, neutral Gate, operands []Gate) Gate {
 	if len(operands) == 1 {
 		return operands[0]
 	}
+	if c.hasOpposites(operands) {
+		return True - neutral
+	}
 	c.operands, c.labels = c.operands[:0], c.labels[:0]
 	c.gather(op, operands)
 	c.mergeLabels(op)
@@ -90,6 +93,15 @@ func (c *Circuit) combine(op Op, neutral Gate, operands []Gate) Gate {
 		return distinct[0]
 	}
 	return c.add(op, distinct...)
+}
+
+// hasOpposites reports whether a few gates include one and its negation, as they do where two
+// programs are compared and agree.
+func (c *Circuit) hasOpposites(gates []Gate) bool {
+	return len(gates) <= flattenLimit && slices.ContainsFunc(gates, func(gate Gate) bool {
+		key := c.gates.At(gate)
+		return Op(key[0]) == Not && slices.Contains(gates, key[1])
+	})
 }
 
 // gather sorts operands into c.labels and c.operands.

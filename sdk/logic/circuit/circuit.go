@@ -86,17 +86,22 @@ func (c *Circuit) Allows(gate Gate, value int) bool {
 // Switch returns the name of a Switch gate.
 func (c *Circuit) Switch(gate Gate) int32 { return c.gates.At(gate)[1] }
 
-// Switches lists, in order, the names of the switches that the gates depend on.
-func (c *Circuit) Switches(roots ...Gate) (names []int32) {
+// Cone lists the gates that the roots rest on, themselves included, each after its operands.
+func (c *Circuit) Cone(roots ...Gate) (cone []Gate) {
 	seen := map[Gate]bool{}
 	for pending := slices.Clone(roots); len(pending) > 0; {
 		gate := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if seen[gate] {
-			continue
+		if pending = pending[:len(pending)-1]; !seen[gate] {
+			seen[gate], cone, pending = true, append(cone, gate), append(pending, c.Operands(gate)...)
 		}
-		seen[gate] = true
-		pending = append(pending, c.Operands(gate)...)
+	}
+	slices.Sort(cone)
+	return cone
+}
+
+// Switches lists, in order, the names of the switches that the gates depend on.
+func (c *Circuit) Switches(roots ...Gate) (names []int32) {
+	for _, gate := range c.Cone(roots...) {
 		if c.Op(gate) == Switch {
 			names = append(names, c.Switch(gate))
 		}

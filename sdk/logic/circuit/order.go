@@ -24,6 +24,25 @@ func (c *Circuit) Order(roots ...Gate) []int {
 	return walk.order
 }
 
+// Span adds up, over the gates, how far apart an order puts the first and last label that each reads.
+func (c *Circuit) Span(order []int) (total int) {
+	places := make([]int, len(order))
+	for place, label := range order {
+		places[label] = place
+	}
+	firsts, lasts := slices.Repeat([]int{len(order)}, c.Len()), make([]int, c.Len())
+	for gate := range Gate(c.Len()) {
+		if c.Op(gate) == Label {
+			firsts[gate], lasts[gate] = places[c.Label(gate)], places[c.Label(gate)]
+		}
+		for _, operand := range c.Operands(gate) {
+			firsts[gate], lasts[gate] = min(firsts[gate], firsts[operand]), max(lasts[gate], lasts[operand])
+		}
+		total += max(0, lasts[gate]-firsts[gate])
+	}
+	return total
+}
+
 type orderer struct {
 	circuit *Circuit
 	depths  []int32 // of the gates that are not shared; 0 once visited

@@ -58,10 +58,10 @@ func (c *Compiler) Conjoin(hold, fail []circuit.Gate) Node {
 	return result
 }
 
-// Rivals splits a list of gates into runs, within each of which no two can hold together, and
-// returns the number, from 1, of a run that each gate is in.
-func (c *Compiler) Rivals(gates []circuit.Gate) map[circuit.Gate]int {
-	runs, run, taken := make(map[circuit.Gate]int, len(gates)), 1, False
+// Rivals splits a list of gates into runs, within each of which no two can hold together. It
+// returns, by gate of the circuit, the number from 1 of a run that the gate is in, or 0.
+func (c *Compiler) Rivals(gates []circuit.Gate) []int32 {
+	runs, run, taken := make([]int32, c.circuit.Len()), int32(1), False
 	for _, gate := range gates {
 		node := c.Compile(gate)
 		if c.manager.And(taken, node) != False {

@@ -75,6 +75,15 @@ func (c *Counter) Load(widths []int, beliefs []float32) error {
 // Values is the number of values of all the labels together.
 func (c *Counter) Values() int { return len(c.weights) }
 
+// Weights returns each label's distribution, which lasts until the next Load.
+func (c *Counter) Weights() [][]float64 {
+	weights := make([][]float64, len(c.starts)-1)
+	for label := range weights {
+		weights[label] = c.of(c.weights, label)
+	}
+	return weights
+}
+
 // of returns a label's part of a slice that is laid out as the weights.
 func (c *Counter) of(values []float64, label int) []float64 {
 	return values[c.starts[label]:c.starts[label+1]]
@@ -83,7 +92,7 @@ func (c *Counter) of(values []float64, label int) []float64 {
 func (c *Counter) normalise(weights []float64) {
 	total := sum(weights)
 	c.impossible = c.impossible || total == 0
-	for i, factor := 0, 1/total; i < len(weights); i++ {
+	for i, factor := 0, 1/total; i < len(weights) && total > 0; i++ {
 		weights[i] *= factor
 	}
 }

@@ -69,6 +69,20 @@ func NewManager(widths, order []int, budget int) *Manager {
 // Err reports whether the budget was spent.
 func (m *Manager) Err() error { return m.err }
 
+// Spent is how much of the budget has gone.
+func (m *Manager) Spent() int { return max(m.nodes.Words()/wordsPerNode, m.steps/stepsPerNode) }
+
+// Allow changes the budget, which is of no use once it was spent.
+func (m *Manager) Allow(budget int) { m.budget = budget }
+
+// Holds reports whether a node holds for a labelling.
+func (m *Manager) Holds(node Node, labels []int32) bool {
+	for node > True {
+		node = m.Child(node, int(labels[m.Label(node)]))
+	}
+	return node == True
+}
+
 // Words measures the manager's memory, in words of four bytes.
 func (m *Manager) Words() int { return m.nodes.Words() + 3*len(m.memo) }
 
@@ -99,7 +113,7 @@ func (m *Manager) pop(start int) Node {
 	key := m.stack[start:]
 	m.stack = m.stack[:start]
 	m.steps += len(key)
-	if m.err == nil && (m.nodes.Words()/wordsPerNode > m.budget || m.steps/stepsPerNode > m.budget) {
+	if m.err == nil && m.Spent() > m.budget {
 		m.err = mistake.Errorf("%w: it exceeds the budget of %d nodes", ErrTooLarge, m.budget)
 	}
 	children, first := key[1:], key[1]

@@ -153,6 +153,7 @@ func (j *joiner) extremes(offers []offer, direction int, ofNone logic.Term) []ou
 type addend struct {
 	weight int64
 	gate   circuit.Gate
+	rank   int
 }
 
 func (j *joiner) addends(op logic.Aggregator, offers []offer) (addends []addend) {
@@ -164,7 +165,7 @@ func (j *joiner) addends(op logic.Aggregator, offers []offer) (addends []addend)
 			weight, _ = j.terms.asNumber(tuple[0])
 		}
 		if weight > 0 || weight < 0 && op == logic.Sum {
-			addends = append(addends, addend{int64(weight), o.gate})
+			addends = append(addends, addend{weight: int64(weight), gate: o.gate})
 		}
 	}
 	return addends
@@ -177,7 +178,7 @@ type ways map[int64][]circuit.Gate
 func (j *joiner) merge(w ways) (totals []addend) {
 	for _, total := range slices.Sorted(maps.Keys(w)) {
 		if gate := j.Circuit.Or(w[total]...); gate != circuit.False {
-			totals = append(totals, addend{total, gate})
+			totals = append(totals, addend{weight: total, gate: gate})
 		}
 	}
 	return totals
@@ -185,8 +186,8 @@ func (j *joiner) merge(w ways) (totals []addend) {
 
 // totals lists the outcomes of a sum, taking any total above the ceiling as the ceiling.
 func (j *joiner) totals(addends []addend, ceiling int64) (outcomes []outcome) {
-	certain, choices := j.choices(addends)
-	totals := []addend{{min(certain, ceiling), circuit.True}}
+	certain, choices := j.choices(j.arranged(addends))
+	totals := []addend{{weight: min(certain, ceiling), gate: circuit.True}}
 	for _, choice := range choices {
 		next := ways{}
 		for _, total := range totals {
@@ -207,6 +208,28 @@ func (j *joiner) totals(addends []addend, ceiling int64) (outcomes []outcome) {
 	return outcomes
 }
 
+// arranged puts addends that read the same labels side by side. In the order of a table's
+// columns, each partial sum could depend on labels from all over any diagram.
+func (j *joiner) arranged(addends []addend) []addend {
+	const few = 8
+	isCompound := func(a addend) bool { return j.Circuit.Operands(a.gate) != nil }
+	if len(addends) <= few || len(j.Circuit.Widths) == 0 || !slices.ContainsFunc(addends, isCompound) {
+		return addends
+	}
+	if j.supports == nil {
+		j.supports = j.Circuit.Supports()
+	}
+	gates := make([]circuit.Gate, len(addends))
+	for i, a := range addends {
+		gates[i] = a.gate
+	}
+	for i, rank := range j.supports.Ranks(gates) {
+		addends[i].rank = rank
+	}
+	slices.SortStableFunc(addends, func(a, b addend) int { return cmp.Compare(a.rank, b.rank) })
+	return addends
+}
+
 // choices splits a sum into a certain part and lists, of each of which exactly one addend
 // counts. All the addends that test one label make one list, since its values exclude each other.
 func (j *joiner) choices(addends []addend) (certain int64, choices [][]addend) {
@@ -221,7 +244,7 @@ func (j *joiner) choices(addends []addend) (certain int64, choices [][]addend) {
 		case a.gate == circuit.True:
 			certain += a.weight
 		case j.Circuit.Op(a.gate) != circuit.Label:
-			choices = append(choices, []addend{a, {0, j.Circuit.Not(a.gate)}})
+			choices = append(choices, []addend{a, {gate: j.Circuit.Not(a.gate)}})
 		case byLabel[j.Circuit.Label(a.gate)] != nil:
 			label := j.Circuit.Label(a.gate)
 			choices = append(choices, j.choiceOfLabel(label, byLabel[label]))

@@ -20,7 +20,8 @@ type Grounding struct {
 	terms     termTable
 	relations []*relation
 	feedback  []Feedback
-	reasons   map[atom]reason // with Options.Proofs, for the atoms that rules made true
+	reasons   map[atom]reason          // with Options.Proofs, for the atoms that rules made true
+	sizes     map[*analysis.Clause]int // with open labels: the instances or gates that each rule made
 }
 
 // extend returns a grounding that shares the static relations of g, and copies the others.
@@ -28,6 +29,9 @@ func (g *Grounding) extend(widths []int) *Grounding {
 	extended := &Grounding{
 		Circuit: g.Circuit.Extend(widths), program: g.program, terms: g.terms.layer(), relations: slices.Clone(g.relations),
 		feedback: slices.Clip(g.feedback),
+	}
+	if widths != nil {
+		extended.sizes = map[*analysis.Clause]int{}
 	}
 	for n, r := range g.relations {
 		if g.program.dynamic[n] {
@@ -59,6 +63,16 @@ func (g *Grounding) Words() int {
 		}
 	}
 	return words
+}
+
+// Largest returns the rule that made the most ground instances or gates from open labels, and how many.
+func (g *Grounding) Largest() (largest logic.Rule, size int) {
+	for clause, made := range g.sizes {
+		if made > size || made == size && clause.Rule.String() < largest.String() {
+			largest, size = clause.Rule, made
+		}
+	}
+	return largest, size
 }
 
 // Term returns the value that a number stands for.
@@ -101,6 +115,18 @@ func (g *Grounding) Violation() circuit.Gate { return g.relation(analysis.Violat
 // Order returns an order of the labels that suits the targets and the constraints.
 func (g *Grounding) Order() []int { return g.Circuit.Order(append(g.Targets(), g.Violation())...) }
 
+// TightOrder is Order, unless another keeps each gate's labels far closer together.
+func (g *Grounding) TightOrder() []int {
+	first := g.Order()
+	tightest, least := first, g.Circuit.Span(first)/2
+	for _, order := range g.Circuit.NearbyOrders(first) {
+		if span := g.Circuit.Span(order); span < least {
+			tightest, least = order, span
+		}
+	}
+	return tightest
+}
+
 // Targets returns the gates of the target atoms.
 func (g *Grounding) Targets() (gates []circuit.Gate) {
 	for _, target := range g.program.knowledge.Targets {
@@ -116,26 +142,24 @@ func (g *Grounding) Conditions(observation *sdk.Observation) (hold, fail []circu
 	if observation == nil {
 		return nil, fail, nil
 	}
-	type place struct {
-		relation *relation
-		row      int32
+	unobserved, terms := map[*relation][]circuit.Gate{}, g.terms.layer()
+	for _, predicate := range observation.Predicates {
+		r := g.relation(predicate)
+		unobserved[r] = slices.Clone(r.gates)
 	}
-	observed, terms := map[place]bool{}, g.terms.layer()
 	for _, text := range observation.True {
 		a, err := logic.ParseAtom(text)
 		if err != nil || !isPlainFact(logic.Rule{Head: &a}) {
 			return nil, nil, mistake.Errorf("the observed %q is not an atom without variables or arithmetic", text)
 		}
 		r, args := g.relation(a.Predicate()), terms.encodeAll(nil, a.Args)
-		observed[place{r, r.rows.Find(args)}], hold = true, append(hold, r.gateOf(args))
+		if row := r.rows.Find(args); row >= 0 && unobserved[r] != nil {
+			unobserved[r][row] = circuit.False
+		}
+		hold = append(hold, r.gateOf(args))
 	}
 	for _, predicate := range observation.Predicates {
-		r := g.relation(predicate)
-		for row, gate := range r.gates {
-			if !observed[place{r, int32(row)}] {
-				fail = append(fail, gate)
-			}
-		}
+		fail = append(fail, unobserved[g.relation(predicate)]...)
 	}
 	return hold, fail, nil
 }

@@ -2,6 +2,7 @@ package ground
 
 import (
 	"context"
+	"errors"
 
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/circuit"
@@ -14,6 +15,9 @@ const (
 	MaxWork  = 200_000_000 // steps of joins
 	maxParts = 10_000      // in one term
 )
+
+// ErrTooLarge says that a grounding has passed MaxSize or MaxWork.
+var ErrTooLarge = errors.New("grounding passes its limit")
 
 // A joiner is the working state with which rules add to a grounding. It keeps its first error,
 // after which every loop ends.
@@ -30,6 +34,7 @@ type joiner struct {
 	floor     int            // where the conjuncts of the innermost element start
 	offers    []offer        // from the elements being evaluated
 	tuples    intern.Table
+	supports  *circuit.Supports // made when an aggregate first needs them
 
 	premises  []premise // the unsettled atoms among the goals met so far
 	pending   []derivation
@@ -67,11 +72,11 @@ func (j *joiner) checkLimits() {
 	switch {
 	case j.err != nil:
 	case j.size+len(j.offers)+(j.Circuit.Words()+j.terms.table.Words())/wordsEach > MaxSize:
-		j.failf("grounding passes its limit of %d ground rules, gates and terms in this rule: %s\n"+
-			"Bound its recursion, or split it so that each part joins fewer labels", MaxSize, j.rule.clause.Rule)
+		j.failf("%w of %d ground rules, gates and terms in this rule: %s\n"+
+			"Bound its recursion, or split it so that each part joins fewer labels", ErrTooLarge, MaxSize, j.rule.clause.Rule)
 	case j.work > MaxWork:
-		j.failf("grounding passes its limit of %d steps in this rule: %s\n"+
-			"Split it so that each part joins fewer atoms", MaxWork, j.rule.clause.Rule)
+		j.failf("%w of %d steps in this rule: %s\n"+
+			"Split it so that each part joins fewer atoms", ErrTooLarge, MaxWork, j.rule.clause.Rule)
 	default:
 		j.err = j.ctx.Err()
 	}
@@ -79,10 +84,14 @@ func (j *joiner) checkLimits() {
 
 func (j *joiner) apply(r *rule) {
 	j.rule, j.frame = r, append(j.frame[:0], r.frame...)
+	size, gates := j.size, j.Circuit.Len()
 	for _, chain := range r.chains {
 		if j.spend() {
 			chain.run(j)
 		}
+	}
+	if j.sizes != nil {
+		j.sizes[r.clause] += max(j.size-size, j.Circuit.Len()-gates)
 	}
 }
 

@@ -88,13 +88,7 @@ func must[T any](value T, err error) func(*testing.T) T {
 func reader(g *ground.Grounding) func(circuit.Gate, []int32) bool {
 	manager := diagram.NewManager(g.Circuit.Widths, g.Order(), diagram.DefaultBudget)
 	compiler := diagram.NewCompiler(manager, g.Circuit, nil)
-	return func(gate circuit.Gate, labels []int32) bool {
-		node := compiler.Compile(gate)
-		for node > diagram.True {
-			node = manager.Child(node, int(labels[manager.Label(node)]))
-		}
-		return node == diagram.True
-	}
+	return func(gate circuit.Gate, labels []int32) bool { return manager.Holds(compiler.Compile(gate), labels) }
 }
 
 // models lists what holds under each labelling that breaks no constraint.

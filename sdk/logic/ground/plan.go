@@ -35,18 +35,19 @@ func (g *Grounding) plan(clause *analysis.Clause, recursion map[int]bool) *rule 
 	if clause.Head != nil {
 		head.args = p.expressions(clause.Head.Args...)
 	}
-	for i := range clause.Body {
-		if goal := &clause.Body[i]; goal.Kind == analysis.Match && recursion[p.predicateOf(goal)] {
+	body := p.setApart(clause)
+	for i := range body {
+		if goal := &body[i]; goal.Kind == analysis.Match && recursion[p.predicateOf(goal)] {
 			if !p.recursive {
 				p.recursive, p.windows = true, map[*analysis.Goal]window{}
 			}
 			p.delta, p.windows[goal] = goal, newRows
-			p.chains = append(p.chains, p.chain(clause.Body, analysis.Bound{}, head))
+			p.chains = append(p.chains, p.chain(body, analysis.Bound{}, head))
 			p.windows[goal] = oldRows // so that later chains do not repeat this one's work
 		}
 	}
 	if !p.recursive {
-		p.chains = []step{p.chain(clause.Body, analysis.Bound{}, head)}
+		p.chains = []step{p.chain(body, analysis.Bound{}, head)}
 	}
 	return p.rule
 }

@@ -20,6 +20,25 @@ func (p *Program) Ground(ctx context.Context, shape *sdk.Shape) (*Grounding, err
 	return p.ground(ctx, shape, widths, (*circuit.Circuit).Is)
 }
 
+// Narrow is Ground for the labellings whose values all have a positive weight.
+// The gates mean nothing for any other labelling.
+func (p *Program) Narrow(ctx context.Context, shape *sdk.Shape, weights [][]float64) (*Grounding, error) {
+	widths, err := p.Widths(shape)
+	if err != nil {
+		return nil, err
+	}
+	isPositive := func(weight float64) bool { return weight > 0 }
+	return p.ground(ctx, shape, widths, func(c *circuit.Circuit, label, value int) circuit.Gate {
+		switch all := weights[label]; {
+		case !isPositive(all[value]):
+			return circuit.False
+		case slices.ContainsFunc(all[:value], isPositive) || slices.ContainsFunc(all[value+1:], isPositive):
+			return c.Is(label, value)
+		}
+		return circuit.True
+	})
+}
+
 // Settle grounds a shape whose labels are known. Without switches, every gate is then True or False.
 func (p *Program) Settle(ctx context.Context, shape *sdk.Shape, labels []int32) (*Grounding, error) {
 	widths, err := p.Widths(shape)
