@@ -43,15 +43,35 @@ func (s *search) advice(f *Finding, wanted []int) string {
 		for _, u := range f.Unidentified {
 			names = append(names, u.Concept)
 		}
-		return "a few items for " + list(names) + ", with each of their values and in varied combinations"
+		return "a few items for " + list(names) + ", with each of their values and in varied combinations" + s.gaps(f)
 	}
 	for _, number := range wanted {
-		names = append(names, s.describe(number))
+		names = append(names, s.describe(number, nil))
 	}
 	if len(names) == 1 {
 		return "a few items that show " + names[0]
 	}
 	return "a few items of each of " + list(names)
+}
+
+// gaps names the values that no item is labelled with, among unidentified concepts that have labels.
+func (s *search) gaps(f *Finding) string {
+	var values []string
+	for _, kind := range s.problem.Kinds {
+		labels := distinctLabels(kind)
+		for head, index := range kind.Concepts {
+			concept, given := s.problem.Knowledge.Concepts[index], classesGiven(labels, head)
+			for class := range int32(concept.Width()) {
+				if len(given) > 0 && !given[class] && f.Affects(concept.Name) {
+					values = append(values, describeClass(concept, class))
+				}
+			}
+		}
+	}
+	if len(values) == 0 {
+		return ""
+	}
+	return "; the labels so far lack " + list(values)
 }
 
 // A spot is a place in the training rows of one shape and outcome.

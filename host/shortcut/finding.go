@@ -14,7 +14,7 @@ const (
 	mostListed   = 12    // names in a sentence
 	mostMoves    = 3     // in an example
 	mostCounted  = 1e300 // JSON has no infinity
-	mostDigits   = 1e15  // up to which a count is exact
+	mostDigits   = 1e12  // up to which a count is written out
 )
 
 // A Finding says what a task leaves open. Without anything Unidentified, it says only that the search was cut short.
@@ -155,7 +155,7 @@ func (s *search) example(specimens []relabelling) string {
 	moved := r.moved()
 	var moves []string
 	for _, from := range moved[:min(len(moved), mostMoves)] {
-		moves = append(moves, s.describe(from)+" as "+s.describe(r[from]))
+		moves = append(moves, s.describe(from, nil)+" as "+s.describe(r[from], s.space.states[from].classes))
 	}
 	if rest := len(moved) - len(moves); rest > 0 {
 		moves = append(moves, fmt.Sprintf("so on for %d more", rest))
@@ -168,35 +168,38 @@ func (s *search) example(specimens []relabelling) string {
 
 // canCopyTarget reports whether one state for each of two targets will do, the two differing in every concept.
 func (s *search) canCopyTarget() bool {
-	p, work := s.space, mostSteps
+	p := s.space
 	if !s.alone() || !s.exhaustive() || len(s.problem.Kinds) > 1 || len(p.states[0].classes) == 1 {
 		return false
 	}
-	solver := s.solverFor(straight, s.allowed(), &work)
-	for a := 0; a < len(p.states) && work > 0; a++ {
+	solver := s.solverFor(straight, s.allowed(), mostSteps)
+	for a := 0; a < len(p.states); a++ {
 		b, copied := len(p.states)-1-a, make(relabelling, len(p.states)) // for yes/no concepts, b is the opposite of a
 		for from, group := range solver.groups {
 			if copied[from] = b; group == solver.groups[a] {
 				copied[from] = a
 			}
 		}
-		if work -= len(copied); solver.groups[a] != solver.groups[b] && p.distance(a, b) == len(p.states[a].classes) && solver.solves(copied) {
+		if solver.groups[a] != solver.groups[b] && p.distance(a, b) == len(p.states[a].classes) && solver.solves(copied) {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *search) describe(number int) string {
+// describe names the classes of a state, but for those that it shares with some others.
+func (s *search) describe(number int, others []int32) string {
 	item := s.space.states[number]
 	var words []string
 	for head, class := range item.classes {
-		words = append(words, describeClass(s.problem.Knowledge.Concepts[s.problem.Kinds[item.kind].Concepts[head]], class))
+		if others == nil || others[head] != class {
+			words = append(words, describeClass(s.problem.Knowledge.Concepts[s.problem.Kinds[item.kind].Concepts[head]], class))
+		}
 	}
 	if len(words) == 1 {
 		return words[0]
 	}
-	return "{" + strings.Join(words, ", ") + "}"
+	return "{" + list(words) + "}"
 }
 
 func describeClass(concept sdk.Concept, class int32) string {

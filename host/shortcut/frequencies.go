@@ -39,7 +39,8 @@ func alike(a, b float64) bool { return math.Abs(a-b) < frequencySlack*max(a, b) 
 
 func sorted(shares []float64) []float64 { return slices.Sorted(slices.Values(shares)) }
 
-// wirings lists the straight one and each exchange of two concepts. It reports whether there are no others.
+// wirings lists the straight one and, as far as work allows, each exchange of two concepts.
+// It reports whether there are no others.
 func (s *search) wirings() (wirings []wiring, all bool) {
 	wirings = []wiring{straight}
 	for kind, k := range s.problem.Kinds {
@@ -51,14 +52,14 @@ func (s *search) wirings() (wirings []wiring, all bool) {
 			}
 		}
 	}
-	return wirings, len(wirings) <= 2
+	cells := len(s.space.states) * len(s.space.states) * len(s.problem.Knowledge.Concepts)
+	return wirings[:min(len(wirings), 2+mostSteps/cells)], len(wirings) <= 2
 }
 
 // solverFor adds the known frequencies to what the labels allow and the tables demand.
-func (s *search) solverFor(w wiring, allowed [][]int, work *int) *solver {
+func (s *search) solverFor(w wiring, allowed [][]int, work int) *solver {
 	tables, narrowed := slices.Clone(s.tables), make([][]int, len(allowed))
 	for from, candidates := range allowed {
-		*work -= len(candidates)
 		narrowed[from] = slices.DeleteFunc(slices.Clone(candidates), func(to int) bool {
 			return !s.keepsFrequencies(w, s.space.states[from], s.space.states[to])
 		})
@@ -88,6 +89,7 @@ func hasTies(shares []float64) bool {
 }
 
 // oneToOne demands that two items share the class of a head just when they truly share that of its source.
+// It is enough to compare each with the first state of each class.
 func (s *search) oneToOne(kind, source, head int) *table {
 	t := &table{kinds: []int{kind, kind}}
 	same := func(pair []int, head int) outcome {
@@ -96,9 +98,13 @@ func (s *search) oneToOne(kind, source, head int) *table {
 		}
 		return 0
 	}
+	firsts := map[int32]int{}
 	for _, pair := range s.space.cells(t.kinds) {
-		want := unobserved
-		if pair[0] < pair[1] {
+		want, class := unobserved, s.space.states[pair[0]].classes[source]
+		if _, seen := firsts[class]; !seen {
+			firsts[class] = pair[0]
+		}
+		if pair[0] == firsts[class] && pair[0] < pair[1] {
 			want = same(pair, source)
 		}
 		t.want, t.got = append(t.want, want), append(t.got, same(pair, head))

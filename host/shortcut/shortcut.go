@@ -77,15 +77,10 @@ func (s *search) exhaustive() bool { return s.space.whole && len(s.tabled) == le
 
 // count adds up the relabellings of each way to wire the concepts of known frequency.
 func (s *search) count() *census {
-	allowed, work := s.allowed(), mostSteps
 	wirings, all := s.wirings()
-	total := &census{complete: all}
+	total, allowed := &census{complete: all}, s.allowed()
 	for _, w := range wirings {
-		if work <= 0 {
-			total.complete = false
-			break
-		}
-		found := s.solverFor(w, allowed, &work).census()
+		found := s.solverFor(w, allowed, mostSteps/len(wirings)).census()
 		total.count += found.count
 		total.specimens = slices.Concat(total.specimens, found.specimens)
 		total.complete = total.complete && found.complete
@@ -110,8 +105,7 @@ func (s *search) confirm(ctx context.Context, found *census) error {
 	if len(probes) > 0 {
 		found.count = 0
 	}
-	work := mostSteps
-	simple, err := s.survivors(ctx, s.solverFor(straight, s.allowed(), &work).swapsAndMerges(), probes)
+	simple, err := s.survivors(ctx, s.solverFor(straight, s.allowed(), mostSteps).swapsAndMerges(), probes)
 	found.specimens, found.complete = distinct(slices.Concat(simple, kept)), false
 	found.count = max(found.count, float64(1+len(found.specimens)))
 	return err

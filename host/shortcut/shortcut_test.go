@@ -273,6 +273,14 @@ func TestManyConcepts(t *testing.T) {
 	}
 }
 
+func TestManyEqualFrequencies(t *testing.T) {
+	k := sketch{rules: "any :- c1(X), c4(X). any :- c0(X), not c2(X), c3(X), c1(X).", targets: "any/0", concepts: yesOrNo("c0", "c1", "c2", "c3", "c4"), slots: 1}
+	f := k.asOften(slices.Repeat([][]float64{{0.7, 0.3}}, 5)...).find(t)
+	if fmt.Sprint(f.Unidentified) != "[{c0 []} {c3 []}]" {
+		t.Errorf("only two concepts can change places: %+v", f)
+	}
+}
+
 func TestAdvice(t *testing.T) {
 	f := conjunction.find(t)
 	if !strings.Contains(f.Example, "every output could just follow the target") || len(f.Items) == 0 ||
@@ -280,6 +288,9 @@ func TestAdvice(t *testing.T) {
 		t.Errorf("a positive row tells its item's labels already: %+v", f)
 	}
 	if f := modulo(10, 2).knowing(each(0, 1, 2, 3, 4, 5, 6, 9)...).find(t); !strings.Contains(f.Message, "each of d 7 and d 8\n") {
+		t.Error(f.Message)
+	}
+	if f := pair.knowing([]int32{1, 1}, []int32{0, 1}).find(t); !strings.Contains(f.Message, "so far lack not q\n") {
 		t.Error(f.Message)
 	}
 	if f := modulo(10, 10).find(t); !strings.Contains(f.Message, "items that show d 0\n") {

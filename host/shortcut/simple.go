@@ -71,9 +71,9 @@ func (p *space) distance(a, b int) (count int) {
 func (s *solver) swapsAndMerges() (found []relabelling) {
 	truth := identity(len(s.image))
 	for gap := 1; gap < len(truth); gap++ {
-		for a, b := 0, gap; b < len(truth) && *s.work > 0 && len(found) < mostSimple; a, b = a+1, b+1 {
+		for a, b := 0, gap; b < len(truth) && s.work > 0 && len(found) < mostSimple; a, b = a+1, b+1 {
 			for _, r := range []relabelling{truth.with(a, b).with(b, a), truth.with(a, b), truth.with(b, a)} {
-				if *s.work -= len(r); s.solves(r) {
+				if s.work -= len(r); s.solves(r) {
 					found = append(found, r)
 				}
 			}

@@ -39,7 +39,7 @@ type solver struct {
 	options [][]option // that are left for each state
 	demands [][]demand // that only the last state is missing from, once a state has its reading
 	image   relabelling
-	work    *int
+	work    int // the steps that are left
 
 	// With no table of three places, the options left say all there is to know of the states before.
 	tallies   map[string]tally
@@ -53,7 +53,7 @@ type tally struct {
 	first []int
 }
 
-func newSolver(p *space, allowed [][]int, tables []*table, work *int) *solver {
+func newSolver(p *space, allowed [][]int, tables []*table, work int) *solver {
 	s := &solver{
 		space: p, allowed: allowed, groups: groupStates(p, tables), work: work, image: identity(len(allowed)),
 		demands: make([][]demand, len(allowed)),
@@ -65,7 +65,6 @@ func newSolver(p *space, allowed [][]int, tables []*table, work *int) *solver {
 		s.tallies = map[string]tally{}
 	}
 	for _, t := range tables {
-		*work -= len(t.want) * len(t.kinds)
 		for cell, states := range p.cells(t.kinds) {
 			if t.want[cell] != unobserved {
 				s.add(demand{t, slices.Clone(states), t.want[cell], slices.Max(states)})
@@ -134,7 +133,7 @@ func (s *solver) add(d demand) {
 }
 
 func (s *solver) meets(d demand, r relabelling) bool {
-	*s.work--
+	s.work--
 	cell := 0
 	for place, state := range d.states {
 		kind := d.kinds[place]
@@ -160,7 +159,7 @@ func (s *solver) census() *census {
 		s.noteMerges()
 	}
 	count := s.countFrom(0).count
-	return &census{count: count, specimens: s.specimens, complete: *s.work > 0}
+	return &census{count: count, specimens: s.specimens, complete: s.work > 0}
 }
 
 func (s *solver) countFrom(from int) tally {
@@ -174,7 +173,7 @@ func (s *solver) countFrom(from int) tally {
 	}
 	saved := slices.Clone(s.options[from:])
 	for _, o := range s.options[from] {
-		if *s.work -= len(saved); *s.work <= 0 {
+		if s.work -= len(saved); s.work <= 0 {
 			break
 		}
 		if rest := s.countWith(from, o.state); rest.count > 0 {
@@ -214,7 +213,7 @@ func (s *solver) key(from int) string {
 		}
 		key = append(key, 0)
 	}
-	*s.work -= len(key)
+	s.work -= len(key)
 	return string(key)
 }
 
