@@ -49,15 +49,12 @@ func (f folder) write(name string, text []byte) error {
 }
 
 func (f folder) writeJSON(name string, value any) error {
-	text, err := JSON(value)
+	text, err := readable.JSON(value)
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", f.path(name), err)
 	}
 	return f.write(name, text)
 }
-
-// JSON is a value as a run folder's files hold it: indented, and with the < and > of rules left readable.
-func JSON(value any) ([]byte, error) { return readable.JSON(value) }
 
 func (f folder) readJSON(name string, into any) error {
 	text, err := os.ReadFile(f.path(name))

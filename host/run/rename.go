@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/refine"
 	"example.com/abl/host/rename"
 	"example.com/abl/host/score"
@@ -31,7 +32,7 @@ func (f folder) rename(last *checkpoint, r rename.Renaming) error {
 	}
 	result.rename(r)
 	for name, value := range map[string]any{checkpointFile: last, historyFile: historyOf(last.State), resultFile: result} {
-		text, err := JSON(value)
+		text, err := readable.JSON(value)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,9 @@ import (
 // Frequencies closer than this share of the larger tell no classes apart.
 const frequencySlack = 0.1
 
+// mostWiredCells bounds the tables that all wirings need between them.
+const mostWiredCells = 2_000_000
+
 // A wiring exchanges two concepts of a kind, given by their heads.
 //
 // Nobody states how concepts go together, so a network that meets a concept's frequencies is taken
@@ -53,7 +56,7 @@ func (s *search) wirings() (wirings []wiring, all bool) {
 		}
 	}
 	cells := len(s.space.states) * len(s.space.states) * len(s.problem.Knowledge.Concepts)
-	return wirings[:min(len(wirings), 2+mostSteps/cells)], len(wirings) <= 2
+	return wirings[:min(len(wirings), 2+mostWiredCells/cells)], len(wirings) <= 2
 }
 
 // solverFor adds the known frequencies to what the labels allow and the tables demand.

@@ -37,7 +37,10 @@ func (c *targetColumn) parse(cell, position string) ([]logic.Atom, error) {
 		return atoms, err
 	}
 	predicate := c.predicates[0]
-	if predicate.Arity > 0 {
+	sole := logic.NewAtom(predicate.Name)
+	if c.define != nil && c.define.Target.Predicate() == predicate {
+		sole = c.define.Target
+	} else if predicate.Arity > 0 {
 		return c.bareValue(cell, position, err)
 	}
 	holds, ok := truthValue(c.table.plain(cell, position))
@@ -45,7 +48,7 @@ func (c *targetColumn) parse(cell, position string) ([]logic.Atom, error) {
 	case !ok:
 		return nil, err
 	case holds:
-		return []logic.Atom{logic.NewAtom(predicate.Name)}, nil
+		return []logic.Atom{sole}, nil
 	}
 	return nil, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/cobra"
 
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/progress"
 	"example.com/abl/host/run"
 	"example.com/abl/host/supervisor"
@@ -123,7 +124,7 @@ func (a *app) hostFlags(command *cobra.Command) {
 }
 
 func printJSON(value any) error {
-	text, err := run.JSON(value)
+	text, err := readable.JSON(value)
 	if err == nil {
 		_, err = os.Stdout.Write(text)
 	}
