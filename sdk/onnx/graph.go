@@ -225,6 +225,14 @@ func Batch(count int, item items.Shape) []int {
 	return []int{count, item.Channels, item.Height, item.Width}
 }
 
+// PerChannel is the shape of so many values that each apply to a whole channel of a Batch.
+func PerChannel(count int, item items.Shape) []int {
+	if item.IsVector() {
+		return []int{count}
+	}
+	return []int{count, 1, 1}
+}
+
 // Model finishes the graph.
 func (g *Graph) Model() *Model {
 	return &Model{

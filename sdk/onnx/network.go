@@ -10,6 +10,9 @@ const (
 	ProbabilitiesName Value = "probabilities"
 )
 
+// ClassesNote is the entry in an exported file's metadata that names the classes of each output.
+const ClassesNote = "abl.classes"
+
 // FromNetwork returns a model as sdk.Exporter describes it.
 func FromNetwork(m *network.Model) (*Model, error) {
 	g := NewGraph()
@@ -23,10 +26,7 @@ func (g *Graph) Classify(m *network.Model, batch Value) (*Model, error) {
 		return nil, err
 	}
 	stored := func(name string, shape ...int) Value { return g.Floats(m.Weights[name], shape...) }
-	channels := []int{m.Input.Channels, 1, 1}
-	if m.Input.IsVector() {
-		channels = channels[:1]
-	}
+	channels := PerChannel(m.Input.Channels, m.Input)
 	batch = g.Op("Mul", g.Op("Sub", batch, stored(network.InputMean, channels...)), stored(network.InputScale, channels...))
 	traces := (&Pass{Graph: g, Tensor: stored}).Forward(stages, batch)
 	g.Output(Port{ProbabilitiesName, Float32, []int{Any, m.Classes()}}, g.Softmax(traces[len(traces)-1].Out, m.Heads))

@@ -1,0 +1,133 @@
+package pretrained
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"example.com/abl/plugins/internal/mapped"
+	"example.com/abl/plugins/onnx/internal/ort"
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/onnx"
+)
+
+// ClassifierFile is where a classifier is saved.
+const ClassifierFile = "classifier.onnx"
+
+// A classifier is a frozen model whose outputs are the classes of the heads, in order.
+type classifier struct {
+	sdk.Backend
+	holder
+	probabilities mapped.Items
+	doubted       bool
+}
+
+// NewClassifier returns a perceiver that never learns, on behalf of a backend.
+func NewClassifier(env *Env, backend sdk.Backend) sdk.Exporter {
+	return &classifier{Backend: backend, holder: holder{env: env}}
+}
+
+func (c *classifier) Create(ctx context.Context, req *sdk.CreateRequest) error {
+	return c.create(ctx, req, func(sample ort.Tensor) (ending, error) { return probabilities(sample, req.Heads) })
+}
+
+// probabilities takes scores for probabilities if they behave as such, and otherwise for logits.
+// A model may give a yes/no head one score, that of yes.
+func probabilities(sample ort.Tensor, heads []int) (ending, error) {
+	scores := sdk.Matrix{Columns: len(sample.Floats) / sample.Shape[0], Values: sample.Floats}
+	classes := 0
+	for _, head := range heads {
+		classes += head
+	}
+	inRange := slices.Min(scores.Values) >= 0 && slices.Max(scores.Values) <= 1
+	switch {
+	case scores.Columns == classes && inRange && sumToOne(scores.Values, heads):
+		return ending{classes, flatten}, nil
+	case scores.Columns == classes:
+		return ending{classes, func(g *onnx.Graph, x onnx.Value) onnx.Value { return g.Softmax(flatten(g, x), heads) }}, nil
+	case scores.Columns == len(heads) && slices.Min(heads) == 2 && slices.Max(heads) == 2:
+		return ending{classes, func(g *onnx.Graph, x onnx.Value) onnx.Value { return noAndYes(g, x, inRange) }}, nil
+	}
+	return ending{}, fmt.Errorf("it gives %d scores for an item, but the task has %d classes; set use to backbone, to train a head on it", scores.Columns, classes)
+}
+
+func sumToOne(values []float32, heads []int) bool {
+	const tolerance = 0.01 // enough for floats of 16 bits
+	for head := 0; len(values) > 0; head = (head + 1) % len(heads) {
+		sum := 0.0
+		for _, value := range values[:heads[head]] {
+			sum += float64(value)
+		}
+		if values = values[heads[head]:]; math.Abs(sum-1) > tolerance {
+			return false
+		}
+	}
+	return true
+}
+
+func noAndYes(g *onnx.Graph, yes onnx.Value, isProbability bool) onnx.Value {
+	if !isProbability {
+		yes = g.Op("Sigmoid", yes)
+	}
+	yes = g.Reshape(yes, 0, onnx.Any, 1)
+	return flatten(g, g.Join(2, g.Op("Sub", g.Scalar(1), yes), yes))
+}
+
+func (c *classifier) Grow(context.Context, *sdk.GrowRequest) error {
+	return mistake.Errorf("a classifier cannot take on new classes; set perception.use to backbone")
+}
+
+// Train changes nothing. It reports the loss, and warns of one that suggests classes in another order.
+func (c *classifier) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.TrainResponse, error) {
+	seen, err := c.Predict(ctx, &sdk.PredictRequest{Items: req.Items, Rows: req.Rows})
+	if err != nil {
+		return nil, err
+	}
+	if len(req.Targets.Values) != len(seen.Probabilities.Values) {
+		return nil, fmt.Errorf("expected %d targets, but got %d", len(seen.Probabilities.Values), len(req.Targets.Values))
+	}
+	const least, enough = 1e-12, 20
+	var loss, agreed, weight float64
+	for i, target := range req.Targets.Values {
+		t, p := float64(target), float64(seen.Probabilities.Values[i])
+		loss, agreed, weight = loss-t*math.Log(max(p, least)), agreed+t*p, weight+t
+	}
+	if weight >= enough && agreed < weight/2 && !c.doubted {
+		c.doubted = true
+		c.env.Log.Warn("the classifier mostly disagrees with the labels; check preprocess, and that the task lists the classes in the order of its outputs")
+	}
+	return &sdk.TrainResponse{Loss: loss / float64(max(len(req.Rows), 1))}, nil
+}
+
+// Predict gives the probabilities as the embeddings too.
+func (c *classifier) Predict(ctx context.Context, req *sdk.PredictRequest) (*sdk.PredictResponse, error) {
+	set, err := c.frozen.outputs(ctx, req.Items, req.Rows)
+	if err != nil {
+		return nil, err
+	}
+	file, err := c.probabilities.Open(set, nil, set.Shape)
+	if err != nil {
+		return nil, err
+	}
+	response := &sdk.PredictResponse{Probabilities: sdk.NewMatrix(len(req.Rows), set.Shape.Channels)}
+	for i, row := range req.Rows {
+		copy(response.Probabilities.Row(i), file.Floats(int(row)))
+	}
+	if req.Embed {
+		response.Embeddings = response.Probabilities
+	}
+	return response, nil
+}
+
+func (c *classifier) Save(_ context.Context, folder string) error {
+	return c.frozen.save(filepath.Join(folder, ClassifierFile))
+}
+
+func (c *classifier) Load(_ context.Context, folder string) error {
+	return c.load(filepath.Join(folder, ClassifierFile))
+}
+
+func (c *classifier) Export(_ context.Context, file string) error { return onnx.Write(file, c.frozen.model) }

@@ -1,0 +1,161 @@
+// Package sentence embeds texts with a sentence Transformer (Reimers and Gurevych, 2019).
+package sentence
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/sugarme/tokenizer"
+	"github.com/sugarme/tokenizer/pretrained"
+	"golang.org/x/text/unicode/norm"
+	"gonum.org/v1/gonum/blas/blas32"
+
+	"example.com/abl/plugins/onnx/internal/ort"
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/onnx"
+)
+
+// The files of a model, as the hub lays them out.
+const (
+	tokeniserFile = "tokenizer.json"
+	modelFile     = "onnx/model.onnx"
+)
+
+const (
+	mostTokens  = 128  // of a text; the rest is cut off
+	batchTokens = 1024 // in one run
+)
+
+// feeds gives each input that a Transformer may have its value at a token. No batch is padded.
+var feeds = map[onnx.Value]func(token int) int64{
+	"input_ids":      func(token int) int64 { return int64(token) },
+	"attention_mask": func(int) int64 { return 1 },
+	"token_type_ids": func(int) int64 { return 0 },
+}
+
+// An Encoder is a tokeniser and a Transformer.
+type Encoder struct {
+	tokeniser *tokenizer.Tokenizer
+	session   *ort.Session
+	inputs    []onnx.Port
+}
+
+// Open reads a folder that has tokenizer.json, and model.onnx either beside it or under onnx/.
+func Open(runtime *ort.Runtime, folder string) (*Encoder, error) {
+	tokeniser, err := readTokeniser(filepath.Join(folder, tokeniserFile))
+	if err != nil {
+		return nil, mistake.Errorf("model: a text encoder is a folder with %s and %s: %w", tokeniserFile, modelFile, err)
+	}
+	path := filepath.Join(folder, filepath.Base(modelFile))
+	if _, err := os.Stat(path); err != nil {
+		path = filepath.Join(folder, modelFile)
+	}
+	model, err := onnx.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	e := &Encoder{tokeniser: tokeniser, inputs: onnx.Inputs(model)}
+	if len(e.inputs) == 0 || len(model.Graph.Output) == 0 || slices.ContainsFunc(e.inputs, func(p onnx.Port) bool { return feeds[p.Name] == nil }) {
+		return nil, mistake.Errorf("%s is not a text encoder: it must have an output, and inputs among %v", path, slices.Sorted(maps.Keys(feeds)))
+	}
+	pooled := slices.IndexFunc(onnx.Outputs(model), func(p onnx.Port) bool { return p.Name == "sentence_embedding" })
+	model.Graph.Output = model.Graph.Output[max(pooled, 0):][:1]
+	if e.session, err = runtime.Load(model); err != nil {
+		return nil, mistake.Errorf("%s: %w", path, err)
+	}
+	return e, nil
+}
+
+func readTokeniser(path string) (tokeniser *tokenizer.Tokenizer, err error) {
+	defer recoverAs(&err)
+	if tokeniser, err = pretrained.FromFile(path); err == nil {
+		tokeniser.WithPadding(nil)
+		tokeniser.WithTruncation(nil)
+	}
+	return tokeniser, err
+}
+
+// recoverAs is needed because the tokeniser's library panics on what it does not expect.
+func recoverAs(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the tokeniser failed: %v", cause)
+	}
+}
+
+func (e *Encoder) tokenise(text string) (tokens []int, err error) {
+	defer recoverAs(&err)
+	encoding, err := e.tokeniser.EncodeSingle(norm.NFC.String(text), true)
+	if err != nil {
+		return nil, err
+	}
+	if tokens = encoding.Ids; len(tokens) > mostTokens {
+		tokens = slices.Delete(tokens, mostTokens-1, len(tokens)-1) // the last marks the end
+	}
+	return tokens, nil
+}
+
+// Embed returns a vector of length 1 for each text: the mean of its tokens' vectors, unless the model pools them itself.
+func (e *Encoder) Embed(ctx context.Context, texts []string) (sdk.Matrix, error) {
+	tokens, byLength := make([][]int, len(texts)), map[int][]int{}
+	for i, text := range texts {
+		var err error
+		if tokens[i], err = e.tokenise(text); err != nil || len(tokens[i]) == 0 {
+			return sdk.Matrix{}, mistake.Errorf("cannot split %q into tokens: %v", text, err)
+		}
+		byLength[len(tokens[i])] = append(byLength[len(tokens[i])], i)
+	}
+	var vectors sdk.Matrix
+	for _, length := range slices.Sorted(maps.Keys(byLength)) {
+		for batch := range slices.Chunk(byLength[length], batchTokens/length) {
+			states, err := e.run(ctx, tokens, batch)
+			if err != nil {
+				return sdk.Matrix{}, err
+			}
+			if vectors.Columns == 0 {
+				vectors = sdk.NewMatrix(len(texts), states.Shape[len(states.Shape)-1])
+			}
+			each := sdk.Matrix{Columns: len(states.Floats) / len(batch), Values: states.Floats}
+			for i, text := range batch {
+				pool(vectors.Row(text), each.Row(i))
+			}
+		}
+	}
+	return vectors, nil
+}
+
+// run encodes some of the texts, which have equally many tokens.
+func (e *Encoder) run(ctx context.Context, tokens [][]int, batch []int) (ort.Tensor, error) {
+	inputs := make([]ort.Tensor, len(e.inputs))
+	for i, input := range e.inputs {
+		inputs[i].Shape = []int{len(batch), len(tokens[batch[0]])}
+		for _, text := range batch {
+			for _, token := range tokens[text] {
+				inputs[i].Integers = append(inputs[i].Integers, feeds[input.Name](token))
+			}
+		}
+	}
+	outputs, err := e.session.Run(ctx, inputs...)
+	if err != nil {
+		return ort.Tensor{}, err
+	}
+	if shape := outputs[0].Shape; len(shape) < 2 || shape[0] != len(batch) || len(outputs[0].Floats) == 0 {
+		return ort.Tensor{}, mistake.Errorf("the text encoder gave a tensor of shape %v for %d texts", shape, len(batch))
+	}
+	return outputs[0], nil
+}
+
+// pool adds up the vectors that lie end to end in states, and scales the sum to length 1.
+func pool(into, states []float32) {
+	sum := blas32.Vector{N: len(into), Inc: 1, Data: into}
+	for state := range slices.Chunk(states, len(into)) {
+		blas32.Axpy(1, blas32.Vector{N: len(state), Inc: 1, Data: state}, sum)
+	}
+	if length := blas32.Nrm2(sum); length > 0 {
+		blas32.Scal(1/length, sum)
+	}
+}
