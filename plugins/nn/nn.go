@@ -17,7 +17,8 @@ import (
 	"example.com/abl/sdk/network"
 )
 
-const modelFile = "model.safetensors"
+// ModelFile is the name under which a model is saved in its folder.
+const ModelFile = "model.safetensors"
 
 var (
 	errNotConfigured = errors.New("nn is not configured yet")
@@ -109,14 +110,14 @@ func (p *perceiver) Save(_ context.Context, folder string) error {
 	if p.executor == nil {
 		return errNoModel
 	}
-	return p.executor.Model().Save(filepath.Join(folder, modelFile))
+	return p.executor.Model().Save(filepath.Join(folder, ModelFile))
 }
 
 func (p *perceiver) Load(_ context.Context, folder string) error {
 	if p.preset == nil {
 		return errNotConfigured
 	}
-	model, err := network.Load(filepath.Join(folder, modelFile))
+	model, err := network.Load(filepath.Join(folder, ModelFile))
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,7 @@ func TestScalingComesFromTheGivenRows(t *testing.T) {
 	d.rows = d.rows[:2]
 	folder := t.TempDir()
 	must(t, d.create(t, 1, nil).Save(t.Context(), folder))
-	model, err := network.Load(filepath.Join(folder, modelFile))
+	model, err := network.Load(filepath.Join(folder, ModelFile))
 	must(t, err)
 	if mean, scale := model.Weights[network.InputMean][0], model.Weights[network.InputScale][0]; mean != 3 || scale != 0.5 {
 		t.Errorf("got the mean %v and the scale %v, want 3 and 0.5", mean, scale)

@@ -25,8 +25,6 @@ const (
 // ErrMissing is wrapped by the error for a machine on which no library was found.
 var ErrMissing = errors.New("ONNX Runtime is not installed")
 
-
-
 // A Library is a copy of ONNX Runtime.
 type Library struct{ Path, Version string }
 

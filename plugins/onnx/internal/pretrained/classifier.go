@@ -130,4 +130,6 @@ func (c *classifier) Load(_ context.Context, folder string) error {
 	return c.load(filepath.Join(folder, ClassifierFile))
 }
 
-func (c *classifier) Export(_ context.Context, file string) error { return onnx.Write(file, c.frozen.model) }
+func (c *classifier) Export(_ context.Context, file string) error {
+	return onnx.Write(file, c.frozen.model)
+}

@@ -138,4 +138,6 @@ func crossEntropy(g *onnx.Graph, logits, targets onnx.Value, heads []int) (loss,
 }
 
 // fed is the shape of a batch as nn.Feeder writes it, with the channels last.
-func fed(count int, item items.Shape) []int { return []int{count, item.Height, item.Width, item.Channels} }
+func fed(count int, item items.Shape) []int {
+	return []int{count, item.Height, item.Width, item.Channels}
+}
