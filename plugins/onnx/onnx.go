@@ -80,7 +80,7 @@ func (b *Backend) Configure(ctx context.Context, config *sdk.Config) error {
 }
 
 func (b *Backend) execute(model *network.Model) (nn.Executor, error) {
-	next, err := step.New(b.runtime, model, max(b.settings.network.Threads, 1))
+	next, err := step.New(b.runtime, model)
 	if err != nil {
 		return nil, err
 	}

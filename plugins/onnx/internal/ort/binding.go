@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	binding "github.com/yalue/onnxruntime_go"
 )
@@ -25,23 +26,21 @@ func initialise(path string) (version string, err error) {
 	return binding.GetVersion(), binding.DisableTelemetry()
 }
 
-// A Session is a model that is ready to run.
+// A Session is a model that is ready to run. Run is safe for concurrent use.
 type Session struct {
-	*binding.DynamicAdvancedSession
+	session *binding.DynamicAdvancedSession
 	outputs int
+	device  Device
+	turn    sync.Mutex // runs at the same time would each take their share of a GPU's memory
 }
 
-func newSession(model []byte, inputs, outputs []string, device Device, threads int) (*Session, error) {
+func newSession(model []byte, inputs, outputs []string, device Device) (*Session, error) {
 	options, err := binding.NewSessionOptions()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
-	err = errors.Join(
-		options.SetIntraOpNumThreads(threads), options.SetLogSeverityLevel(binding.LoggingLevelFatal),
-		options.AddSessionConfigEntry("session.force_spinning_stop", "1"), // between runs, the reasoner needs the cores
-		useDevice(options, device),
-	)
+	err = errors.Join(options.SetIntraOpNumThreads(1), options.SetLogSeverityLevel(binding.LoggingLevelFatal), useDevice(options, device))
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +48,7 @@ func newSession(model []byte, inputs, outputs []string, device Device, threads i
 	if err != nil {
 		return nil, err
 	}
-	return &Session{session, len(outputs)}, nil
+	return &Session{session: session, outputs: len(outputs), device: device}, nil
 }
 
 func useDevice(options *binding.SessionOptions, device Device) error {
@@ -75,7 +74,7 @@ func useDevice(options *binding.SessionOptions, device Device) error {
 // Close frees the session. It may be nil.
 func (s *Session) Close() {
 	if s != nil {
-		_ = s.Destroy()
+		_ = s.session.Destroy()
 	}
 }
 
@@ -94,7 +93,11 @@ func (s *Session) Run(ctx context.Context, inputs ...Tensor) ([]Tensor, error) {
 		}
 		given[i] = value
 	}
-	if err := s.DynamicAdvancedSession.Run(given, got); err != nil {
+	if s.device != CPU {
+		s.turn.Lock()
+		defer s.turn.Unlock()
+	}
+	if err := s.session.Run(given, got); err != nil {
 		clear(got) // a conversion that failed leaves a typed nil
 		return nil, err
 	}

@@ -15,7 +15,7 @@ func initialise(string) (string, error) { return "", errNoCgo }
 // A Session is a model that is ready to run.
 type Session struct{}
 
-func newSession([]byte, []string, []string, Device, int) (*Session, error) { return nil, errNoCgo }
+func newSession([]byte, []string, []string, Device) (*Session, error) { return nil, errNoCgo }
 
 // Close frees the session. It may be nil.
 func (*Session) Close() {}

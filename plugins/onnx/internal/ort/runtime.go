@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx"
 )
@@ -40,7 +42,7 @@ type Runtime struct {
 	Device Device
 	// NoGPU is why auto fell back to the processor, if it did.
 	NoGPU   error
-	threads int
+	Threads int
 }
 
 // Open loads the library, and settles on a device that has just computed a right answer.
@@ -49,7 +51,7 @@ func Open(ctx context.Context, settings Settings) (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runtime{Device: device, threads: max(settings.Threads, 1)}
+	r := &Runtime{Device: device, Threads: max(settings.Threads, 1)}
 	if r.Library, err = load(ctx, settings.Library); err != nil {
 		return nil, err
 	}
@@ -108,7 +110,7 @@ func (r *Runtime) Load(model *onnx.Model) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newSession(data, names(onnx.Inputs(model)), names(onnx.Outputs(model)), r.Device, r.threads)
+	return newSession(data, names(onnx.Inputs(model)), names(onnx.Outputs(model)), r.Device)
 }
 
 func names(ports []onnx.Port) (list []string) {
@@ -135,7 +137,24 @@ func Floats(values []float32, shape ...int) Tensor {
 func (r *Runtime) BatchSize(values int) int {
 	room := 1 << 16 // what the processor's cache can hold the activations of
 	if r.Device != CPU {
-		room = 1 << 23
+		room = 1 << 22
 	}
 	return min(max(room/values, 1), 1024)
+}
+
+// Share does so many tasks on all the threads, numbered from 0, and stops at the first error.
+// A session itself has one thread, because the library's sums depend on how many it has.
+func (r *Runtime) Share(ctx context.Context, tasks int, do func(worker, task int) error) error {
+	group, running := errgroup.WithContext(ctx)
+	for worker := range min(r.Threads, tasks) {
+		group.Go(func() (err error) {
+			for task := worker; task < tasks && err == nil; task += r.Threads {
+				if err = running.Err(); err == nil {
+					err = do(worker, task)
+				}
+			}
+			return err
+		})
+	}
+	return group.Wait()
 }

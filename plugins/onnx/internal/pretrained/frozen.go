@@ -4,10 +4,8 @@ package pretrained
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"iter"
 	"os"
 	"slices"
 	"strconv"
@@ -16,6 +14,7 @@ import (
 
 	"example.com/abl/plugins/internal/mapped"
 	"example.com/abl/plugins/onnx/internal/ort"
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx"
@@ -45,14 +44,6 @@ type frozen struct {
 
 	items  mapped.Items
 	caches map[items.Set]*cache
-	buffer []float32
-}
-
-// A cache has a row for each of a set's items, of which some are filled in.
-type cache struct {
-	items.Set
-	source os.FileInfo
-	filled []bool
 }
 
 func freeze(e *Env, model *onnx.Model) (*frozen, error) {
@@ -130,71 +121,46 @@ func (f *frozen) cacheOf(set items.Set) (*cache, error) {
 	c := &cache{source: source, filled: make([]bool, set.Count)}
 	c.Set = items.Set{Path: file.Name(), Count: set.Count, Shape: items.Shape{Channels: f.width, Height: 1, Width: 1}, Type: items.Float32}
 	f.caches[set] = c
-	return c, errors.Join(file.Truncate(int64(set.Count)*f.rowBytes()), file.Close())
+	return c, errors.Join(file.Truncate(int64(set.Count)*c.rowBytes()), file.Close())
 }
-
-func (f *frozen) rowBytes() int64 { return int64(f.width * items.Float32.Bytes()) }
 
 // compute fills in some rows of a cache, which are sorted.
 func (f *frozen) compute(ctx context.Context, from *items.File, rows []int32, into *cache) (err error) {
+	if f.session == nil {
+		if f.session, err = f.env.Runtime.Load(f.model); err != nil {
+			return mistake.Errorf("%s cannot load the model: %w", f.env.Runtime.Library, err)
+		}
+	}
 	file, err := os.OpenFile(into.Path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	for batch := range slices.Chunk(rows, f.batch) {
-		data, err := f.run(ctx, from, batch)
+	batches, buffers := slices.Collect(slices.Chunk(rows, f.batch)), make([]ort.Tensor, f.env.Runtime.Threads)
+	err = f.env.Runtime.Share(ctx, len(batches), func(worker, i int) error {
+		buffers[worker] = fill(buffers[worker].Floats, from, batches[i], f.batch)
+		outputs, err := f.run(ctx, buffers[worker], batches[i])
 		if err != nil {
 			return err
 		}
-		for first, end := range runs(batch) {
-			if _, err := file.WriteAt(data[int64(first)*f.rowBytes():int64(end)*f.rowBytes()], int64(batch[first])*f.rowBytes()); err != nil {
-				return err
-			}
-		}
-		for _, row := range batch {
-			into.filled[row] = true
-		}
-	}
-	return nil
+		return into.write(file, batches[i], outputs)
+	})
+	return errors.Join(err, file.Close())
 }
 
-// runs yields where each run of consecutive rows starts and ends.
-func runs(rows []int32) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		first := 0
-		for i := range rows {
-			if i+1 == len(rows) || rows[i+1] != rows[i]+1 {
-				if !yield(first, i+1) {
-					return
-				}
-				first = i + 1
-			}
-		}
-	}
-}
-
-// run returns the outputs for a batch, as a file of items stores them.
-func (f *frozen) run(ctx context.Context, file *items.File, rows []int32) (data []byte, err error) {
-	if f.session == nil {
-		if f.session, err = f.env.Runtime.Load(f.model); err != nil {
-			return nil, mistake.Errorf("%s cannot load the model: %w", f.env.Runtime.Library, err)
-		}
-	}
-	batch := fill(f.buffer, file, rows, f.batch)
-	f.buffer = batch.Floats
+// run returns the outputs for the rows with which a batch starts.
+func (f *frozen) run(ctx context.Context, batch ort.Tensor, rows []int32) (outputs sdk.Matrix, err error) {
 	results, err := f.session.Run(ctx, batch)
 	if err != nil {
-		return nil, err
+		return outputs, err
 	}
 	if !slices.Equal(results[0].Shape, []int{f.batch, f.width}) {
-		return nil, mistake.Errorf("the model gave the shape %v for %d items, and not %d values for each", results[0].Shape, f.batch, f.width)
+		return outputs, mistake.Errorf("the model gave the shape %v for %d items, and not %d values for each", results[0].Shape, f.batch, f.width)
 	}
 	values := results[0].Floats[:len(rows)*f.width]
 	if i := slices.IndexFunc(values, mapped.NotFinite); i >= 0 {
-		return nil, mistake.Errorf("the model gives a value that is not finite for item %d; check the option preprocess", rows[i/f.width])
+		return outputs, mistake.Errorf("the model gives a value that is not finite for item %d; check the option preprocess", rows[i/f.width])
 	}
-	return binary.Append(nil, binary.LittleEndian, values)
+	return sdk.Matrix{Columns: f.width, Values: values}, nil
 }
 
 // fill makes a batch of so many items in the buffer: the rows, and then blank ones.

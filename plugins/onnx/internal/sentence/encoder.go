@@ -2,16 +2,14 @@
 package sentence
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/sugarme/tokenizer"
-	"github.com/sugarme/tokenizer/pretrained"
-	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/blas/blas32"
 
 	"example.com/abl/plugins/onnx/internal/ort"
@@ -26,10 +24,7 @@ const (
 	modelFile     = "onnx/model.onnx"
 )
 
-const (
-	mostTokens  = 128  // of a text; the rest is cut off
-	batchTokens = 1024 // in one run
-)
+const batchTokens = 1024 // in one run
 
 // feeds gives each input that a Transformer may have its value at a token. No batch is padded.
 var feeds = map[onnx.Value]func(token int) int64{
@@ -40,7 +35,8 @@ var feeds = map[onnx.Value]func(token int) int64{
 
 // An Encoder is a tokeniser and a Transformer.
 type Encoder struct {
-	tokeniser *tokenizer.Tokenizer
+	runtime   *ort.Runtime
+	tokeniser tokeniser
 	session   *ort.Session
 	inputs    []onnx.Port
 }
@@ -59,7 +55,7 @@ func Open(runtime *ort.Runtime, folder string) (*Encoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Encoder{tokeniser: tokeniser, inputs: onnx.Inputs(model)}
+	e := &Encoder{runtime: runtime, tokeniser: tokeniser, inputs: onnx.Inputs(model)}
 	if len(e.inputs) == 0 || len(model.Graph.Output) == 0 || slices.ContainsFunc(e.inputs, func(p onnx.Port) bool { return feeds[p.Name] == nil }) {
 		return nil, mistake.Errorf("%s is not a text encoder: it must have an output, and inputs among %v", path, slices.Sorted(maps.Keys(feeds)))
 	}
@@ -71,61 +67,41 @@ func Open(runtime *ort.Runtime, folder string) (*Encoder, error) {
 	return e, nil
 }
 
-func readTokeniser(path string) (tokeniser *tokenizer.Tokenizer, err error) {
-	defer recoverAs(&err)
-	if tokeniser, err = pretrained.FromFile(path); err == nil {
-		tokeniser.WithPadding(nil)
-		tokeniser.WithTruncation(nil)
-	}
-	return tokeniser, err
-}
-
-// recoverAs is needed because the tokeniser's library panics on what it does not expect.
-func recoverAs(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("the tokeniser failed: %v", cause)
-	}
-}
-
-func (e *Encoder) tokenise(text string) (tokens []int, err error) {
-	defer recoverAs(&err)
-	encoding, err := e.tokeniser.EncodeSingle(norm.NFC.String(text), true)
-	if err != nil {
-		return nil, err
-	}
-	if tokens = encoding.Ids; len(tokens) > mostTokens {
-		tokens = slices.Delete(tokens, mostTokens-1, len(tokens)-1) // the last marks the end
-	}
-	return tokens, nil
-}
-
 // Embed returns a vector of length 1 for each text: the mean of its tokens' vectors, unless the model pools them itself.
 func (e *Encoder) Embed(ctx context.Context, texts []string) (sdk.Matrix, error) {
-	tokens, byLength := make([][]int, len(texts)), map[int][]int{}
+	tokens, batches, err := e.batch(texts)
+	if err != nil || len(texts) == 0 {
+		return sdk.Matrix{}, err
+	}
+	vectors := make([][]float32, len(texts))
+	err = e.runtime.Share(ctx, len(batches), func(_, b int) error {
+		states, err := e.run(ctx, tokens, batches[b])
+		if err != nil {
+			return err
+		}
+		each := sdk.Matrix{Columns: len(states.Floats) / len(batches[b]), Values: states.Floats}
+		for i, text := range batches[b] {
+			vectors[text] = pool(each.Row(i), states.Shape[len(states.Shape)-1])
+		}
+		return nil
+	})
+	return sdk.Matrix{Columns: len(vectors[0]), Values: slices.Concat(vectors...)}, err
+}
+
+// batch splits texts into tokens, and groups those that have equally many.
+func (e *Encoder) batch(texts []string) (tokens, batches [][]int, err error) {
+	byLength := map[int][]int{}
 	for i, text := range texts {
-		var err error
-		if tokens[i], err = e.tokenise(text); err != nil || len(tokens[i]) == 0 {
-			return sdk.Matrix{}, mistake.Errorf("cannot split %q into tokens: %v", text, err)
+		split, err := e.tokeniser.split(text)
+		if err != nil || len(split) == 0 {
+			return nil, nil, mistake.Errorf("cannot split %q into tokens: %w", text, cmp.Or(err, errors.New("it has none")))
 		}
-		byLength[len(tokens[i])] = append(byLength[len(tokens[i])], i)
+		tokens, byLength[len(split)] = append(tokens, split), append(byLength[len(split)], i)
 	}
-	var vectors sdk.Matrix
 	for _, length := range slices.Sorted(maps.Keys(byLength)) {
-		for batch := range slices.Chunk(byLength[length], batchTokens/length) {
-			states, err := e.run(ctx, tokens, batch)
-			if err != nil {
-				return sdk.Matrix{}, err
-			}
-			if vectors.Columns == 0 {
-				vectors = sdk.NewMatrix(len(texts), states.Shape[len(states.Shape)-1])
-			}
-			each := sdk.Matrix{Columns: len(states.Floats) / len(batch), Values: states.Floats}
-			for i, text := range batch {
-				pool(vectors.Row(text), each.Row(i))
-			}
-		}
+		batches = slices.AppendSeq(batches, slices.Chunk(byLength[length], batchTokens/length))
 	}
-	return vectors, nil
+	return tokens, batches, nil
 }
 
 // run encodes some of the texts, which have equally many tokens.
@@ -150,12 +126,13 @@ func (e *Encoder) run(ctx context.Context, tokens [][]int, batch []int) (ort.Ten
 }
 
 // pool adds up the vectors that lie end to end in states, and scales the sum to length 1.
-func pool(into, states []float32) {
-	sum := blas32.Vector{N: len(into), Inc: 1, Data: into}
-	for state := range slices.Chunk(states, len(into)) {
+func pool(states []float32, width int) []float32 {
+	sum := blas32.Vector{N: width, Inc: 1, Data: make([]float32, width)}
+	for state := range slices.Chunk(states, width) {
 		blas32.Axpy(1, blas32.Vector{N: len(state), Inc: 1, Data: state}, sum)
 	}
 	if length := blas32.Nrm2(sum); length > 0 {
 		blas32.Scal(1/length, sum)
 	}
+	return sum.Data
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"example.com/abl/plugins/internal/mapped"
 	"example.com/abl/plugins/nn"
@@ -24,7 +23,6 @@ const (
 type Executor struct {
 	plan
 	runtime *ort.Runtime
-	threads int
 
 	scaling    network.Tensors
 	state      [3][]float32 // as stateNames
@@ -32,18 +30,18 @@ type Executor struct {
 	statistics []float32
 
 	predicting, calibrating, stepping *ort.Session // each made when it is first needed
-	batch                             []float32
+	buffers                           [][]float32  // one for each worker
 }
 
 // New copies a model.
-func New(runtime *ort.Runtime, model *network.Model, threads int) (*Executor, error) {
+func New(runtime *ort.Runtime, model *network.Model) (*Executor, error) {
 	stages, err := model.Stages()
 	if err != nil {
 		return nil, err
 	}
 	p := plan{model.Description, stages, learned(stages), measured(stages)}
 	return &Executor{
-		plan: p, runtime: runtime, threads: threads, steps: model.Steps, statistics: p.measured.pack(model.Weights),
+		plan: p, runtime: runtime, buffers: make([][]float32, runtime.Threads), steps: model.Steps, statistics: p.measured.pack(model.Weights),
 		scaling: network.Tensors{network.InputMean: model.Weights[network.InputMean], network.InputScale: model.Weights[network.InputScale]},
 		state:   [3][]float32{p.learned.pack(model.Weights), p.learned.pack(model.Mean), p.learned.pack(model.Square)},
 	}, nil
@@ -78,32 +76,35 @@ func (e *Executor) Restart() {
 	clear(e.state[2])
 }
 
-func (e *Executor) run(ctx context.Context, session **ort.Session, build func() *onnx.Model, inputs ...ort.Tensor) (_ []ort.Tensor, err error) {
+// prepare makes a session, unless it has been made.
+func (e *Executor) prepare(session **ort.Session, build func() *onnx.Model) (err error) {
 	if *session == nil {
-		if *session, err = e.runtime.Load(build()); err != nil {
-			return nil, err
-		}
+		*session, err = e.runtime.Load(build())
 	}
-	return (*session).Run(ctx, inputs...)
+	return err
 }
 
 func vector(values []float32) ort.Tensor { return ort.Floats(values, len(values)) }
 
-// feed returns a batch of so many items, of which those from first up to end come first.
-func (e *Executor) feed(feeder nn.Feeder, first, end, count int) ort.Tensor {
+// room returns a worker's buffer, as a batch of so many items.
+func (e *Executor) room(worker, count int) ort.Tensor {
+	size := count * e.Input.Size()
+	e.buffers[worker] = slices.Grow(e.buffers[worker][:0], size)[:size]
+	return ort.Floats(e.buffers[worker], fed(count, e.Input)...)
+}
+
+func (e *Executor) place(batch ort.Tensor, i int) nn.Input {
 	size := e.Input.Size()
-	e.batch = slices.Grow(e.batch[:0], count*size)[:count*size]
-	clear(e.batch[(end-first)*size:])
-	var workers sync.WaitGroup
-	for worker := range min(e.threads, end-first) {
-		workers.Go(func() {
-			for i := first + worker; i < end; i += e.threads {
-				feeder(worker, i, nn.Input{Values: e.batch[(i-first)*size:][:size], Row: e.Input.Width * e.Input.Channels, Pixel: e.Input.Channels})
-			}
-		})
-	}
-	workers.Wait()
-	return ort.Floats(e.batch, fed(count, e.Input)...)
+	return nn.Input{Values: batch.Floats[i*size:][:size], Row: e.Input.Width * e.Input.Channels, Pixel: e.Input.Channels}
+}
+
+// feed has all the workers prepare a lesson's items, from first up to end.
+func (e *Executor) feed(ctx context.Context, lesson *nn.Lesson, first, end int) (ort.Tensor, error) {
+	batch := e.room(0, end-first)
+	return batch, e.runtime.Share(ctx, end-first, func(worker, i int) error {
+		lesson.Feed(worker, first+i, e.place(batch, i))
+		return nil
+	})
 }
 
 // maxBatch is the most items whose activations fit in the memory allowed.
@@ -117,21 +118,28 @@ func (e *Executor) maxBatch() int {
 
 // Predict implements nn.Executor.
 func (e *Executor) Predict(ctx context.Context, p *nn.Prediction) error {
-	weights, batch := vector(slices.Concat(e.state[0], e.statistics)), min(e.runtime.BatchSize(e.Input.Size()), e.maxBatch())
-	for first := 0; first < p.Count; first += batch {
-		end := min(first+batch, p.Count)
-		results, err := e.run(ctx, &e.predicting, e.prediction, weights, e.feed(p.Feed, first, end, batch))
+	if err := e.prepare(&e.predicting, e.prediction); err != nil {
+		return err
+	}
+	weights, size := vector(slices.Concat(e.state[0], e.statistics)), min(e.runtime.BatchSize(e.Input.Size()), e.maxBatch())
+	return e.runtime.Share(ctx, (p.Count+size-1)/size, func(worker, task int) error {
+		batch, first := e.room(worker, size), task*size
+		count := min(size, p.Count-first)
+		for i := range count {
+			p.Feed(worker, first+i, e.place(batch, i))
+		}
+		results, err := e.predicting.Run(ctx, weights, batch)
 		if err != nil {
 			return err
 		}
-		for i := range end - first {
+		for i := range count {
 			p.Read(first+i, results[0].Floats[i*e.Classes():][:e.Classes()])
 		}
 		if len(p.Embeddings) > 0 {
 			copy(p.Embeddings[first*e.EmbeddingSize():], results[1].Floats)
 		}
-	}
-	return ctx.Err()
+		return nil
+	})
 }
 
 // Train implements nn.Executor.
@@ -139,6 +147,9 @@ func (e *Executor) Train(ctx context.Context, lesson *nn.Lesson) (total float64,
 	batch := min(lesson.Batch, lesson.Count, e.maxBatch())
 	if batch == 0 {
 		return 0, ctx.Err()
+	}
+	if err := e.prepare(&e.stepping, e.training); err != nil {
+		return 0, err
 	}
 	steps, together := (lesson.Count+batch-1)/batch, max(runValues/(batch*e.Input.Size()), 1)
 	for step := 0; step < steps; step += together {
@@ -164,8 +175,12 @@ func (e *Executor) take(ctx context.Context, lesson *nn.Lesson, from, to, steps 
 		bounds.Integers = append(bounds.Integers, int64(first-start), int64(end-start))
 		constants.Floats = append(constants.Floats, constantsOf(lesson, e.steps+step-from+1, first, end)...)
 	}
-	results, err := e.run(ctx, &e.stepping, e.training, vector(e.state[0]), vector(e.state[1]), vector(e.state[2]),
-		e.feed(lesson.Feed, start, stop, stop-start), ort.Floats(lesson.Targets.Values[start*e.Classes():], stop-start, e.Classes()), bounds, constants)
+	batch, err := e.feed(ctx, lesson, start, stop)
+	if err != nil {
+		return nil, err
+	}
+	targets := ort.Floats(lesson.Targets.Values[start*e.Classes():], stop-start, e.Classes())
+	results, err := e.stepping.Run(ctx, vector(e.state[0]), vector(e.state[1]), vector(e.state[2]), batch, targets, bounds, constants)
 	if err != nil {
 		return nil, err
 	}
@@ -181,10 +196,17 @@ func (e *Executor) calibrate(ctx context.Context, lesson *nn.Lesson, steps int) 
 	if len(e.measured) == 0 {
 		return nil
 	}
+	if err := e.prepare(&e.calibrating, e.calibration); err != nil {
+		return err
+	}
 	batches, mean := lesson.Calibration(steps), make([]float32, len(e.statistics))
 	for _, step := range batches {
 		first, end := lesson.Span(step, steps)
-		results, err := e.run(ctx, &e.calibrating, e.calibration, vector(e.state[0]), e.feed(lesson.Feed, first, end, end-first))
+		batch, err := e.feed(ctx, lesson, first, end)
+		if err != nil {
+			return err
+		}
+		results, err := e.calibrating.Run(ctx, vector(e.state[0]), batch)
 		if err != nil {
 			return err
 		}
