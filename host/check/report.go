@@ -29,7 +29,8 @@ type Counts struct {
 	Labelled int           `json:"labelled_items"`
 	Targets  []TargetCount `json:"targets"` // among the training rows, commonest first
 	Empty    int           `json:"empty_cells"`
-	// Unexplained counts the training rows that no labelling explains. It is nil if errors kept that from being asked.
+	// Unexplained counts the training rows that no labelling explains. It is nil if errors,
+	// or slow reasoning, kept that from being asked.
 	Unexplained *int `json:"unexplained_rows,omitempty"`
 }
 
@@ -87,12 +88,20 @@ func (r *Report) summary() string {
 	return strings.Join(parts, ", ") + "."
 }
 
+// shortened keeps a target of hundreds of atoms to a line.
+func shortened(target string) string {
+	if start := fmt.Sprintf("%.100s", target); start != target {
+		return start + "..."
+	}
+	return target
+}
+
 func (c *Counts) lines() []string {
 	lines := []string{fmt.Sprintf("%s, %s, %s", quantity(c.Train, "training row"), quantity(c.Test, "test row"), quantity(c.Labelled, "labelled item"))}
 	rest := 0
 	for i, target := range c.Targets {
 		if i < targetsShown {
-			lines = append(lines, fmt.Sprintf("%8d  %s", target.Rows, target.Target))
+			lines = append(lines, fmt.Sprintf("%8d  %s", target.Rows, shortened(target.Target)))
 		} else {
 			rest += target.Rows
 		}

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -118,10 +119,14 @@ func (c *checker) countUnexplained(ctx context.Context, abducer sdk.Abducer, cou
 			request.Examples = append(request.Examples, sdk.Example{Shape: example.Shape, Observed: example.Observed})
 		}
 	}
+	if slow, err := c.isSlow(ctx, abducer, request.Examples); slow || err != nil {
+		return err
+	}
 	response, err := abducer.Abduce(ctx, request)
 	if err != nil {
 		return err
 	}
+	c.passOn(response.Notes)
 	var unexplained []task.Example
 	for _, example := range c.problem.Train {
 		if response.Results[asked[question{example.Shape, example.Observed}]].Outcome == sdk.Infeasible {
@@ -131,6 +136,29 @@ func (c *checker) countUnexplained(ctx context.Context, abducer sdk.Abducer, cou
 	counts.Unexplained = new(len(unexplained))
 	c.reportUnexplained(unexplained)
 	return nil
+}
+
+// isSlow asks about the largest example alone, so that a slow rule is named without the wait for all.
+func (c *checker) isSlow(ctx context.Context, abducer sdk.Abducer, examples []sdk.Example) (bool, error) {
+	if len(examples) == 0 {
+		return false, nil
+	}
+	largest := slices.MaxFunc(examples, func(a, b sdk.Example) int { return len(a.Shape.Slots) - len(b.Shape.Slots) })
+	response, err := abducer.Abduce(ctx, &sdk.AbduceRequest{Knowledge: c.knowledge, Examples: []sdk.Example{largest}})
+	if err != nil {
+		return false, err
+	}
+	c.passOn(response.Notes)
+	return len(response.Notes) > 0, nil
+}
+
+// passOn makes warnings of the reasoner's notes.
+func (c *checker) passOn(notes []string) {
+	for _, note := range notes {
+		for _, finding := range task.FindingsOf(errors.New(note)) {
+			c.warnings.Addf(cmp.Or(finding.Position, c.task.Spec.Position("knowledge")), "%s", finding.Message)
+		}
+	}
 }
 
 func (c *checker) reportUnexplained(rows []task.Example) {

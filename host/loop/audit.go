@@ -21,12 +21,13 @@ const (
 func (l *learner) audit(ctx context.Context) error {
 	counted := newCensus(&l.state.Knowledge)
 	for examples := range slices.Chunk(l.data.all, auditChunk) {
-		unexplained, evidence, err := l.unexplainedAmong(ctx, examples)
+		unexplained, fitted, err := l.unexplainedAmong(ctx, examples)
 		if err != nil {
 			return err
 		}
 		l.state.Unexplained = append(l.state.Unexplained, unexplained...)
-		counted.add(evidence)
+		l.state.Approximated += fitted.approximated()
+		counted.add(fitted.evidence)
 	}
 	for c, concept := range l.state.Knowledge.Concepts {
 		for class := len(concept.Classes) - concept.Found; class < len(concept.Classes); class++ {
@@ -37,20 +38,30 @@ func (l *learner) audit(ctx context.Context) error {
 	return l.warnOfStall(ctx)
 }
 
-func (l *learner) unexplainedAmong(ctx context.Context, examples []task.Example) (origins []string, evidence []sdk.Evidence, err error) {
-	if evidence, err = l.perceive(ctx, examples); err != nil {
-		return nil, nil, err
-	}
-	fitted, err := l.abduce(ctx, &l.state.Knowledge, evidence, false)
+func (l *learner) unexplainedAmong(ctx context.Context, examples []task.Example) (origins []string, fitted fit, err error) {
+	evidence, err := l.perceive(ctx, examples)
 	if err != nil {
-		return nil, nil, err
+		return nil, fitted, err
+	}
+	if fitted, err = l.abduce(ctx, &l.state.Knowledge, evidence, false); err != nil {
+		return nil, fitted, err
 	}
 	for i, example := range examples {
 		if !fitted.explains(i) {
 			origins = append(origins, example.Origin)
 		}
 	}
-	return origins, evidence, nil
+	return origins, fitted, nil
+}
+
+// approximated counts the results that are not exact.
+func (f fit) approximated() (count int) {
+	for _, result := range f.results {
+		if result.Outcome == sdk.Feasible || result.Outcome == sdk.Unknown {
+			count++
+		}
+	}
+	return count
 }
 
 // setAsideUnexplained takes a last look at the held-out examples. A network can learn by heart

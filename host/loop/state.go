@@ -65,6 +65,8 @@ type State struct {
 	Warnings    []string           `json:"warnings,omitempty"`
 	History     []Round            `json:"history"`
 	Seconds     map[string]float64 `json:"seconds"` // by step
+
+	Approximated int `json:"approximated,omitempty"` // training examples whose last abduction was not exact
 }
 
 // A Theory is the logic's side of what has been learned.

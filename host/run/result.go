@@ -40,7 +40,8 @@ type Result struct {
 	Versions map[string]string  `json:"versions"` // of abl and of each plugin
 	Seconds  map[string]float64 `json:"seconds"`  // by step
 
-	Unexplained []string `json:"unexplained"` // the training examples that the result does not explain, as file:line
+	Unexplained  []string `json:"unexplained"`  // the training examples that the result does not explain, as file:line
+	Approximated int      `json:"approximated"` // the training examples for which abduction is not exact
 }
 
 // An Inheritance is what a run took over from an earlier one.
@@ -68,7 +69,8 @@ func (s *sitting) result(state *loop.State, scores *score.Report, remembered int
 		Supervision: supervisionOf(s.task.Problem), Shortcuts: s.report.Shortcuts,
 		LearnedRules: orEmpty(state.Rules), NewConcepts: concepts, Conflicts: orEmpty(state.Conflicts),
 		Induction: state.Induction, Noise: state.Noise, Warnings: []string{}, Unexplained: orEmpty(state.Unexplained),
-		Task: s.manifest.Task, Seed: s.request.Seed, Threads: s.host.threads(),
+		Approximated: state.Approximated,
+		Task:         s.manifest.Task, Seed: s.request.Seed, Threads: s.host.threads(),
 		Settings: settingsUsed(s.task, s.backends.plugins),
 		Versions: map[string]string{"abl": sdk.Version}, Seconds: maps.Clone(s.seconds),
 	}

@@ -41,6 +41,9 @@ func summarise(result *run.Result, folder string) string {
 	p.conflicts(result.Conflicts)
 	p.agreement(result.Reference)
 	p.names(result.NewConcepts, folder)
+	if result.Approximated > 0 {
+		p.paragraphf("Training examples for which reasoning was approximate: %d", result.Approximated)
+	}
 	if count := len(result.Unexplained); count > 0 {
 		p.paragraphf("Training examples that the result does not explain: %d", count)
 		p.linef("  %s", strings.Join(result.Unexplained[:min(count, mostShown)], "\n  "))
