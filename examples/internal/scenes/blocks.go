@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// Two blocks touch when less than contact lies between them. Those that do not are at least
-// clearance apart, so that the picture shows it.
+// Blocks that touch overlap a little, and others are some way apart, so that the picture shows
+// which it is. A corner that just meets a curve would leave only a dim pixel.
 const (
-	contact   = 0.1
+	contact   = -0.75
 	clearance = 1.5
 )
 
@@ -39,7 +39,7 @@ func Arch(random *rand.Rand, positive bool) Scene {
 		} else {
 			between := d.between(clearance, span-widthA)
 			if touching {
-				between = d.between(-2.5, 0)
+				between = d.between(-3, contact)
 			}
 			b.raise(left, x, widthA, idleA)
 			b.raise(right, x+(widthA+widthB)/2+between, widthB, idleB)
@@ -101,10 +101,10 @@ func (b *building) raise(f *form, x, width float64, idle bool) {
 		if left < contact {
 			break
 		}
-		height = min(height+left, b.ground)
+		height = min(height+left+1, b.ground)
 	}
 	if idle && gap(standing(height), b.top) < clearance {
-		height -= b.between(2, 4)
+		height -= b.between(3, 5)
 	}
 	b.pillars = append(b.pillars, standing(height))
 }
@@ -114,7 +114,7 @@ func (b *building) survey() (scene Scene, ok bool) {
 	scene.shapes, ok = b.place(append(b.pillars, b.top)...)
 	touch := func(one, other shape) bool {
 		apart := gap(one, other)
-		ok = ok && (apart < contact || apart >= clearance)
+		ok = ok && (apart > 2*contact && apart < contact || apart >= clearance)
 		return apart < contact
 	}
 	supports := func(pillar shape) bool {
