@@ -119,7 +119,11 @@ func (f *Finished) checkReuse(knowledge *sdk.Knowledge, input *task.Input) error
 }
 
 func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Input) (*Predictions, error) {
-	answers, err := learned.Answer(ctx, input.Examples)
+	perceived, err := learned.Perceive(ctx, input.Examples)
+	if err != nil {
+		return nil, err
+	}
+	answers, err := learned.Conclude(ctx, perceived)
 	if err != nil {
 		return nil, err
 	}
@@ -132,5 +136,5 @@ func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Inp
 	for _, finding := range impossible.Findings() {
 		h.log().Warn(finding.String())
 	}
-	return &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Examples: input.Examples, Answers: answers, Named: input.Bags}, nil
+	return &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Examples: input.Examples, Perceived: perceived, Answers: answers, Named: input.Bags}, nil
 }

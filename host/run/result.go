@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/abl/host/loop"
 	"example.com/abl/host/refine"
@@ -36,9 +37,10 @@ type Result struct {
 	Task     Origin             `json:"task"`
 	Seed     uint64             `json:"seed"`
 	Threads  int                `json:"threads"`
-	Settings map[string]any     `json:"settings"` // with the defaults of the loop and of each backend that ran
-	Versions map[string]string  `json:"versions"` // of abl and of each plugin
-	Seconds  map[string]float64 `json:"seconds"`  // by step
+	Device   string             `json:"device,omitempty"` // where perception really ran; several, with commas between, if its kinds differ
+	Settings map[string]any     `json:"settings"`         // with the defaults of the loop and of each backend that ran
+	Versions map[string]string  `json:"versions"`         // of abl and of each plugin
+	Seconds  map[string]float64 `json:"seconds"`          // by step
 
 	Unexplained  []string `json:"unexplained"`  // the training examples that the result does not explain, as file:line
 	Approximated int      `json:"approximated"` // the training examples for which abduction is not exact
@@ -70,7 +72,7 @@ func (s *sitting) result(state *loop.State, scores *score.Report, remembered int
 		LearnedRules: orEmpty(state.Rules), NewConcepts: concepts, Conflicts: orEmpty(state.Conflicts),
 		Induction: state.Induction, Noise: state.Noise, Warnings: []string{}, Unexplained: orEmpty(state.Unexplained),
 		Approximated: state.Approximated,
-		Task:         s.manifest.Task, Seed: s.request.Seed, Threads: s.host.threads(),
+		Task:         s.manifest.Task, Seed: s.request.Seed, Threads: s.host.threads(), Device: devicesUsed(s.backends.plugins),
 		Settings: settingsUsed(s.task, s.backends.plugins),
 		Versions: map[string]string{"abl": sdk.Version}, Seconds: maps.Clone(s.seconds),
 	}
@@ -87,12 +89,26 @@ func (s *sitting) result(state *loop.State, scores *score.Report, remembered int
 	}
 	for _, plugin := range s.backends.plugins {
 		result.Versions[plugin.Name] = plugin.Description.Version
+		if runtime := plugin.Description.Runtime; runtime != "" {
+			result.Versions[plugin.Name+".runtime"] = runtime
+		}
 	}
 	maps.Copy(result.Seconds, state.Seconds)
 	for step, seconds := range result.Seconds {
 		result.Seconds[step] = milliseconds(seconds)
 	}
 	return result, nil
+}
+
+// devicesUsed leaves out a backend that does not say.
+func devicesUsed(plugins supervisor.Plugins) string {
+	var devices []string
+	for _, plugin := range plugins {
+		if device := plugin.Description.Device; device != "" && !slices.Contains(devices, device) {
+			devices = append(devices, device)
+		}
+	}
+	return strings.Join(devices, ",")
 }
 
 // milliseconds rounds a number of seconds.

@@ -14,11 +14,12 @@ import (
 
 // Predictions are a run's answers to a table of examples.
 type Predictions struct {
-	Concepts []sdk.Concept
-	Slots    []sdk.Slot // the table's columns
-	Examples []task.Example
-	Answers  []model.Answer // for each example
-	Named    bool           // a first column, id, says which example a row is
+	Concepts  []sdk.Concept
+	Slots     []sdk.Slot // the table's columns
+	Examples  []task.Example
+	Perceived []sdk.Example  // for each example
+	Answers   []model.Answer // for each example
+	Named     bool           // a first column, id, says which example a row is
 }
 
 // WriteCSV writes a row for each example, with the columns SLOT.CONCEPT and target.
@@ -59,14 +60,21 @@ func (p *Predictions) WriteCSV(w io.Writer) error {
 func classCells(concepts []sdk.Concept) [][]string {
 	cells := make([][]string, len(concepts))
 	for i, concept := range concepts {
-		for _, class := range concept.Classes {
-			cells[i] = append(cells[i], classCell(task.ClassName(class)))
-		}
-		if len(concept.Classes) == 0 {
-			cells[i] = []string{"false", "true"}
+		for _, name := range classNames(concept) {
+			cells[i] = append(cells[i], classCell(name))
 		}
 	}
 	return cells
+}
+
+func classNames(concept sdk.Concept) (names []string) {
+	if len(concept.Classes) == 0 {
+		return []string{"false", "true"}
+	}
+	for _, class := range concept.Classes {
+		names = append(names, task.ClassName(class))
+	}
+	return names
 }
 
 // formula matches what a spreadsheet would evaluate, and harmless the part of that which can call

@@ -52,6 +52,7 @@ func (*perceiver) Describe(context.Context) (*sdk.Description, error) {
 		Summary:      "Convolutional and dense networks, trained on the processor",
 		Options:      sdk.OptionsOf(defaults),
 		Capabilities: []sdk.Capability{sdk.Embeds, sdk.Grows, sdk.Exports},
+		Device:       "cpu",
 	}, nil
 }
 

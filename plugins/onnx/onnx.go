@@ -55,7 +55,7 @@ func (b *Backend) Describe(ctx context.Context) (*sdk.Description, error) {
 	d.Name, d.Summary = "onnx", "nn's networks on a GPU, or a model of your own, on ONNX Runtime"
 	d.Options = slices.Concat(sdk.OptionsOf(defaults), sdk.OptionsOf(pretrained.Defaults), d.Options)
 	d.Capabilities = append(d.Capabilities, sdk.EmbedsText)
-	if b.runtime != nil {
+	if d.Device = ""; b.runtime != nil {
 		d.Device, d.Runtime = b.runtime.Device.String(), b.runtime.Library.String()
 	}
 	return d, nil
@@ -98,7 +98,7 @@ func (b *Backend) Create(ctx context.Context, req *sdk.CreateRequest) error {
 	}
 	b.announce.Do(func() {
 		if b.runtime.NoGPU != nil {
-			b.log.Warn("running on the processor: " + b.runtime.NoGPU.Error() + ". With device: cpu this is not said.")
+			b.log.Warn("no GPU can be used, so the device is cpu: " + b.runtime.NoGPU.Error())
 		}
 	})
 	chosen := b.backbone

@@ -41,6 +41,18 @@ func Read(path string) (*Model, error) {
 	return m, nil
 }
 
+// ReadExported reads what an sdk.Exporter wrote, and checks that it has the ends that it promised.
+func ReadExported(path string) (*Model, error) {
+	m, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if inputs := Inputs(m); len(inputs) != 1 || len(inputs[0].Shape) < 2 || len(Outputs(m)) != 1 {
+		return nil, errors.New("the plugin's export does not have one input, a batch of items, and one output")
+	}
+	return m, nil
+}
+
 // readPart reads so many bytes of a file, or with Any the rest of it.
 func readPart(path string, offset, length, most int64) ([]byte, error) {
 	info, err := os.Stat(path)

@@ -24,11 +24,12 @@ const (
 	broken  = "broken"
 )
 
-// A diagnosis is how one learner did on the probe.
+// A diagnosis is how one learner, or the ONNX backend, did on its probe.
 type diagnosis struct {
 	Name    string  `json:"name"`
 	Status  string  `json:"status"`
 	Solver  string  `json:"solver,omitempty"`
+	Device  string  `json:"device,omitempty"`
 	Seconds float64 `json:"seconds"`
 	Problem string  `json:"problem,omitempty"` // with what to do about it
 }
@@ -36,17 +37,17 @@ type diagnosis struct {
 func (a *app) doctorCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use:   "doctor [LEARNER]...",
-		Short: "Try each rule learner on a small task, and say how to get those that are missing",
-		Long: "Try each rule learner on a small task, and say how to get those that are missing.\n" +
+		Use:   "doctor [LEARNER | onnx | cuda]...",
+		Short: "Try each rule learner, ONNX Runtime and the GPU, and say how to get what is missing",
+		Long: "Try each rule learner, ONNX Runtime and the GPU, and say how to get what is missing.\n" +
 			"The status is 1 if one is broken, or if one that you name is missing.",
 		RunE: func(command *cobra.Command, named []string) error {
 			ctx, names := command.Context(), named
 			if len(names) == 0 {
-				names = a.host.Plugins.Able(ctx, sdk.Induction, []sdk.Capability{sdk.Symbolic})
+				names = append(a.host.Plugins.Able(ctx, sdk.Induction, []sdk.Capability{sdk.Symbolic}), runtimeProbes...)
 			}
 			for _, name := range names {
-				if _, err := a.host.Plugins.Find(name); err != nil {
+				if _, err := a.host.Plugins.Find(name); err != nil && !slices.Contains(runtimeProbes, name) {
 					return err
 				}
 			}
@@ -76,9 +77,18 @@ func (a *app) diagnoseAll(ctx context.Context, names []string) []diagnosis {
 }
 
 func (a *app) diagnose(ctx context.Context, name string) diagnosis {
-	began := time.Now()
+	began, examine := time.Now(), a.diagnoseLearner
+	if slices.Contains(runtimeProbes, name) {
+		examine = a.diagnoseRuntime
+	}
+	d := examine(ctx, name)
+	d.Name, d.Seconds = name, time.Since(began).Round(time.Millisecond).Seconds()
+	return d
+}
+
+func (a *app) diagnoseLearner(ctx context.Context, name string) diagnosis {
 	response, err := a.probe(ctx, name)
-	d := diagnosis{Name: name, Status: healthy, Seconds: time.Since(began).Round(time.Millisecond).Seconds()}
+	d := diagnosis{Status: healthy}
 	if err == nil {
 		d.Solver, err = response.Solver, ilp.CheckProbe(response)
 	}
@@ -110,7 +120,9 @@ func printDiagnoses(diagnoses []diagnosis, asJSON bool) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, d := range diagnoses {
 		detail := strings.ReplaceAll(d.Problem, "\n", "\n\t\t")
-		if d.Status == healthy {
+		if d.Device != "" {
+			detail = fmt.Sprintf("%s computes on %s", d.Solver, d.Device)
+		} else if d.Status == healthy {
 			detail = strings.TrimSpace(fmt.Sprintf("%s solved the task in %.1f s", d.Solver, d.Seconds))
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\n", d.Name, d.Status, detail)

@@ -10,6 +10,7 @@ import (
 
 func (a *app) predictCommand() *cobra.Command {
 	var query run.Query
+	var probabilities bool
 	command := &cobra.Command{
 		Use:   "predict RUN --items PATH [--table FILE]",
 		Short: "Answer a table of examples with a finished run, as CSV",
@@ -20,6 +21,9 @@ func (a *app) predictCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if probabilities {
+				return predictions.WriteProbabilities(os.Stdout)
+			}
 			return predictions.WriteCSV(os.Stdout)
 		},
 	}
@@ -28,6 +32,7 @@ func (a *app) predictCommand() *cobra.Command {
 	flags.StringVar(&query.Table, "table", "", "the `file` of examples, which needs no target; bags need no table")
 	flags.StringArrayVar(&query.Knowledge, "knowledge", nil, "a `file` of rules to use in place of the run's; may be repeated")
 	flags.StringSliceVar(&query.Targets, "targets", nil, "the predicates to show in place of the run's, as `NAME/ARITY`,...")
+	flags.BoolVar(&probabilities, "probabilities", false, "print what perception believes of each item, in place of the answers")
 	a.hostFlags(command)
 	cobra.CheckErr(command.MarkFlagRequired("items"))
 	return command

@@ -4,6 +4,7 @@ package ort
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -82,7 +83,7 @@ func parseDevice(name string) (device Device, optional bool, err error) {
 // explainNoGPU turns the library's account, which names its own source files, into advice.
 func (r *Runtime) explainNoGPU(cause error) error {
 	if !r.hasCUDA() {
-		return fmt.Errorf("%s is built for the processor only; for a GPU, install the Python package onnxruntime-gpu or conda-forge's CUDA build of onnxruntime-cpp", r.Path)
+		return errors.New("this ONNX Runtime is built without CUDA; for a GPU, install onnxruntime-gpu from pip, or conda-forge's CUDA build of onnxruntime-cpp")
 	}
 	return fmt.Errorf("CUDA did not start; check the driver, and that CUDA's and cuDNN's libraries can be found: %w", cause)
 }
