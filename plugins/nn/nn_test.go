@@ -55,6 +55,16 @@ func TestNormalisedPresetsLearnInAShortCycle(t *testing.T) {
 	}
 }
 
+func TestALastStretchOfOneItemKeepsTheStatistics(t *testing.T) {
+	d := stripes(t, items.Shape{Channels: 1, Height: 9, Width: 14}, 60, 3)
+	p := d.create(t, 1, map[string]any{"network": "scene"})
+	train(t, p, d.lesson(0, 600, 601))
+	train(t, p, d.lesson(600, 1, 601))
+	if got := d.accuracy(t, p); got < 0.95 {
+		t.Errorf("the accuracy is %.2f", got)
+	}
+}
+
 // parity has vectors whose class says if two features of very different scales agree in sign.
 func parity(tb testing.TB, count int, seed uint64) *dataset {
 	tb.Helper()

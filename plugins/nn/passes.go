@@ -54,7 +54,7 @@ func (p *perceiver) lesson(req *sdk.TrainRequest, file *items.File) *engine.Less
 	total := float64(max(req.Cycle.Total, req.Cycle.Done+len(req.Rows)))
 	progress := func(i int) float64 { return float64(req.Cycle.Done+i) / total }
 	return &engine.Lesson{
-		Count: len(req.Rows), Batch: p.options.batch(req.Cycle), Decay: p.options.Decay, Targets: req.Targets,
+		Count: len(req.Rows), Done: req.Cycle.Done, Batch: p.options.batch(req.Cycle), Decay: p.options.Decay, Targets: req.Targets,
 		Rate: func(first, end int) float64 { return p.options.rate((progress(first) + progress(end)) / 2) },
 		Feed: func(worker, i int, into engine.Input) {
 			// Each item has its own generator, so it does not matter which worker draws.

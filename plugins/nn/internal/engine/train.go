@@ -12,6 +12,7 @@ import (
 // A Lesson is a pass of training over some items.
 type Lesson struct {
 	Count int
+	Done  int // items of the cycle before these
 	Batch int // the most items in a step
 	Feed  Feeder
 	// Judge returns the i-th item's loss, and writes its gradient. Many workers call it at once.
@@ -28,12 +29,21 @@ func (l *Lesson) Span(step, steps int) (first, end int) {
 	return step * l.Count / steps, (step + 1) * l.Count / steps
 }
 
+const enough = 64 // items to measure statistics on
+
+// Renewal is the share of the stored statistics that the lesson's replace: all of them, unless it
+// is a few items at the end of many, which would say less than what is stored.
+func (l *Lesson) Renewal() float32 {
+	const recent = 8 // about the last eighth of the work so far was done with weights much like the present ones
+	return min(float32(l.Count)/float32(min(l.Count+l.Done/recent, enough)), 1)
+}
+
 // Calibration lists the steps whose batches' statistics are averaged for prediction, once the
 // lesson is over. A moving average would lag behind the weights, and after a few steps would still
 // hold its starting values.
 func (l *Lesson) Calibration(steps int) []int {
-	const fewest, most, oneIn = 64, 1024, 16 // items
-	chosen := make([]int, min(ceilDiv(min(max(l.Count/oneIn, fewest), most)*steps, l.Count), steps))
+	const most, oneIn = 1024, 16 // items
+	chosen := make([]int, min(ceilDiv(min(max(l.Count/oneIn, enough), most)*steps, l.Count), steps))
 	for i := range chosen {
 		chosen[i] = steps - 1 - i*steps/len(chosen)
 	}
@@ -111,6 +121,7 @@ func (e *Engine) calibrate(ctx context.Context, helpers crew, lesson *Lesson, st
 	means := make([]statistics, len(e.norms))
 	for i, n := range e.norms {
 		means[i] = newStatistics(len(n.batch.mean))
+		means[i].add(n.stored, 1-lesson.Renewal())
 	}
 	for _, step := range batches {
 		if err := ctx.Err(); err != nil {
@@ -120,7 +131,7 @@ func (e *Engine) calibrate(ctx context.Context, helpers crew, lesson *Lesson, st
 			return ErrDiverged
 		}
 		for i, n := range e.norms {
-			means[i].add(n.batch, 1/float32(len(batches)))
+			means[i].add(n.batch, lesson.Renewal()/float32(len(batches)))
 		}
 	}
 	for i, n := range e.norms {

@@ -200,6 +200,9 @@ func (e *Executor) calibrate(ctx context.Context, lesson *nn.Lesson, steps int) 
 		return err
 	}
 	batches, mean := lesson.Calibration(steps), make([]float32, len(e.statistics))
+	for i, value := range e.statistics {
+		mean[i] = value * (1 - lesson.Renewal())
+	}
 	for _, step := range batches {
 		first, end := lesson.Span(step, steps)
 		batch, err := e.feed(ctx, lesson, first, end)
@@ -211,7 +214,7 @@ func (e *Executor) calibrate(ctx context.Context, lesson *nn.Lesson, steps int) 
 			return err
 		}
 		for i, value := range results[0].Floats {
-			mean[i] += value / float32(len(batches))
+			mean[i] += value * lesson.Renewal() / float32(len(batches))
 		}
 	}
 	if slices.ContainsFunc(mean, mapped.NotFinite) {
