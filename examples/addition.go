@@ -1,6 +1,8 @@
 package examples
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strconv"
@@ -16,6 +18,7 @@ var addition = &recipe{
 	own: []Setting{
 		{"digits", "1", "how many digits each number has"},
 		{"operation", "add", "add or subtract"},
+		{"rule", "given", "given, or learned too; learned is for adding single digits"},
 		{"regroupings", "auto", "how many times the test table uses each image; auto is digits, up to 40"},
 	},
 	drawnDefaults: map[string]string{"examples": "10000"},
@@ -24,34 +27,41 @@ var addition = &recipe{
 
 // An arithmetic is a variant of addition.
 type arithmetic struct {
-	Digits   int
-	Subtract bool
+	Digits            int
+	Subtract, Learned bool
 }
 
 func varyArithmetic(r *recipe, chosen *settings) error {
-	const longest, mostRegroupings, usualRegroupings = 2000, 200, 40
-	length, err := chosen.wholeNumber("digits", 1, longest)
+	const mostRegroupings, usualRegroupings = 200, 40
+	a, err := arithmeticOf(chosen)
 	if err != nil {
 		return err
 	}
-	operation, err := choose("operation", chosen.spelt["operation"], []string{"add", "subtract"})
-	if err != nil {
-		return err
-	}
-	groupings := min(length, usualRegroupings)
+	groupings := min(a.Digits, usualRegroupings)
 	if chosen.spelt["regroupings"] != "auto" {
 		groupings, err = chosen.wholeNumber("regroupings", 1, mostRegroupings)
 	}
 	if chosen.given["examples"] == "" {
-		chosen.examples.count /= length // as many images at any length
+		chosen.examples.count /= a.Digits // as many images at any length
 	}
-	a := arithmetic{Digits: length, Subtract: operation == 1}
-	r.variant, r.invent, r.imagesEach, r.regroupings = a, a.invent, 2*length, groupings-1
-	r.targets, r.exclusive = a.predicate()+"/1", true
-	if length > 1 {
+	r.variant, r.invent, r.imagesEach, r.regroupings = a, a.invent, 2*a.Digits, groupings-1
+	r.targets, r.exclusive, r.withoutBias = a.predicate()+"/1", true, !a.Learned
+	if a.Digits > 1 {
 		r.targets, r.exclusive, r.numbered = a.predicate()+"/2", false, true
 	}
 	return err
+}
+
+func arithmeticOf(chosen *settings) (arithmetic, error) {
+	const longest = 2000
+	length, lengthErr := chosen.wholeNumber("digits", 1, longest)
+	operation, operationErr := choose("operation", chosen.spelt["operation"], []string{"add", "subtract"})
+	rule, ruleErr := choose("rule", chosen.spelt["rule"], []string{"given", "learned"})
+	a := arithmetic{Digits: length, Subtract: operation == 1, Learned: rule == 1}
+	if a.Learned && (a.Digits > 1 || a.Subtract) {
+		return a, errors.New("rule=learned is for adding single digits: leave out digits and operation")
+	}
+	return a, cmp.Or(lengthErr, operationErr, ruleErr)
 }
 
 func (a arithmetic) predicate() string {

@@ -1,6 +1,7 @@
 package examples
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -92,6 +93,9 @@ func (d *draft) loadImages(ctx context.Context, data string) (err error) {
 	if data == "" {
 		return d.drawImages(ctx)
 	}
+	if d.recipe.adopt != nil {
+		return d.recipe.adopt(d, data)
+	}
 	d.origin = "The images are copied from the IDX files that --data named."
 	if wantsDownload(data) {
 		if data, err = images.DownloadMNIST(ctx); err != nil {
@@ -100,20 +104,29 @@ func (d *draft) loadImages(ctx context.Context, data string) (err error) {
 		d.origin = "The images are MNIST (LeCun, Cortes and Burges, 1998)."
 		d.note("%s A copy is kept in %s.", d.origin, data)
 	}
-	d.images, err = images.Read(data)
-	return err
+	if d.images, err = images.Read(data); err != nil {
+		return err
+	}
+	for i := range d.images.Labels {
+		d.images.Labels[i] -= d.recipe.firstLabel // those below it wrap round to no class
+	}
+	return nil
 }
 
 func (d *draft) drawImages(ctx context.Context) (err error) {
 	const testExamples, mostTestImages = 1000, 10_000
-	d.origin = "The images are not handwriting, but digits drawn from fonts and distorted."
-	d.note("%s For MNIST, add --data mnist.", d.origin)
+	d.origin = "The images are not handwriting, but drawn from fonts and distorted."
+	if d.recipe.adopt == nil {
+		d.note("%s For MNIST, add --data mnist.", d.origin)
+	} else {
+		d.note("%s", d.origin)
+	}
 	classes := len(d.recipe.classes)
 	unlabelled := d.examples.count * d.recipe.imagesEach / classes
 	spare := 4*int(math.Sqrt(float64(unlabelled))) + 2 // for the classes that chance favours
 	training := unlabelled + spare + d.labelled.count/len(d.knownClasses())
 	testing := min(testExamples*d.recipe.imagesEach, mostTestImages) / classes
-	d.images, err = images.Draw(ctx, classes, training, testing, d.seed)
+	d.images, err = images.Draw(ctx, []rune(cmp.Or(d.recipe.glyphs, "0123456789"))[:classes], training, testing, d.seed)
 	return err
 }
 
@@ -133,12 +146,7 @@ func (d *draft) inventTables() error {
 		return mistake.Errorf("labelled=%s leaves the examples no image of %s; label fewer",
 			d.spelt["labelled"], d.recipe.classes[class])
 	}
-	if d.examples.all {
-		d.train = d.useUp(training)
-	} else {
-		d.train = d.invent(d.examples.count, training, d.byShare(training.random))
-	}
-	d.test = d.useUp(testing)
+	d.fillTables(training, testing)
 	d.regroupTest(testing.random)
 	if repeats := training.repeats(); repeats > 0 {
 		d.note("The training examples need more images than there are, so %d of their items are repeats.", repeats)
@@ -147,6 +155,27 @@ func (d *draft) inventTables() error {
 		return d.labelLeftovers(training, math.MaxInt)
 	}
 	return nil
+}
+
+func (d *draft) fillTables(training, testing *stock) {
+	switch {
+	case d.train != nil: // adopted
+		if d.train = shuffled(d.train, training.random); !d.examples.all {
+			d.train = d.train[:min(d.examples.count, len(d.train))]
+		}
+		for i := range d.train {
+			training.illustrate(&d.train[i])
+		}
+		for i := range d.test {
+			testing.illustrate(&d.test[i])
+		}
+		return
+	case d.examples.all:
+		d.train = d.useUp(training)
+	default:
+		d.train = d.invent(d.examples.count, training, d.byShare(training.random))
+	}
+	d.test = d.useUp(testing)
 }
 
 // regroupTest adds test examples of the same images, since few long examples give a noisy accuracy.
@@ -166,9 +195,7 @@ func (d *draft) invent(count int, from *stock, pick func() int) []example {
 	table := make([]example, count)
 	for i := range table {
 		table[i] = d.recipe.invent(from.random, pick)
-		for _, class := range table[i].classes {
-			table[i].images = append(table[i].images, from.deal(class))
-		}
+		from.illustrate(&table[i])
 	}
 	return table
 }

@@ -43,7 +43,7 @@ type generator interface {
 }
 
 var generators = []generator{
-	addition, lessThan, chess, multiplesOfThree, wardrobe,
+	addition, lessThan, chess, multiplesOfThree, wardrobe, median, hwf, sudoku,
 	arch, hammer, gd, bongard, animals{},
 }
 

@@ -18,6 +18,10 @@ import (
 // intended pairs a request with the rules that a run should learn.
 var intended = []struct{ line, hypothesis string }{
 	{"addition", ""},
+	{"addition rule=learned examples=100", "sum(S) :- digit(a,A), digit(b,B), plus(A,B,S)."},
+	{"median examples=50", ""},
+	{"sudoku examples=30", ""},
+	{"sudoku size=9 examples=6", ""},
 	{"addition operation=subtract examples=100", ""},
 	{"addition digits=7 examples=100 regroupings=2", ""},
 	{"addition digits=7 operation=subtract examples=100 regroupings=2", ""},
@@ -62,17 +66,20 @@ func TestProgramsGiveEveryTarget(t *testing.T) {
 			recipe = must(recipe.adapted(must(recipe.settle(req))))
 			rows := append(task.rows("train.csv"), task.rows("test.csv")...)
 			truly, found := classTerms(req)
-			if wrong := countWrong(t, recipe, task.text("answer.lp"), rows, truly); wrong > 0 {
+			named := func(classes []string) func(int) string {
+				return func(image int) string { return classes[labelOf(image)-int(recipe.firstLabel)] }
+			}
+			if wrong := countWrong(t, recipe, task.text("answer.lp"), rows, named(truly)); wrong > 0 {
 				t.Errorf("the reference gets %d rows wrong", wrong)
 			}
 			rules := task.text("rules.lp")
-			if c.hypothesis != "" && countWrong(t, recipe, rules, rows, found) == 0 {
+			if c.hypothesis != "" && countWrong(t, recipe, rules, rows, named(found)) == 0 {
 				t.Error("the rules leave nothing to learn")
 			}
 			if recipe.name == multiplesOfThree.name { // the new target wins its conflicts
 				rules = regexp.MustCompile(`(?m)^(even|odd) :-`).ReplaceAllString(rules, "$0 not mystery,")
 			}
-			if wrong := countWrong(t, recipe, rules+c.hypothesis, rows, found); wrong > 0 {
+			if wrong := countWrong(t, recipe, rules+c.hypothesis, rows, named(found)); wrong > 0 {
 				t.Errorf("the rules and the hypothesis get %d rows wrong", wrong)
 			}
 		})
@@ -151,19 +158,19 @@ func needClingo(t *testing.T) {
 }
 
 // countWrong has clingo find an answer for each row from its true classes.
-func countWrong(t *testing.T, recipe *recipe, rules string, rows []row, classes []string) (wrong int) {
+func countWrong(t *testing.T, recipe *recipe, rules string, rows []row, classOf func(image int) string) (wrong int) {
 	t.Helper()
 	together := len(rows)
 	if recipe.onBoard {
 		together = 10 // grounding joins the squares of every board with those of every other
 	}
 	for some := range slices.Chunk(rows, together) {
-		wrong += countWrongTogether(t, recipe, rules, some, classes)
+		wrong += countWrongTogether(t, recipe, rules, some, classOf)
 	}
 	return wrong
 }
 
-func countWrongTogether(t *testing.T, recipe *recipe, rules string, rows []row, classes []string) (wrong int) {
+func countWrongTogether(t *testing.T, recipe *recipe, rules string, rows []row, classOf func(image int) string) (wrong int) {
 	t.Helper()
 	var program strings.Builder
 	fmt.Fprintf(&program, "%s\n{ row(0..%d) } = 1. #show row/1.\n", rules, len(rows)-1)
@@ -173,7 +180,7 @@ func countWrongTogether(t *testing.T, recipe *recipe, rules string, rows []row, 
 	for i, row := range rows {
 		facts := strings.Fields(row.context)
 		for j, image := range row.images {
-			facts = append(facts, fmt.Sprintf("%s(%s,%s).", recipe.concept, row.slots[j], classes[labelOf(image)]))
+			facts = append(facts, fmt.Sprintf("%s(%s,%s).", recipe.concept, row.slots[j], classOf(image)), "item("+row.slots[j]+").")
 		}
 		for _, fact := range facts {
 			fmt.Fprintf(&program, "%s :- row(%d).\n", strings.TrimSuffix(fact, "."), i)

@@ -10,6 +10,14 @@ type recipe struct {
 	targets       string   // as task.yaml lists them
 	exclusive     bool
 	needsData     bool // its images cannot be drawn from fonts
+	withoutBias   bool // although its templates have one
+
+	// glyphs has a character for each class, to draw it by. Without any, the classes are drawn as digits from 0.
+	glyphs string
+	// firstLabel is the label, in IDX files, of the first class.
+	firstLabel byte
+	// adopt, if set, reads --data in place of IDX files. It sets the images, and the examples but for their images.
+	adopt func(d *draft, dir string) error
 
 	// defaults has a value for the settings examples and labelled, and for new if a class can be.
 	// drawnDefaults overrides it for images that are drawn from fonts.

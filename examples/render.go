@@ -70,7 +70,7 @@ func (d *draft) texts() []text {
 		{"answer.lp", folder + "/rules.lp.tmpl", program{Classes: d.recipe.classes, Answer: true, Variant: d.recipe.variant}},
 	}
 	_, err := fs.Stat(templates, folder+"/bias.las")
-	hasBias := err == nil
+	hasBias := err == nil && !d.recipe.withoutBias
 	if hasBias {
 		texts = append(texts, text{"bias.las", folder + "/bias.las", nil})
 	}

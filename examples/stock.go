@@ -30,6 +30,13 @@ func (s *stock) deal(class int) int {
 	return deck[(s.dealt[class]-1)%len(deck)]
 }
 
+// illustrate deals an image for each item of an example.
+func (s *stock) illustrate(e *example) {
+	for _, class := range e.classes {
+		e.images = append(e.images, s.deal(class))
+	}
+}
+
 // withdraw takes up to count fresh images out of the stock, as evenly from the classes as it can.
 func (s *stock) withdraw(classes []int, count int) []int {
 	var taken []int

@@ -11,24 +11,24 @@ import (
 // side is the height and width of a drawn image, in pixels.
 const side = 28
 
-// Draw makes images of the first few digits, so many of each for training and for testing,
+// Draw makes images of some symbols, so many of each for training and for testing,
 // by distorting fonts.
-func Draw(ctx context.Context, digits, training, testing int, seed uint64) (*Set, error) {
-	count := digits * (training + testing)
+func Draw(ctx context.Context, symbols []rune, training, testing int, seed uint64) (*Set, error) {
+	count := len(symbols) * (training + testing)
 	set := &Set{
-		Height: side, Width: side, Training: digits * training,
+		Height: side, Width: side, Training: len(symbols) * training,
 		Pixels: make([]byte, count*side*side), Labels: make([]byte, count),
 	}
 	var group errgroup.Group
-	for digit := range digits {
+	for class, symbol := range symbols {
 		group.Go(func() error {
-			glyphs, err := digitGlyphs(digit)
+			glyphs, err := glyphsOf(symbol)
 			if err != nil {
 				return err
 			}
-			random := rand.New(rand.NewPCG(seed, uint64(digit)))
-			for index := digit; index < count && ctx.Err() == nil; index += digits {
-				set.Labels[index] = byte(digit)
+			random := rand.New(rand.NewPCG(seed, uint64(class)))
+			for index := class; index < count && ctx.Err() == nil; index += len(symbols) {
+				set.Labels[index] = byte(class)
 				randomHand(random).write(set.Image(index), glyphs[random.IntN(len(glyphs))], random)
 			}
 			return ctx.Err()

@@ -28,8 +28,8 @@ const (
 // In that form a stroke is made thicker or thinner by a subtraction.
 type glyph [glyphSide][glyphSide]float32
 
-// digitGlyphs renders a digit in each font.
-func digitGlyphs(digit int) ([]*glyph, error) {
+// glyphsOf renders a symbol in each font.
+func glyphsOf(symbol rune) ([]*glyph, error) {
 	var glyphs []*glyph
 	for _, file := range fonts {
 		parsed, err := opentype.Parse(file)
@@ -40,7 +40,7 @@ func digitGlyphs(digit int) ([]*glyph, error) {
 		if err != nil {
 			return nil, err
 		}
-		glyphs = append(glyphs, distances(renderCentred(face, string(rune('0'+digit)))))
+		glyphs = append(glyphs, distances(renderCentred(face, string(symbol))))
 	}
 	return glyphs, nil
 }

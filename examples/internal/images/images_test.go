@@ -163,7 +163,7 @@ func TestDrift(t *testing.T) {
 
 // Drawn digits must be readable, yet vary too much for the nearest training image to be always right.
 func TestDrawnDigitsAreLearnableButVaried(t *testing.T) {
-	set, err := Draw(t.Context(), Classes, 50, 20, 1)
+	set, err := Draw(t.Context(), []rune("0123456789"), 50, 20, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
