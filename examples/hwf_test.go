@@ -45,7 +45,9 @@ func formulaData(t *testing.T, formulas ...string) string {
 
 func TestFormulasHavePrecedenceAndLowestTerms(t *testing.T) {
 	task := write(t, request(t, "hwf", formulaData(t, "7", "6/4", "1-2*3", "8/4/2-1", "1/9/9/9", "1/2+1/6", "2-3-4*5")))
-	task.checkTablesShareNoImage(t)
+	if slices.Max(task.items("train.csv")) >= slices.Min(task.items("test.csv")) {
+		t.Error("the training and test images are not apart")
+	}
 	var targets []string
 	for _, row := range task.rows("test.csv") {
 		targets = append(targets, row.target)

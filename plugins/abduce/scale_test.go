@@ -64,6 +64,17 @@ func TestLongProgramsStayExact(t *testing.T) {
 	}
 }
 
+// A join that began with the slots, not with the table of columns, would be cubic.
+func TestLongTablesGuideTheJoin(t *testing.T) {
+	const slots = 1600
+	backend, knowledge := newBackend(t, 1, nil), knowledgeOf(`column(P,800-P,1600-P) :- P = 0..799. c(0,0).
+		t(P,A+B+C) :- column(P,S,T), is(S,A), is(T,B), c(P,C). c(P+1,T/4) :- t(P,T). out((P,T\4)) :- t(P,T).`)
+	example, _ := perceived(t, backend, knowledge, shapeOf(slots, ""), rand.New(rand.NewPCG(1, 1)))
+	if result := explain(t, backend, knowledge, example)[0]; result.Outcome != sdk.Optimal || len(example.Observed.True) != slots/2 {
+		t.Errorf("the outcome is %q for %d atoms", result.Outcome, len(example.Observed.True))
+	}
+}
+
 func TestTinyLikelihoodsStayExact(t *testing.T) {
 	const slots = 3000
 	example := sdk.Example{Shape: shapeOf(slots, ""), Observed: observed()}

@@ -105,17 +105,22 @@ func rangeCost(interval logic.Interval) float64 {
 	return max(1, float64(high)-float64(low)+1)
 }
 
-// matchCost takes each column to divide the rows equally.
+// matchCost measures a relation that is settled, and otherwise takes each column to divide the rows equally.
 func (p *planner) matchCost(goal *analysis.Goal, bound analysis.Bound) float64 {
-	predicate, free := p.predicateOf(goal), 0
-	for _, arg := range goal.Atom.Args {
-		if !bound.Covers(arg) {
-			free++
+	predicate := p.predicateOf(goal)
+	var known []int
+	for column, arg := range goal.Atom.Args {
+		if bound.Covers(arg) {
+			known = append(known, column)
 		}
 	}
-	rows := float64(p.relations[predicate].rows.Len())
-	if p.program.dynamic[predicate] || p.recursion[predicate] {
-		rows += dynamicGuess
+	r := p.relations[predicate]
+	if !p.program.dynamic[predicate] && !p.recursion[predicate] {
+		return r.fanOut(known)
 	}
-	return math.Pow(max(1, rows), float64(free)/float64(len(goal.Atom.Args)))
+	isConcept := slices.ContainsFunc(p.program.concepts, func(c concept) bool { return c.predicate == predicate })
+	if isConcept && !slices.Contains(known, 0) { // any number of slots may have one class
+		known = nil
+	}
+	return math.Pow(float64(r.rows.Len())+dynamicGuess, 1-float64(len(known))/float64(len(goal.Atom.Args)))
 }

@@ -44,6 +44,17 @@ func (r *relation) indexOn(columns []int) int {
 	return len(r.indexes) - 1
 }
 
+// fanOut is the mean number of rows that agree on some columns. The relation must be complete.
+func (r *relation) fanOut(columns []int) float64 {
+	keys := int32(1)
+	if len(columns) > 0 {
+		x := &r.indexes[r.indexOn(columns)]
+		x.update(&r.rows)
+		keys = max(1, x.keys.Len())
+	}
+	return max(1, float64(r.rows.Len())/float64(keys))
+}
+
 // gateOf returns when the atom with these arguments holds.
 func (r *relation) gateOf(args []Term) circuit.Gate {
 	if row := r.rows.Find(args); row >= 0 {
