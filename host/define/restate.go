@@ -21,7 +21,7 @@ type restater struct {
 	rules       []logic.Rule
 	meanings    map[string]string // by the name that stands for each
 	subconcepts []task.Subconcept
-	helpers     []logic.Atom // the atoms of learned predicates that bodies call, in order of first use
+	helpers     []logic.Atom // the atoms of learned predicates that bodies call, and that have no rules yet
 	program     []string
 }
 
@@ -34,11 +34,12 @@ func restate(rules []logic.Rule, spec *task.DefineSpec) ([]task.Subconcept, []st
 	if err := r.derive(spec.Target, spec.Head); err != nil {
 		return nil, nil, err
 	}
-	for i := 0; i < len(r.helpers); i++ {
-		if i == mostHelpers {
+	for derived := 0; len(r.helpers) > 0; derived++ {
+		helper := r.helpers[0]
+		if r.helpers = r.helpers[1:]; derived == mostHelpers {
 			return nil, nil, fmt.Errorf("it calls over %d atoms of its own; keep the bias from recurring", mostHelpers)
 		}
-		if err := r.derive(logic.NewAtom(nameOf(alone(r.helpers[i])), whole), r.helpers[i]); err != nil {
+		if err := r.derive(logic.NewAtom(nameOf(alone(helper)), whole), helper); err != nil {
 			return nil, nil, err
 		}
 	}

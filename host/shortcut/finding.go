@@ -173,7 +173,7 @@ func (s *search) canCopyTarget() bool {
 		return false
 	}
 	solver := s.solverFor(straight, s.allowed(), mostSteps)
-	for a := 0; a < len(p.states); a++ {
+	for a := range p.states {
 		b, copied := len(p.states)-1-a, make(relabelling, len(p.states)) // for yes/no concepts, b is the opposite of a
 		for from, group := range solver.groups {
 			if copied[from] = b; group == solver.groups[a] {
