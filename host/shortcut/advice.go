@@ -92,7 +92,7 @@ func (s *search) itemsToLabel(wanted []int) (origins []string) {
 	var candidates []candidate
 	for _, example := range s.examples {
 		v := s.viewOf[example.Observed]
-		seen := v.outcome(sdk.Conclusion{Targets: cmp.Or(example.Observed, &sdk.Observation{}).True})
+		seen := v.observed(example)
 		for slot, item := range example.Items[:min(len(example.Items), mostItems)] {
 			candidates = append(candidates, candidate{item, chances[spot{example.Shape, v, seen, slot}]})
 		}

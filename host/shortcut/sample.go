@@ -25,27 +25,76 @@ type labelling struct {
 	want  outcome
 }
 
-// findWitnesses abduces a random explanation for some training rows. Random
-// labellings alone would miss a target that few of them have.
+// findWitnesses returns labellings that have the targets of some training rows between them.
+// Random ones are cheap, and only the targets that they seldom give need abduction.
 func (s *search) findWitnesses(ctx context.Context) ([]labelling, error) {
 	if s.witnesses != nil || len(s.examples) == 0 {
 		return s.witnesses, nil
 	}
-	rows, request := s.witnessRows(), &sdk.AbduceRequest{Knowledge: &s.problem.Knowledge, Best: 1}
+	rows := s.witnessRows()
+	cases := make([]sdk.Case, len(rows))
+	for i, row := range rows {
+		cases[i] = s.randomCase(row)
+	}
+	conclusions, err := s.deduce(ctx, cases)
+	if err != nil {
+		return nil, err
+	}
+	s.witnesses = []labelling{}
+	rare := rareTargets(rows, conclusions, s.viewOf)
+	err = s.abduceWitnesses(ctx, slices.DeleteFunc(slices.Clone(rows), func(row task.Example) bool { return !rare[row.Observed] }))
+	for i, row := range rows {
+		if !rare[row.Observed] {
+			s.witnesses = append(s.witnesses, s.labellingOf(row, cases[i].Labels))
+		}
+	}
+	return s.witnesses, err
+}
+
+// rareTargets marks those that the rows' random labellings give less than half as often as the rows have them.
+func rareTargets(rows []task.Example, random []sdk.Conclusion, viewOf map[*sdk.Observation]*view) map[*sdk.Observation]bool {
+	type target struct {
+		view    *view
+		outcome outcome
+	}
+	surplus, rare := map[target]int{}, map[*sdk.Observation]bool{}
+	for i, row := range rows {
+		v := viewOf[row.Observed]
+		surplus[target{v, v.outcome(random[i])}] += 2
+		surplus[target{v, v.observed(row)}]--
+	}
+	for _, row := range rows {
+		v := viewOf[row.Observed]
+		rare[row.Observed] = surplus[target{v, v.observed(row)}] < 0
+	}
+	return rare
+}
+
+func (s *search) randomCase(row task.Example) sdk.Case {
+	c := sdk.Case{Shape: row.Shape}
+	for _, item := range row.Items {
+		for _, width := range s.widths(item.Kind) {
+			c.Labels = append(c.Labels, s.random.Int32N(int32(width)))
+		}
+	}
+	return c
+}
+
+func (s *search) abduceWitnesses(ctx context.Context, rows []task.Example) error {
+	request := &sdk.AbduceRequest{Knowledge: &s.problem.Knowledge, Best: 1}
 	for _, row := range rows {
 		request.Examples = append(request.Examples, sdk.Example{Shape: row.Shape, Observed: row.Observed, Beliefs: s.randomBeliefs(row)})
 	}
 	response, err := s.abducer.Abduce(ctx, request)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.witnesses = []labelling{}
 	for i, result := range response.Results {
 		if len(result.Best) > 0 {
 			s.witnesses = append(s.witnesses, s.labellingOf(rows[i], result.Best[0].Labels))
 		}
 	}
-	return s.witnesses, nil
+	return nil
 }
 
 // witnessRows takes each target in turn, and a row of it at random.

@@ -131,6 +131,10 @@ func (v *view) outcome(conclusion sdk.Conclusion) outcome {
 	return number
 }
 
+func (v *view) observed(row task.Example) outcome {
+	return v.outcome(sdk.Conclusion{Targets: cmp.Or(row.Observed, &sdk.Observation{}).True})
+}
+
 // demand is the outcome that a relabelling must keep, or unobserved.
 func (v *view) demand(o outcome) outcome {
 	if o == violation || v.closed && int(o) >= len(v.rows) {

@@ -43,17 +43,6 @@ func (r *specReader) allow(n *node, known ...string) {
 	}
 }
 
-// unsupported refuses keys that have a meaning which this version lacks, and reports whether there were any.
-func (r *specReader) unsupported(n *node, feature string, keys ...string) (found bool) {
-	for _, key := range keys {
-		if child := n.get(key); child != nil {
-			r.Addf(child.position, "%s is not supported yet; remove the key %q", feature, key)
-			found = true
-		}
-	}
-	return found
-}
-
 func (r *specReader) require(parent *node, key, example string) *node {
 	child := parent.get(key)
 	if child == nil && parent != nil && parent.form == mappingForm {
