@@ -1,5 +1,5 @@
-// Package nn is the default perception backend: convolutional and dense networks, trained on
-// the processor with Adam and a one-cycle learning rate.
+// Package nn is the default perception backend: convolutional, residual and dense networks,
+// trained on the processor with Adam and a one-cycle learning rate.
 package nn
 
 import (

@@ -3,7 +3,7 @@ package main
 import "fmt"
 
 // products writes every tile of an extension, and the table of them.
-func (w *writer) products(e extension) {
+func (w *writer) products(e extension, write func(tile)) {
 	table := ""
 	for _, s := range e.strips {
 		table += fmt.Sprintf("{%d, []tile{", s.vectors*e.lanes)
@@ -11,7 +11,7 @@ func (w *writer) products(e extension) {
 			name := fmt.Sprintf("multiply%dx%d%s", rows, s.vectors*e.lanes, e.name)
 			table += fmt.Sprintf("{%d, %s},", rows, name)
 			w.function(name, "dst, start, a, b *float32, rows, depth *int32, tiles, steps, stride, startStride int",
-				tile{w, e, rows, s.vectors}.write)
+				func() { write(tile{w, e, rows, s.vectors}) })
 		}
 		table += "}},\n"
 	}

@@ -7,7 +7,7 @@ import "fmt"
 // moments keeps the sums for so many vectors of columns in registers.
 func (w *writer) moments(vectors int) {
 	y := avx2.register
-	w.function(fmt.Sprint("moments", vectors), "sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int", func() {
+	w.function(fmt.Sprint("moments", vectors), momentsParameters, func() {
 		w.load("sums", "R8", "products", "R9", "a", "SI", "b", "DI", "aPlaces", "R10", "bPlaces", "R11", "rows", "CX")
 		for i := range 2 * vectors {
 			w.op("VXORPS", y(i), y(i), y(i))
@@ -32,7 +32,7 @@ func (w *writer) moments(vectors int) {
 }
 
 func (w *writer) mix() {
-	w.function("mix", "dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int", func() {
+	w.function("mix", mixParameters, func() {
 		w.load("byA", "R11", "byB", "R12", "offset", "R13", "dstPlaces", "R14", "aPlaces", "R15", "bPlaces", "DX", "floor", "AX")
 		w.op("VBROADCASTSS", "(AX)", "Y7")
 		w.op("XORQ", "CX", "CX")

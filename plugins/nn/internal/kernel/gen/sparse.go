@@ -3,13 +3,13 @@ package main
 import "fmt"
 
 // sparse writes gather and scatter for each number of vectors, and the table of them.
-func (w *writer) sparse(e extension) {
+func (w *writer) sparse(e extension, gather, scatter func(piece)) {
 	const parameters = "filters, image *float32, vectors *int32, entries, first *entry, ends *int32, lists, room, stride int"
 	var gathers, scatters string
 	for vectors := 1; vectors*e.lanes <= len(pointers)*avx2.lanes; vectors++ {
 		suffix := fmt.Sprint(vectors, e.name)
-		w.function("gather"+suffix, parameters, piece{w, e, vectors}.gather)
-		w.function("scatter"+suffix, parameters, piece{w, e, vectors}.scatter)
+		w.function("gather"+suffix, parameters, func() { gather(piece{w, e, vectors}) })
+		w.function("scatter"+suffix, parameters, func() { scatter(piece{w, e, vectors}) })
 		gathers += "gather" + suffix + ","
 		scatters += "scatter" + suffix + ","
 	}

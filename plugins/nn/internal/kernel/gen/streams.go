@@ -2,6 +2,17 @@ package main
 
 // This file has the kernels that stream through memory, in AVX2 alone.
 
+// The parameters of the functions that both processors have.
+const (
+	poolParameters    = "dst, src, floor *float32, rows, winners, labels, places *int32, windows, cells, stride int"
+	gateParameters    = "values, gates *float32, n int"
+	adamParameters    = "weights, mean, square, gradients, floor *float32, step *AdamStep, n int"
+	mixParameters     = "dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int"
+	momentsParameters = "sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int"
+)
+
+var adamFields = []string{"Beta1", "Gain1", "Beta2", "Gain2", "Keep", "Rate", "Epsilon"}
+
 // Predicates of VCMPPS.
 const (
 	notEqual       = "$4"
@@ -32,7 +43,7 @@ func (w *writer) broadcast(parameter, structure string, fields ...string) map[st
 }
 
 func (w *writer) pool() {
-	w.function("pool", "dst, src, floor *float32, rows, winners, labels, places *int32, windows, cells, stride int", func() {
+	w.function("pool", poolParameters, func() {
 		w.load("dst", "DI", "src", "SI", "winners", "R8", "labels", "R9", "places", "R10", "cells", "R11", "stride", "R12", "windows", "R13", "rows", "R14", "floor", "AX")
 		w.op("VBROADCASTSS", "(AX)", "Y7")
 		w.repeat("window", "R13", func() {
@@ -72,7 +83,7 @@ func (w *writer) poolVector() {
 }
 
 func (w *writer) gate() {
-	w.function("gate", "values, gates *float32, n int", func() {
+	w.function("gate", gateParameters, func() {
 		w.load("values", "DI", "gates", "SI")
 		w.op("VXORPS", "Y0", "Y0", "Y0")
 		w.stream(func() {
@@ -115,8 +126,8 @@ func (w *writer) transpose() {
 
 func (w *writer) adam() {
 	const weights, mean, square = "(DI)(AX*4)", "(R8)(AX*4)", "(R9)(AX*4)"
-	w.function("adam", "weights, mean, square, gradients, floor *float32, step *AdamStep, n int", func() {
-		step := w.broadcast("step", "AdamStep", "Beta1", "Gain1", "Beta2", "Gain2", "Keep", "Rate", "Epsilon")
+	w.function("adam", adamParameters, func() {
+		step := w.broadcast("step", "AdamStep", adamFields...)
 		w.load("weights", "DI", "mean", "R8", "square", "R9", "gradients", "SI", "floor", "AX")
 		w.op("VBROADCASTSS", "(AX)", "Y7")
 		w.op("VPCMPEQD", "Y6", "Y6", "Y6")

@@ -9,11 +9,11 @@ import (
 )
 
 // winograd writes a function for each basis, and the table of them.
-func (w *writer) winograd() {
+func (w *writer) winograd(write func(transform)) {
 	const parameters = "dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int"
 	table := ""
 	for _, b := range basis.All {
-		w.function("transform"+b.Name, parameters, transform{w, b, map[float32]string{}}.write)
+		w.function("transform"+b.Name, parameters, func() { write(transform{w, b, map[float32]string{}}) })
 		table += fmt.Sprintf("%q: transform%[1]s,\n", b.Name)
 	}
 	w.declare("var transforms = map[string]func(%s){\n%s}", parameters, table)
@@ -92,17 +92,28 @@ func (t transform) vector(rows []string) {
 	}
 }
 
-// combine makes a weighted sum, starting from a value that needs no arithmetic if there is one.
-func (t transform) combine(factors []float32, result string, value func(int) string) {
-	first := slices.Index(factors, 1)
-	if first >= 0 {
-		t.op("VMOVUPS", value(first), result)
-	} else {
-		t.op("VXORPS", result, result, result)
-	}
+// terms lists the factors that are not zero, starting with one that needs no arithmetic if there is one.
+func terms(factors []float32) (order []int) {
 	for i, factor := range factors {
 		switch {
-		case factor == 0 || i == first:
+		case i == slices.Index(factors, 1):
+			order = slices.Insert(order, 0, i)
+		case factor != 0:
+			order = append(order, i)
+		}
+	}
+	return order
+}
+
+// combine makes a weighted sum.
+func (t transform) combine(factors []float32, result string, value func(int) string) {
+	if !slices.Contains(factors, 1) {
+		t.op("VXORPS", result, result, result)
+	}
+	for term, i := range terms(factors) {
+		switch factor := factors[i]; {
+		case factor == 1 && term == 0:
+			t.op("VMOVUPS", value(i), result)
 		case factor == 1:
 			t.op("VADDPS", value(i), result, result)
 		case factor == -1:
