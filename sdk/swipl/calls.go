@@ -54,9 +54,6 @@ const (
 // Prove tries each goal with the clauses added to the program. The learned predicates are those
 // that the program may call although neither it nor the clauses define them.
 func (e *Engine) Prove(learned []sdk.Predicate, clauses, goals []string) ([]Verdict, error) {
-	indicator := func(p sdk.Predicate) string {
-		return fmt.Sprintf("(%s)/%d", prolog.FormatAtom(logic.NewAtom(p.Name)), p.Arity)
-	}
 	bracketed := func(text string) string { return "(" + strings.TrimSuffix(text, ".") + ")" }
 	request := fmt.Sprintf("prove(%d,%s,%s,%s)", proveInferences, list(learned, indicator), list(clauses, bracketed), list(goals, bracketed))
 	line, err := e.ask(request)

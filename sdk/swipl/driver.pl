@@ -4,6 +4,8 @@
 
 :- dynamic trusted/0, loading/0, load_error/1, checked/1.
 
+:- include(conclude).
+
 serve :-
     stream_property(In, alias(user_input)),
     stream_property(Out, alias(user_output)),
@@ -57,6 +59,15 @@ answer(load(File, Name), ok) :-
         load_files(task:Name, [stream(Stream), silent(true)|Options]),
         (retractall(loading), close(Stream))),
     forall(load_error(Text), throw(said(Text))).
+answer(defines(Predicate), Truth) :-
+    (   current_predicate(task:Predicate)
+    ->  Truth = true
+    ;   Truth = false
+    ).
+answer(declare(Predicates), ok) :-
+    forall(member(Predicate, Predicates), dynamic(task:Predicate)).
+answer(conclude(Inferences, Queries, Scenes), Line) :-
+    conclude(Inferences, Queries, Scenes, Line).
 answer(solve(Inferences, Most, Goal), Line) :-
     solve(Goal, Inferences, Most, Line).
 answer(prove(Inferences, Learned, Clauses, Goals), Line) :-

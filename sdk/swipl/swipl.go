@@ -36,6 +36,9 @@ var libraries = strings.Fields("aggregate apply assoc clpb clpfd dcg/basics dif 
 //go:embed driver.pl
 var driver string
 
+//go:embed conclude.pl
+var conclude string
+
 // An Engine holds a program. It takes one call at a time. Close it after use.
 type Engine struct {
 	session *process.Session
@@ -50,7 +53,7 @@ func Start(ctx context.Context, sources []sdk.Source, trusted bool) (*Engine, er
 	if err != nil {
 		return nil, err
 	}
-	files, requests := map[string]string{"driver.pl": driver}, []string{}
+	files, requests := map[string]string{"driver.pl": driver, "conclude.pl": conclude}, []string{}
 	if trusted {
 		requests = append(requests, "trust")
 	}
@@ -124,5 +127,5 @@ func refusal(reason string) error {
 	if strings.Contains(strings.ToLower(reason), "sandbox") {
 		reason += "; pass --trust if you trust this task"
 	}
-	return mistake.Errorf("SWI-Prolog refuses the background: %s", reason)
+	return mistake.Errorf("SWI-Prolog refuses the program: %s", reason)
 }

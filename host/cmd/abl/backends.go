@@ -9,10 +9,12 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"example.com/abl/adapters/aleph"
+	"example.com/abl/adapters/clingo"
 	"example.com/abl/adapters/fastlas"
 	"example.com/abl/adapters/ilasp"
 	"example.com/abl/adapters/metagol"
 	"example.com/abl/adapters/popper"
+	"example.com/abl/adapters/prolog"
 	"example.com/abl/plugins/abduce"
 	"example.com/abl/plugins/induce"
 	"example.com/abl/plugins/kg"
@@ -28,6 +30,8 @@ const serveCommand = "serve"
 var bundled = map[string]func(hclog.Logger) sdk.Backend{
 	"nn":       func(log hclog.Logger) sdk.Backend { return nn.New(log) },
 	"compiled": func(log hclog.Logger) sdk.Backend { return abduce.New(log) },
+	"clingo":   func(log hclog.Logger) sdk.Backend { return clingo.New(log) },
+	"prolog":   func(log hclog.Logger) sdk.Backend { return prolog.New(log) },
 	"builtin":  func(log hclog.Logger) sdk.Backend { return induce.New(log) },
 	"popper":   func(log hclog.Logger) sdk.Backend { return popper.New(log) },
 	"metagol":  func(log hclog.Logger) sdk.Backend { return metagol.New(log) },

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"slices"
@@ -20,6 +19,7 @@ import (
 	"example.com/abl/sdk/logic/circuit"
 	"example.com/abl/sdk/logic/diagram"
 	"example.com/abl/sdk/logic/ground"
+	"example.com/abl/sdk/logic/logictest"
 )
 
 var programs = flag.Int("programs", 100, "how many random programs to compare with clingo")
@@ -98,8 +98,7 @@ func models(groundFor func(labels []int32) *ground.Grounding) (models []string) 
 		g := groundFor(labels)
 		holds := reader(g)
 		var atoms []string
-		for _, s := range signatures {
-			predicate := sdk.Predicate{Name: s.name, Arity: s.arity}
+		for _, predicate := range logictest.Predicates() {
 			for args, gate := range g.Atoms(predicate) {
 				if holds(gate, labels) {
 					atoms = append(atoms, g.Atom(predicate, args).String())
@@ -154,8 +153,7 @@ func TestRandomProgramsAgreeWithClingo(t *testing.T) {
 	needClingo(t)
 	for seed := range uint64(*programs) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			g := &generator{Rand: rand.New(rand.NewPCG(seed, 1))}
-			rules, context := g.program()
+			rules, context := logictest.Program(seed)
 			agree(t, rules, context)
 		})
 	}
@@ -165,8 +163,7 @@ func TestSafetyAgreesWithClingo(t *testing.T) {
 	needClingo(t)
 	unsafe := 0
 	for seed := range uint64(*programs) {
-		g := &generator{Rand: rand.New(rand.NewPCG(seed, 2)), careless: true}
-		text := g.rule()
+		text := logictest.CarelessRule(seed)
 		_, complaints := solve(t, text)
 		err := analysis.Safe(must(logic.ParseRule(text))(t))
 		if strings.Contains(complaints, "unsafe") {

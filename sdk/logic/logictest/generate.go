@@ -1,11 +1,32 @@
-package ground_test
+// Package logictest writes random programs, for comparing one reasoner with another.
+package logictest
 
 import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"example.com/abl/sdk"
 )
+
+// Program returns rules, and facts for a context. They read d(1,C) and d(a,C) for classes from 0 to 2, and on(2).
+func Program(seed uint64) (rules, context string) {
+	return (&generator{Rand: rand.New(rand.NewPCG(seed, 1))}).program()
+}
+
+// CarelessRule returns a rule that may be unsafe.
+func CarelessRule(seed uint64) string {
+	return (&generator{Rand: rand.New(rand.NewPCG(seed, 2)), careless: true}).rule()
+}
+
+// Predicates lists all that the programs have.
+func Predicates() (predicates []sdk.Predicate) {
+	for _, s := range signatures {
+		predicates = append(predicates, sdk.Predicate{Name: s.name, Arity: s.arity})
+	}
+	return predicates
+}
 
 // A generator writes random programs that use the whole language. They are stratified and
 // finite, and safe unless it is careless.

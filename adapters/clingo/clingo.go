@@ -1,0 +1,95 @@
+// Package clingo is the Abduction backend for full answer set programs. It only deduces:
+// one grounding and one enumeration answer a whole batch of cases.
+package clingo
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"golang.org/x/sync/errgroup"
+
+	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/process"
+)
+
+var tool = process.Tool{
+	Name: "clingo", Option: "clingo", Variable: "ABL_CLINGO", Files: []string{"clingo"},
+	Advice: "install Debian's package gringo, or Homebrew's or conda-forge's package clingo",
+}
+
+// The ways to read several answer sets.
+const (
+	agreed   = "agreed"
+	brave    = "brave"
+	cautious = "cautious"
+)
+
+type options struct {
+	Answers string `option:"answers" help:"where a labelling has several answer sets: agreed (they must have the same targets), brave (the targets of any) or cautious (of all)"`
+	Seconds int    `option:"seconds" help:"the longest that clingo may take for one batch"`
+	Clingo  string `option:"clingo" help:"the program, if it is not on PATH or in ABL_CLINGO" runs:"code" scope:"local"`
+}
+
+var defaults = options{Answers: agreed, Seconds: 300}
+
+type backend struct {
+	log     hclog.Logger
+	options options
+	threads int
+	trusted bool
+}
+
+// New returns the backend named "clingo".
+func New(log hclog.Logger) sdk.Deducer { return &backend{log: log, options: defaults, threads: 1} }
+
+func (b *backend) Describe(context.Context) (*sdk.Description, error) {
+	return &sdk.Description{
+		Name:         "clingo",
+		Version:      sdk.Version,
+		Service:      sdk.Abduction,
+		Summary:      "Full answer set programs, solved by an installed clingo",
+		Options:      sdk.OptionsOf(defaults),
+		Capabilities: []sdk.Capability{sdk.DeducesOnly},
+	}, nil
+}
+
+func (b *backend) Configure(_ context.Context, config *sdk.Config) error {
+	chosen := defaults
+	if err := config.Decode(&chosen); err != nil {
+		return err
+	}
+	if !slices.Contains([]string{agreed, brave, cautious}, chosen.Answers) {
+		return mistake.Errorf("answers must be %s, %s or %s, not %q", agreed, brave, cautious, chosen.Answers)
+	}
+	if chosen.Seconds < 1 || chosen.Seconds > int((24*time.Hour).Seconds()) {
+		return mistake.Errorf("seconds must be from 1 to a day's, not %d", chosen.Seconds)
+	}
+	b.options, b.threads, b.trusted = chosen, max(1, config.Threads), config.Trusted
+	return nil
+}
+
+func (b *backend) Deduce(ctx context.Context, req *sdk.DeduceRequest) (*sdk.DeduceResponse, error) {
+	p, err := prepare(req.Knowledge, b.trusted)
+	if err != nil {
+		return nil, err
+	}
+	conclusions, batches := make([]sdk.Conclusion, len(req.Cases)), divide(req.Cases)
+	errs := make([]error, len(batches)) // so that the one reported does not depend on timing
+	for wave := range slices.Chunk(batches, b.threads) {
+		var solvers errgroup.Group
+		for i, batch := range wave {
+			solvers.Go(func() error {
+				errs[i] = b.solve(ctx, p, batch, conclusions)
+				return errs[i]
+			})
+		}
+		if solvers.Wait() != nil {
+			return nil, cmp.Or(errs...)
+		}
+	}
+	return &sdk.DeduceResponse{Conclusions: conclusions}, nil
+}
