@@ -12,6 +12,9 @@ import (
 // Reuse checks other rules against a run's concepts and some examples. The slots are all that the run and the
 // examples have. The expected predicates are those that the run's own rules leave to an example's context.
 func Reuse(knowledge sdk.Knowledge, slots []sdk.Slot, examples []task.Example, expected []sdk.Predicate) *Report {
+	if knowledge.Opaque() {
+		return new(Report)
+	}
 	knowledge.Targets = nil // a run may lack rules for one of its own
 	problem := &task.Problem{Knowledge: knowledge, New: make([]task.NewClasses, len(knowledge.Concepts)), Train: examples}
 	c := &checker{

@@ -24,7 +24,7 @@ const (
 	broken  = "broken"
 )
 
-// A diagnosis is how one learner, or the ONNX backend, did on its probe.
+// A diagnosis is how one learner or reasoner, or the ONNX backend, did on its probe.
 type diagnosis struct {
 	Name    string  `json:"name"`
 	Status  string  `json:"status"`
@@ -37,14 +37,14 @@ type diagnosis struct {
 func (a *app) doctorCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use:   "doctor [LEARNER | onnx | cuda]...",
-		Short: "Try each rule learner, ONNX Runtime and the GPU, and say how to get what is missing",
-		Long: "Try each rule learner, ONNX Runtime and the GPU, and say how to get what is missing.\n" +
+		Use:   "doctor [LEARNER | REASONER | onnx | cuda]...",
+		Short: "Try each rule learner and reasoner, ONNX Runtime and the GPU, and say how to get what is missing",
+		Long: "Try each rule learner and reasoner, ONNX Runtime and the GPU, and say how to get what is missing.\n" +
 			"The status is 1 if one is broken, or if one that you name is missing.",
 		RunE: func(command *cobra.Command, named []string) error {
 			ctx, names := command.Context(), named
 			if len(names) == 0 {
-				names = append(a.host.Plugins.Able(ctx, sdk.Induction, []sdk.Capability{sdk.Symbolic}), runtimeProbes...)
+				names = slices.Concat(a.host.Plugins.Able(ctx, sdk.Induction, []sdk.Capability{sdk.Symbolic}), reasonerProbes, runtimeProbes)
 			}
 			for _, name := range names {
 				if _, err := a.host.Plugins.Find(name); err != nil && !slices.Contains(runtimeProbes, name) {
@@ -80,6 +80,8 @@ func (a *app) diagnose(ctx context.Context, name string) diagnosis {
 	began, examine := time.Now(), a.diagnoseLearner
 	if slices.Contains(runtimeProbes, name) {
 		examine = a.diagnoseRuntime
+	} else if slices.Contains(reasonerProbes, name) {
+		examine = a.diagnoseReasoner
 	}
 	d := examine(ctx, name)
 	d.Name, d.Seconds = name, time.Since(began).Round(time.Millisecond).Seconds()

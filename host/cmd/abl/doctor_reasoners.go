@@ -11,22 +11,21 @@ import (
 	"example.com/abl/sdk"
 )
 
-// outsideReasoners are the bundled ones that run another program.
-var outsideReasoners = []string{"clingo", "prolog"}
+// reasonerProbes are the bundled reasoners.
+var reasonerProbes = []string{"compiled", "clingo", "prolog"}
 
-// diagnoseReasoner asks which of two labels explains a target.
 func (a *app) diagnoseReasoner(ctx context.Context, name string) diagnosis {
-	began := time.Now()
-	err := a.probeReasoner(ctx, name)
-	d := diagnosis{Name: name, Status: healthy, Seconds: time.Since(began).Round(time.Millisecond).Seconds()}
-	if err != nil {
-		if d.Status, d.Problem = broken, err.Error(); strings.Contains(d.Problem, " is "+absent) {
-			d.Status = absent
-		}
+	switch err := a.probeReasoner(ctx, name); {
+	case err == nil:
+		return diagnosis{Status: healthy}
+	case strings.Contains(err.Error(), " is "+absent): // only an error's text crosses from a plugin
+		return diagnosis{Status: absent, Problem: err.Error()}
+	default:
+		return diagnosis{Status: broken, Problem: err.Error()}
 	}
-	return d
 }
 
+// probeReasoner asks which of two labels explains a target.
 func (a *app) probeReasoner(ctx context.Context, name string) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
