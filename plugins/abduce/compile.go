@@ -34,41 +34,25 @@ const (
 
 func newCompiler(grounding *ground.Grounding, budget int) *compiler {
 	c := &compiler{grounding: grounding, budget: budget}
-	if c.chooseOrder() {
-		c.manager.Allow(budget)
-	} else {
-		c.order = grounding.TightOrder()
-		c.unshared = !c.compileTargets(budget)
-	}
-	c.used = true
+	c.order = c.race(grounding.Orders())
+	c.unshared, c.used = !c.compileTargets(budget), true
 	return c
 }
 
-// chooseOrder races some orders under a growing budget, and reports whether one won. The choice
+// race tries orders under a growing budget, and returns the first if none fits. The choice
 // depends on the shape alone, since another order would round sums differently.
-func (c *compiler) chooseOrder() bool {
-	const (
-		leastNodes, nodesPerGate, growth = 4000, 8, 4
-		littleCost, costPerLabel         = 500, 32
-	)
-	source, first := c.grounding.Circuit, c.grounding.Order()
-	budget := min(c.budget, leastNodes+nodesPerGate*source.Len())
-	costs := []int{c.tryOrder(first, budget)}
-	if costs[0] <= littleCost+costPerLabel*len(first) {
-		return true
-	}
-	orders := slices.CompactFunc(slices.Insert(source.NearbyOrders(first), 0, first), slices.Equal)
-	for ; ; costs = nil {
-		for _, order := range orders[len(costs):] {
-			costs = append(costs, c.tryOrder(order, budget))
+func (c *compiler) race(orders [][]int) []int {
+	const leastNodes, nodesPerGate, growth = 4000, 8, 4
+	for budget := leastNodes + nodesPerGate*c.grounding.Circuit.Len(); len(orders) > 1; budget *= growth {
+		var costs []int
+		for _, order := range orders {
+			costs = append(costs, c.tryOrder(order, min(budget, c.budget)))
 		}
-		if best := slices.Index(costs, slices.Min(costs)); costs[best] < overBudget {
-			return best == len(orders)-1 || c.tryOrder(orders[best], budget) < overBudget
-		}
-		if budget *= growth; budget > c.budget/attemptPart {
-			return false
+		if best := slices.Index(costs, slices.Min(costs)); costs[best] < overBudget || growth*budget > c.budget/attemptPart {
+			return orders[best]
 		}
 	}
+	return orders[0]
 }
 
 const overBudget = math.MaxInt

@@ -73,10 +73,10 @@ func (s *Supports) Ranks(gates []Gate) []int {
 	return ranks
 }
 
-// NearbyOrders returns orders to try where one from Order is poor. They keep together the labels
+// nearbyOrders returns orders to try where one from Order is poor. They keep together the labels
 // that small gates tie, which Order does only along a chain of gates. Groups of labels that
 // nothing ties stay as the given order has them.
-func (c *Circuit) NearbyOrders(given []int) (orders [][]int) {
+func (c *Circuit) nearbyOrders(given []int) (orders [][]int) {
 	s := c.Supports()
 	s.update()
 	sets := make([][]int32, s.sets.Len())

@@ -24,8 +24,21 @@ func (c *Circuit) Order(roots ...Gate) []int {
 	return walk.order
 }
 
-// Span adds up, over the gates, how far apart an order puts the first and last label that each reads.
-func (c *Circuit) Span(order []int) (total int) {
+// Contenders returns an order from Order, after any others that keep each gate's labels
+// clearly closer together, the closest first.
+func (c *Circuit) Contenders(given []int) [][]int {
+	const few, clearly = 5, 0.75
+	if len(given) <= few {
+		return [][]int{given}
+	}
+	longest := clearly * float64(c.span(given))
+	orders := slices.DeleteFunc(c.nearbyOrders(given), func(order []int) bool { return float64(c.span(order)) >= longest })
+	slices.SortStableFunc(orders, func(a, b []int) int { return cmp.Compare(c.span(a), c.span(b)) })
+	return append(slices.CompactFunc(orders, slices.Equal), given)
+}
+
+// span adds up, over the gates, how far apart an order puts the first and last label that each reads.
+func (c *Circuit) span(order []int) (total int) {
 	places := make([]int, len(order))
 	for place, label := range order {
 		places[label] = place

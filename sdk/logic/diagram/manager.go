@@ -72,9 +72,6 @@ func (m *Manager) Err() error { return m.err }
 // Spent is how much of the budget has gone.
 func (m *Manager) Spent() int { return max(m.nodes.Words()/wordsPerNode, m.steps/stepsPerNode) }
 
-// Allow changes the budget, which is of no use once it was spent.
-func (m *Manager) Allow(budget int) { m.budget = budget }
-
 // Holds reports whether a node holds for a labelling.
 func (m *Manager) Holds(node Node, labels []int32) bool {
 	for node > True {

@@ -115,17 +115,8 @@ func (g *Grounding) Violation() circuit.Gate { return g.relation(analysis.Violat
 // Order returns an order of the labels that suits the targets and the constraints.
 func (g *Grounding) Order() []int { return g.Circuit.Order(append(g.Targets(), g.Violation())...) }
 
-// TightOrder is Order, unless another keeps each gate's labels far closer together.
-func (g *Grounding) TightOrder() []int {
-	first := g.Order()
-	tightest, least := first, g.Circuit.Span(first)/2
-	for _, order := range g.Circuit.NearbyOrders(first) {
-		if span := g.Circuit.Span(order); span < least {
-			tightest, least = order, span
-		}
-	}
-	return tightest
-}
+// Orders returns Order, after any others that keep each gate's labels closer together, the closest first.
+func (g *Grounding) Orders() [][]int { return g.Circuit.Contenders(g.Order()) }
 
 // Targets returns the gates of the target atoms.
 func (g *Grounding) Targets() (gates []circuit.Gate) {
