@@ -11,6 +11,7 @@ var chess = &recipe{
 	concept:       "piece",
 	classes:       []string{"king", "queen", "rook", "bishop", "knight", "pawn"},
 	targets:       "attack/0",
+	graphStart:    "chess",
 	defaults:      map[string]string{"new": "knight", "examples": "5000", "labelled": "15%"},
 	drawnDefaults: map[string]string{"labelled": "4000"},
 	invent:        inventBoard,

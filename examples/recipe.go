@@ -9,8 +9,9 @@ type recipe struct {
 	classes       []string // by the label that their images have
 	targets       string   // as task.yaml lists them
 	exclusive     bool
-	needsData     bool // its images cannot be drawn from fonts
-	withoutBias   bool // although its templates have one
+	graphStart    string // the entity of ConceptNet near which its new concepts are; empty if it has none
+	needsData     bool   // its images cannot be drawn from fonts
+	withoutBias   bool   // although its templates have one
 
 	// glyphs has a character for each class, to draw it by. Without any, the classes are drawn as digits from 0.
 	glyphs string
@@ -75,8 +76,9 @@ var lessThan = &recipe{
 	concept:       "digit",
 	classes:       digits,
 	targets:       "less/0",
+	graphStart:    "number",
 	defaults:      map[string]string{"new": "8", "examples": "10000", "labelled": "all"},
-	drawnDefaults: map[string]string{"examples": "4000", "labelled": "4000"},
+	drawnDefaults: map[string]string{"examples": "4000", "labelled": "4000", "graph": "demo"},
 	invent:        pairs(func(a, b int) string { return observe("less", a < b) }),
 	imagesEach:    2,
 	paperTargets:  map[string]string{"less(_u0,_u1).": "less", "-less(_u0,_u1).": "not less"},
@@ -88,6 +90,7 @@ var multiplesOfThree = &recipe{
 	concept:       "digit",
 	classes:       digits,
 	targets:       "even/0, odd/0, mystery/0",
+	graphStart:    "number",
 	exclusive:     true,
 	defaults:      map[string]string{"examples": "10000", "labelled": "5%"},
 	drawnDefaults: map[string]string{"examples": "4000", "labelled": "500"},
@@ -128,6 +131,7 @@ var wardrobe = &recipe{
 		"T-shirt/top", "trouser", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "ankle boot",
 	},
 	targets:    "same_part/0",
+	graphStart: "clothing",
 	needsData:  true,
 	defaults:   map[string]string{"new": "dress", "examples": "10000", "labelled": "all"},
 	invent:     pairs(func(a, b int) string { return observe("same_part", wornOn[a]&wornOn[b] != 0) }),

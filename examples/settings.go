@@ -26,6 +26,7 @@ type settings struct {
 	drift              images.Drift // nil for none
 	drifted            float64
 	table              string
+	graph              string            // as task.yaml gives it; empty for none
 	spelt              map[string]string // all of them, as text
 	given              map[string]string // those that the user gave
 }
@@ -57,6 +58,11 @@ func (r *recipe) offered() []Setting {
 		Setting{"noise", "0", "the share of training targets that are wrong"},
 		Setting{"drift", "none", "blur or shift the unlabelled training images and the test images"},
 		Setting{"drifted", "1", "the share of those images that drift"})
+	if r.graphStart != "" {
+		graph := r.sized("graph", "a file of ConceptNet or RDF, to name what is found")
+		graph.Default = "none"
+		list = append(list, graph)
+	}
 	if r.paperTargets != nil {
 		list = append(list, Setting{"table", "", "take the examples from this CSV file of the ABL_nc authors"})
 	}
@@ -136,6 +142,8 @@ func (s *settings) parse(r *recipe, name, text string) (err error) {
 		s.drift, err = parseDrift(text)
 	case "drifted":
 		s.drifted, err = parseFraction(text)
+	case "graph":
+		s.graph, err = parseGraph(r, text)
 	case "table":
 		s.table = text
 	}

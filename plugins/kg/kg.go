@@ -3,6 +3,7 @@ package kg
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,6 +71,9 @@ func (n *namer) models() []string {
 }
 
 func (n *namer) Name(ctx context.Context, req *sdk.NameRequest) (*sdk.NameResponse, error) {
+	if slices.ContainsFunc(req.Queries, hasEmptyClue) {
+		return nil, errors.New("a clue has no wording")
+	}
 	if len(req.Queries) == 0 {
 		return &sdk.NameResponse{}, n.withSources(ctx, req, func([]*index.Graph, []subgraph.Place) {})
 	}
@@ -95,6 +99,11 @@ func (n *namer) Name(ctx context.Context, req *sdk.NameRequest) (*sdk.NameRespon
 		resp.Rankings = append(resp.Rankings, n.prepared.Rank(query, o))
 	}
 	return resp, nil
+}
+
+func hasEmptyClue(q sdk.Query) bool {
+	isEmpty := func(c sdk.Clue) bool { return len(c.Wordings) == 0 }
+	return slices.ContainsFunc(q.Clues, isEmpty) || slices.ContainsFunc(q.Peers, func(p sdk.Peer) bool { return slices.ContainsFunc(p.Clues, isEmpty) })
 }
 
 func (n *namer) prepare(ctx context.Context, req *sdk.NameRequest) error {

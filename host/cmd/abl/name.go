@@ -147,7 +147,7 @@ func (p *page) matches(indent string, matches []sdk.Match, note string) {
 	for _, match := range matches {
 		basis := "by evidence"
 		if match.Basis == sdk.ByElimination {
-			basis = "only by elimination: no edge bears out the description"
+			basis = "only by elimination, not by its description"
 		}
 		p.linef("%s%s (%.2f, %s)", indent, printable(match.Entity), match.Score, basis)
 		for _, support := range match.Evidence {

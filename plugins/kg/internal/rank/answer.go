@@ -16,7 +16,7 @@ const (
 	mostMatches = 5
 	leastScore  = 0.01
 	leastCited  = 0.25 // of a clue's fit, for its edges to be shown
-	akin        = 0.6  // the kinship at which a thing counts as one of the peers' kind
+	akin        = 0.5  // the kinship at which a thing counts as one of the peers' kind
 	// eliminated is the most that a name scores without evidence: the unknown may be in no graph.
 	eliminated = 0.5
 )
@@ -82,7 +82,7 @@ func (in *inquiry) lastOfKin() (last int32, found bool) {
 	const leastPeers, lead = 3, 1.5
 	var first, second float64
 	for _, t := range slices.Sorted(maps.Keys(in.kinship)) {
-		if kinship := in.kinship[t]; in.things[t].nameable && !in.taken[t] {
+		if kinship := in.kinship[t]; in.things[t].nameable && !in.taken[t] && !in.isTraitEnd(t) {
 			if second = max(second, min(first, kinship)); kinship > first {
 				last, first = t, kinship
 			}
@@ -95,23 +95,19 @@ func (in *inquiry) lastOfKin() (last int32, found bool) {
 }
 
 func (in *inquiry) describesPeers() bool {
-	for _, p := range in.peers {
-		var total, count float64
-		for _, given := range p.Clues {
-			if !given.Denied {
-				c, best := in.link(given, nil), 0.0
-				for _, t := range p.things {
-					s, _ := c.support(t, false)
-					best = max(best, s.fit)
-				}
-				total, count = total+best, count+1
-			}
+	described := false
+	for i, p := range in.peers {
+		var total float64
+		sample := p.Clues[:min(len(p.Clues), mostSampled)]
+		for _, given := range sample {
+			total += in.fitOfPeer(&in.peers[i], given)
 		}
-		if count > 0 && total < count/2 {
+		if 2*total < float64(len(sample)) {
 			return false
 		}
+		described = described || total > 0
 	}
-	return slices.ContainsFunc(in.peers, func(p peer) bool { return len(p.Clues) > 0 })
+	return described
 }
 
 func (in *inquiry) byEvidence(t int32, score float64) sdk.Match {
@@ -122,7 +118,7 @@ func (in *inquiry) byEvidence(t int32, score float64) sdk.Match {
 			cited, reasons = append(cited, s.edges...), append(reasons, slices.Repeat([]string{by.Triple.String()}, len(s.edges))...)
 		}
 	}
-	return in.match(t, score, sdk.ByEvidence, cited, reasons)
+	return in.match(in.spokesman(t, cited), score, sdk.ByEvidence, cited, reasons)
 }
 
 func (in *inquiry) byElimination(t int32) sdk.Match {
@@ -132,13 +128,19 @@ func (in *inquiry) byElimination(t int32) sdk.Match {
 	}
 	cited := in.sharedEdges(t)
 	reason := fmt.Sprintf("as for most of %s", strings.Join(names, ", "))
-	return in.match(t, eliminated*in.kinship[t], sdk.ByElimination, cited, slices.Repeat([]string{reason}, len(cited)))
+	node := in.spokesman(t, cited)
+	if i := slices.IndexFunc(in.things[t].members, in.isQualified); i >= 0 {
+		node = in.things[t].members[i] // the sense that belongs with the start
+	}
+	return in.match(node, eliminated*in.kinship[t], sdk.ByElimination, cited, slices.Repeat([]string{reason}, len(cited)))
 }
 
-func (g *Graph) match(t int32, score float64, basis sdk.Basis, cited []int32, reasons []string) sdk.Match {
-	node := g.spokesman(t, cited)
+func (g *Graph) match(node int32, score float64, basis sdk.Basis, cited []int32, reasons []string) sdk.Match {
 	m := sdk.Match{Entity: g.name(node), IRI: g.Nodes[node].IRI, Score: math.Round(score*1000) / 1000, Basis: basis}
 	for i, edge := range cited {
+		if slices.Contains(cited[:i], edge) {
+			continue
+		}
 		triple := sdk.Triple{Subject: m.Entity, Relation: "label", Object: m.Entity}
 		if edge != ownName {
 			triple = g.triple(edge)

@@ -128,6 +128,10 @@ func (g *Graph) joinQualified(n int32) {
 	}
 }
 
+func (g *Graph) isQualified(n int32) bool {
+	return slices.ContainsFunc(g.start, func(start string) bool { return strings.HasPrefix(keyOf(g.name(n)), start+" ") })
+}
+
 func (g *Graph) linkThings() {
 	degrees := make([]int, len(g.things))
 	for _, e := range g.Edges {

@@ -14,9 +14,10 @@ import (
 // An inquiry is the work on one query.
 type inquiry struct {
 	*family
-	clues   []*clue
-	denials []*clue
-	kinship map[int32]float64
+	clues    []*clue
+	denials  []*clue
+	kinship  map[int32]float64
+	unspoken map[usage]bool
 }
 
 // A clue is linked in all its wordings.
@@ -37,7 +38,7 @@ type contender struct {
 }
 
 func (g *Graph) inquire(q sdk.Query, vectors *Vectors) *inquiry {
-	in := &inquiry{family: g.familyOf(q)}
+	in := &inquiry{family: g.familyOf(q), unspoken: map[usage]bool{}}
 	in.kinship = in.family.kinship()
 	for _, given := range q.Clues {
 		if c := in.link(given, vectors); given.Denied {
@@ -49,6 +50,9 @@ func (g *Graph) inquire(q sdk.Query, vectors *Vectors) *inquiry {
 	var total float64
 	for _, c := range in.clues {
 		in.measure(c)
+		if c.best < vagueRelation && in.isUnspoken(c.wordings[0].Triple) {
+			c.weight *= unspoken
+		}
 		total += c.weight
 	}
 	for _, c := range in.clues {
@@ -102,6 +106,38 @@ func (in *inquiry) measure(c *clue) {
 		c.chance[b] = below
 	}
 	c.weight = math.Log(2 + float64(len(in.things))/(1+fitting))
+}
+
+// mostSampled bounds the peers' clues that are tried for one question about the graph.
+const mostSampled = 4
+
+// isUnspoken reports whether the graph bears out next to nothing that a triple's relation says of
+// the peers. Its silence about the unknown thing then means little.
+func (in *inquiry) isUnspoken(t sdk.Triple) bool {
+	const leastSampled, faint = 3, 0.3
+	asked, _ := usageOf(t)
+	verdict, known := in.unspoken[asked]
+	if known {
+		return verdict
+	}
+	var total, count float64
+	for i, p := range in.peers {
+		j := slices.IndexFunc(p.Clues, func(c sdk.Clue) bool { used, _ := usageOf(c.Wordings[0]); return used == asked })
+		if j >= 0 && count < mostSampled {
+			total, count = total+in.fitOfPeer(&in.peers[i], p.Clues[j]), count+1
+		}
+	}
+	in.unspoken[asked] = count >= leastSampled && total < faint*count
+	return in.unspoken[asked]
+}
+
+func (in *inquiry) fitOfPeer(p *peer, given sdk.Clue) (best float64) {
+	c := in.link(given, nil)
+	for _, t := range p.things {
+		s, _ := c.support(t, false)
+		best = max(best, s.fit)
+	}
+	return best
 }
 
 // contenders lists the best things, best first.

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -100,9 +101,10 @@ func (f *family) total(things ...int32) (sum float64) {
 	return sum
 }
 
-// kinship says, from 0 to 1, how much each thing is like the peers. It is nil if they have nothing in common.
+// kinship says, from 0 to 1, how much each thing is like the peers. It is nil if they have too
+// little in common.
 func (f *family) kinship() map[int32]float64 {
-	if f.usual == 0 {
+	if f.usual == 0 || float64(len(f.traits)) < math.Round(f.mix(leastTraits)) {
 		return nil
 	}
 	kinship := map[int32]float64{}
@@ -116,9 +118,26 @@ func (f *family) kinship() map[int32]float64 {
 	return kinship
 }
 
-// sharedEdges lists the edges by which a thing is like the peers.
-func (f *family) sharedEdges(t int32) []int32 {
+// sharedEdges lists the most telling edges by which a thing is like the peers.
+func (f *family) sharedEdges(t int32) (edges []int32) {
+	const most = 5
 	own := f.traitsOf(t)
 	maps.DeleteFunc(own, func(shared trait, _ int32) bool { return f.traits[shared] == 0 })
-	return slices.Sorted(maps.Values(own))
+	ranked := slices.SortedFunc(maps.Keys(own), func(a, b trait) int {
+		return cmp.Or(cmp.Compare(f.traits[b], f.traits[a]), cmp.Compare(own[a], own[b]))
+	})
+	for _, shared := range ranked[:min(most, len(ranked))] {
+		edges = append(edges, own[shared])
+	}
+	return edges
+}
+
+// isTraitEnd reports whether a thing is what the peers have in common, such as their kind.
+func (f *family) isTraitEnd(t int32) bool {
+	for shared := range f.traits {
+		if shared.other == t {
+			return true
+		}
+	}
+	return false
 }

@@ -37,7 +37,9 @@ var otherRelation = blend{0.7, 0.28} // where the graph has the relation that wa
 
 // How well edges bear out a phrase.
 const (
-	surplus = 0.35 // what a phrase loses if none of it is asked for
+	surplus   = 0.35 // what a phrase loses if none of it is asked for
+	outranked = 0.5  // what is left of a fit by words, once the peers have shown how the graph puts it
+	unspoken  = 0.15 // what is left of a clue's weight, if the graph says nothing of its sort about the peers
 
 	// An encoder's cosines, from that of unrelated phrases to that of a paraphrase.
 	unrelatedCosine, paraphraseCosine = 0.35, 0.85
@@ -62,5 +64,6 @@ var (
 	bar          = blend{0.55, 0.62} // the fit that is as likely as no match
 	missCost     = blend{0, 0.5}     // more, as fit, for lacking a clue that another thing has
 	stepCost     = blend{1.5, 0}     // for each further step from the start
+	leastTraits  = blend{5, 1}       // that peers must share, to be told from other things
 	compoundCost = blend{3, 0}       // for a name of several words, which in free text is seldom a thing
 )

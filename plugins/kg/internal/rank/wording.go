@@ -275,8 +275,11 @@ func (w *wording) support(t int32, cite bool) support {
 		return w.byName(t)
 	}
 	best := w.inherited(t, mostAncestors, cite)
-	if guess := w.guessed[t]; guess.fit > best.fit {
-		return guess
+	if len(w.guessed) > 0 {
+		best.fit *= outranked
+		if guess := w.guessed[t]; guess.fit > best.fit {
+			return guess
+		}
 	}
 	return best
 }

@@ -126,7 +126,8 @@ func (b *builder) expand(n int32) {
 }
 
 func (b *builder) connect(n int32, from int, link index.Link, outward bool) {
-	if len(b.Edges) >= 2*mostEdges { // one node alone may have millions
+	// A weight of 0 or less withdraws an edge. One node alone may have millions.
+	if link.Weight <= 0 || len(b.Edges) >= 2*mostEdges {
 		return
 	}
 	other := b.node(Place{from, link.Node}, b.Nodes[n].Steps+1)

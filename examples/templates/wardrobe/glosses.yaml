@@ -1,0 +1,3 @@
+# What the predicate means, in words, for naming.
+glosses:
+  worn: [worn on, covers]
