@@ -83,6 +83,7 @@ func TestAbductionInvertsDeduction(t *testing.T) {
 		"out(A*B) :- is(1,A), is(2,B). out(C+D) :- is(3,C), is(4,D).",
 		"out(4*I+C) :- is(I,C), I < 4, not skip(C). out(0) :- is(1,0).",
 		"r(1). r(C+1) :- r(I), is(I,C). out(I) :- r(I).",
+		"out(N) :- N = #count { I,J : is(I,A), is(J,B), A < B }. :- is(_,0), is(J,3), J > 2.",
 	} {
 		backend, knowledge, shape := newBackend(t, 2, nil), knowledgeOf(rules), shapeOf(4, "skip(2).")
 		counts, examples := map[string]float64{}, []sdk.Example{}
@@ -93,8 +94,9 @@ func TestAbductionInvertsDeduction(t *testing.T) {
 				counts[strings.Join(conclusion.Targets, " ")]++
 			}
 		}
-		for i, result := range explain(t, backend, knowledge, examples...) {
-			atoms := strings.Join(slices.Compact(slices.Sorted(slices.Values(examples[i].Observed.True))), " ")
+		searcher := newBackend(t, 2, map[string]any{"nodes": 1, "beam": 256})
+		for i, result := range append(explain(t, backend, knowledge, examples...), explain(t, searcher, knowledge, examples...)...) {
+			atoms := strings.Join(slices.Compact(slices.Sorted(slices.Values(examples[i%len(examples)].Observed.True))), " ")
 			if got := 256 * math.Exp(result.LogLikelihood); math.Abs(got-counts[atoms]) > 1e-9 || (got == 0) != (result.Outcome == sdk.Infeasible) {
 				t.Fatalf("%s\n%s has %v explanations (%s), want %v", rules, atoms, got, result.Outcome, counts[atoms])
 			}

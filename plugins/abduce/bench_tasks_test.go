@@ -64,15 +64,19 @@ var tasks = []task{
 	{"boards-by-offset", boardsByOffset, sdk.Predicate{Name: "safe"}, 6, 5000, board, 300},
 	{"sum-4", `sum(10*A+B+10*C+D) :- is(1,A), is(2,B), is(3,C), is(4,D).`, sdk.Predicate{Name: "sum", Arity: 1}, 10, 15_000, fixed(4), 10},
 	{"columns-15", columns, sdk.Predicate{Name: "sum", Arity: 2}, 10, 2000, fixed(30), 0},
+	{"columns-100", columns, sdk.Predicate{Name: "sum", Arity: 2}, 10, 300, fixed(200), 0},
 	{"columns-500", columns, sdk.Predicate{Name: "sum", Arity: 2}, 10, 60, fixed(1000), 0},
 	{"count-200", `count(N) :- N = #count { I : is(I,0) }.`, sdk.Predicate{Name: "count", Arity: 1}, 10, 300, fixed(200), 0},
 	{"total-50", `total(N) :- N = #sum { C,I : is(I,C) }.`, sdk.Predicate{Name: "total", Arity: 1}, 10, 1000, fixed(50), 0},
+	{"bags", `some :- is(_,0).`, sdk.Predicate{Name: "some"}, 2, 100, bag, 0},
 }
 
 func fixed(count int) func(*rand.Rand) *sdk.Shape {
 	shape := shapeOf(count, "")
 	return func(*rand.Rand) *sdk.Shape { return shape }
 }
+
+func bag(random *rand.Rand) *sdk.Shape { return shapeOf(1000+random.IntN(1000), "") }
 
 func board(random *rand.Rand) *sdk.Shape {
 	shape := shapeOf(2+random.IntN(13), "")

@@ -127,6 +127,33 @@ func TestPastTheNodeBudget(t *testing.T) {
 	}
 }
 
+// Each grid has three cells that are misread with confidence.
+func TestTheBeamMendsAGrid(t *testing.T) {
+	knowledge := knowledgeOf(`g(1+9*R+C,(r(R);c(C);b(R/3,C/3))) :- R = 0..8, C = 0..8.
+		:- g(S,G), g(T,G), S < T, is(S,D), is(T,D).`)
+	knowledge.Concepts[0].Classes = strings.Fields("1 2 3 4 5 6 7 8 9")
+	backend, random := newBackend(t, 1, map[string]any{"nodes": 1000}), rand.New(rand.NewPCG(1, 1))
+	for range 10 {
+		example, digits := sdk.Example{Shape: shapeOf(81, ""), Beliefs: slices.Repeat([]float32{0.002}, 81*9)}, random.Perm(9)
+		var labels []int32
+		misread := random.Perm(81)[:3]
+		for cell := range 81 {
+			seen := digits[(cell/9*3+cell/27+cell)%9]
+			if labels = append(labels, int32(seen)); slices.Contains(misread, cell) {
+				seen = (seen + 1 + random.IntN(8)) % 9
+			}
+			example.Beliefs[9*cell+seen] = 0.984
+		}
+		result, want := explain(t, backend, knowledge, example)[0], 78*math.Log(0.984)+3*math.Log(0.002)
+		if result.Outcome != sdk.Feasible || !slices.Equal(result.Best[0].Labels, labels) || math.Abs(result.LogLikelihood-want) > 0.5 {
+			t.Fatalf("the outcome is %q, with the log-likelihood %v, want %v", result.Outcome, result.LogLikelihood, want)
+		}
+		if posterior := result.Posteriors[9*misread[0]+int(labels[misread[0]])]; posterior < 0.9 {
+			t.Errorf("a misread cell's true digit has the posterior %v", posterior)
+		}
+	}
+}
+
 func TestPastTheGroundingBudget(t *testing.T) {
 	var sum, body []string
 	for i := 1; i <= 12; i++ {
