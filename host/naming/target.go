@@ -66,7 +66,11 @@ func (d *describer) members(ctx context.Context, target sdk.Predicate) (clues []
 		}
 		for c, class := range d.classesOf(d.Knowledge.Concepts[i].Name) {
 			if name, ok := d.word(class); ok {
-				clues = append(clues, sdk.Clue{Wordings: []sdk.Triple{{Subject: name, Relation: "RelatedTo", Object: sdk.Wanted}}, Denied: !possible[c]})
+				clues = append(clues, sdk.Clue{Denied: !possible[c], Wordings: []sdk.Triple{
+					{Subject: name, Relation: "HasProperty", Object: sdk.Wanted},
+					{Subject: name, Relation: "IsA", Object: sdk.Wanted},
+					{Subject: sdk.Wanted, Relation: "HasA", Object: name},
+				}})
 			}
 		}
 	}

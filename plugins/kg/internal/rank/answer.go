@@ -88,7 +88,7 @@ func (in *inquiry) lastOfKin() (last int32, found bool) {
 			}
 		}
 	}
-	if len(in.peers) < leastPeers || first < akin || first < lead*second {
+	if len(in.peers) < leastPeers || !in.areOneKind() || first < akin || first < lead*second {
 		return 0, false
 	}
 	return last, !in.describesPeers() || in.contender(last).merit > 0

@@ -172,7 +172,7 @@ func (in *inquiry) contender(t int32) contender {
 	}
 	c.merit = steepness*(c.fit-in.mix(bar)-in.mix(missCost)*missed) - in.mix(stepCost)*float64(thing.steps-1)
 	if in.kinship != nil {
-		c.merit -= strangerCost * max(0, 1-in.kinship[t]/akin)
+		c.merit -= in.mix(strangerCost) * max(0, 1-in.kinship[t]/akin)
 	}
 	return c
 }
@@ -184,12 +184,12 @@ func (in *inquiry) objections(c contender) (total float64) {
 	}
 	var denied float64
 	for _, denial := range in.denials {
-		if s, _ := denial.support(c.thing, true); s.fit > 0.8 && !in.cites(c.thing, s.edges) {
+		if s, _ := denial.support(c.thing, true); s.fit > leastDenied && !in.cites(c.thing, s.edges) {
 			denied += s.fit
 		}
 	}
 	if len(english.Words(in.name(in.things[c.thing].members[0]))) > 1 {
-		total += in.mix(compoundCost)
+		total += in.mix(compoundCost) * min(1, 10*(1-c.fit)) // a full fit is no accident
 	}
 	return total + steepness*c.fit*denied/(denied+float64(len(in.clues)))
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/abl/plugins/kg/internal/english"
 	"example.com/abl/sdk"
 )
 
@@ -69,7 +70,7 @@ func (f *family) traitsOf(things ...int32) map[trait]int32 {
 func (g *Graph) traitOf(l link) trait { return trait{g.thingOf[l.other], l.relation, l.outward} }
 
 func (f *family) findTraits() {
-	const leastPeers, majority = 2, 0.6
+	const leastPeers = 2
 	counts := map[trait]float64{}
 	for _, p := range f.peers {
 		for t := range f.traitsOf(p.things...) {
@@ -78,7 +79,7 @@ func (f *family) findTraits() {
 	}
 	f.traits = map[trait]float64{}
 	for t, count := range counts {
-		if share := count / float64(len(f.peers)); count >= leastPeers && share >= majority && !f.taken[t.other] {
+		if share := count / float64(len(f.peers)); count >= leastPeers && share >= f.mix(majority) && !f.taken[t.other] {
 			f.traits[t] = share * share * math.Log(1+float64(len(f.Edges))/float64(len(f.things[t.other].links)))
 		}
 	}
@@ -130,6 +131,17 @@ func (f *family) sharedEdges(t int32) (edges []int32) {
 		edges = append(edges, own[shared])
 	}
 	return edges
+}
+
+// areOneKind reports whether the graph files the peers under a kind or under the start, and does
+// not just happen to say the same things of them.
+func (f *family) areOneKind() bool {
+	for shared := range f.traits {
+		if f.relations[shared.relation].Family == english.Kind || f.things[shared.other].steps == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // isTraitEnd reports whether a thing is what the peers have in common, such as their kind.

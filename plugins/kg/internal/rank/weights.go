@@ -53,17 +53,19 @@ var (
 
 // What makes a thing's merit, which is its log odds against "no match".
 const (
-	steepness     = 32 // for the fit, from 0 to 1
-	mentionCost   = 6  // for being named in the description
-	strangerCost  = 10 // for being nothing like the peers
+	steepness     = 32   // for the fit, from 0 to 1
+	mentionCost   = 6    // for being named in the description
+	leastDenied   = 0.65 // the fit at which a denied clue counts against a thing
 	hintWorth     = 0.5
 	leastForLoose = 0.4 // the score that a name needs unless it fits fully
 )
 
 var (
 	bar          = blend{0.55, 0.62} // the fit that is as likely as no match
-	missCost     = blend{0, 0.5}     // more, as fit, for lacking a clue that another thing has
+	missCost     = blend{0, 1.1}     // more, as fit, for lacking a clue that another thing has
 	stepCost     = blend{1.5, 0}     // for each further step from the start
 	leastTraits  = blend{5, 1}       // that peers must share, to be told from other things
+	majority     = blend{0.55, 0.9}  // of the peers, that must have a trait
+	strangerCost = blend{10, 6}      // for being nothing like the peers
 	compoundCost = blend{3, 0}       // for a name of several words, which in free text is seldom a thing
 )

@@ -274,7 +274,11 @@ func (w *wording) support(t int32, cite bool) support {
 	if w.relation.Family == english.Naming {
 		return w.byName(t)
 	}
-	best := w.inherited(t, mostAncestors, cite)
+	generations := mostAncestors
+	if !w.outward || w.relation.Family.IsSymmetric() { // or a thing would be related to all others of its kind
+		generations = 0
+	}
+	best := w.inherited(t, generations, cite)
 	if len(w.guessed) > 0 {
 		best.fit *= outranked
 		if guess := w.guessed[t]; guess.fit > best.fit {
