@@ -19,6 +19,7 @@ type digest [sha256.Size]byte
 type key struct {
 	knowledge, shape, observation digest
 	method                        method // for what stands in for a diagram
+	shelf                         int    // from 1, for a compiler that is not in use
 }
 
 func digestOfKnowledge(knowledge *sdk.Knowledge) digest {
@@ -105,6 +106,31 @@ func cached[T interface{ Words() int }](c *cache, k key, compute func() (T, erro
 		}
 	})
 	return e.value.(T), e.err
+}
+
+// shelve keeps a compiler for a later request, whose new observations then cost little.
+func (c *cache) shelve(k key, idle *compiler) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for k.shelf = 1; k.shelf <= mostThreads; k.shelf++ {
+		if !c.entries.Contains(k) {
+			c.keep(k, &entry{value: idle}, entryWords+idle.grounding.Words()+idle.manager.Words())
+			return
+		}
+	}
+}
+
+// unshelve hands a kept compiler to one goroutine, or returns nil.
+func (c *cache) unshelve(k key) *compiler {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for k.shelf = 1; k.shelf <= mostThreads; k.shelf++ {
+		if e, ok := c.entries.Peek(k); ok {
+			c.entries.Remove(k)
+			return e.value.(*compiler)
+		}
+	}
+	return nil
 }
 
 func (c *cache) entry(k key) *entry {

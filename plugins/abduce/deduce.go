@@ -26,7 +26,7 @@ func (b *backend) Deduce(ctx context.Context, req *sdk.DeduceRequest) (*sdk.Dedu
 		}
 		return err
 	}
-	if err := inParallel(ctx, b.threads, len(req.Cases), func() func(int) error { return deduce }); err != nil {
+	if err := inParallel(ctx, b.threads, len(req.Cases), func() (func(int) error, func()) { return deduce, func() {} }); err != nil {
 		return nil, err
 	}
 	for i, first := range firsts {

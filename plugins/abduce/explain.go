@@ -56,9 +56,9 @@ func (j *job) isSettled(t task) bool {
 }
 
 func (j *job) run(ctx context.Context, tasks []task) error {
-	return inParallel(ctx, min(j.threads, mostThreads), len(tasks), func() func(int) error {
+	return inParallel(ctx, min(j.threads, mostThreads), len(tasks), func() (func(int) error, func()) {
 		w := &worker{job: j}
-		return func(i int) error { return w.do(ctx, tasks[i]) }
+		return func(i int) error { return w.do(ctx, tasks[i]) }, w.putAway
 	})
 }
 
@@ -132,17 +132,30 @@ func (w *worker) count(ctx context.Context, q *query) (result sdk.Abduced, err e
 
 func (w *worker) compile(ctx context.Context, q *query) (*diagram.Diagram, error) {
 	if q.family != w.family {
-		grounding, err := w.ground(ctx, q.family)
-		if err != nil {
-			return nil, err
+		w.putAway()
+		if w.compiler = w.cache.unshelve(q.family.key); w.compiler == nil {
+			grounding, err := w.ground(ctx, q.family)
+			if err != nil {
+				return nil, err
+			}
+			w.compiler = newCompiler(grounding, w.options.Nodes)
 		}
-		w.family, w.compiler = q.family, newCompiler(grounding, w.options.Nodes)
+		w.family = q.family
 	}
 	d, err := w.compiler.compile(q.observation)
 	if errors.Is(err, diagram.ErrTooLarge) {
 		w.limits.passedNodes(w.compiler.grounding, w.options.Nodes)
 	}
 	return d, err
+}
+
+// putAway gives up the compiler, which is kept if it took long to make.
+func (w *worker) putAway() {
+	const manyGates = 2000
+	if c := w.compiler; c != nil && c.grounding.Circuit.Len() >= manyGates {
+		w.cache.shelve(w.family.key, c)
+	}
+	w.family, w.compiler = nil, nil
 }
 
 // ground keeps a grounding only where other observations are likely to need it.

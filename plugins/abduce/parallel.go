@@ -8,8 +8,8 @@ import (
 )
 
 // inParallel does the tasks 0 to count-1, in runs of neighbours. Each thread gets its own
-// function from newWorker. The error is that of the first task to have one, whatever the timing.
-func inParallel(ctx context.Context, threads, count int, newWorker func() func(task int) error) error {
+// functions from newWorker, one for a task and one for the end. The error is that of the first task to have one, whatever the timing.
+func inParallel(ctx context.Context, threads, count int, newWorker func() (do func(task int) error, end func())) error {
 	const runsPerThread, longestRun = 8, 256
 	length := min(longestRun, 1+count/(threads*runsPerThread))
 	failures := make([]error, (count+length-1)/length)
@@ -18,7 +18,9 @@ func inParallel(ctx context.Context, threads, count int, newWorker func() func(t
 	var group sync.WaitGroup
 	for range min(threads, len(failures)) {
 		group.Go(func() {
-			for do := newWorker(); !failed.Load(); {
+			do, end := newWorker()
+			defer end()
+			for !failed.Load() {
 				run := int(taken.Add(1)) - 1
 				if run >= len(failures) {
 					return
