@@ -39,6 +39,7 @@ type safari struct {
 	*awa.Table
 	classes, attributes []int
 	train, test         []photo
+	plain               bool
 }
 
 type photo struct {
@@ -48,10 +49,6 @@ type photo struct {
 
 func (a animals) generate(_ context.Context, req Request) ([]file, []string, error) {
 	chosen := &settings{spelt: a.describe().spell(req.Settings)}
-	plain, err := chosen.yes("plain")
-	if err != nil {
-		return nil, nil, err
-	}
 	if req.Data == "" {
 		return nil, nil, mistake.Errorf("animals needs --data with the folder that holds AwA2's tables and %s", awa.PhotoFolder)
 	}
@@ -63,12 +60,12 @@ func (a animals) generate(_ context.Context, req Request) ([]file, []string, err
 	if err != nil {
 		return nil, nil, err
 	}
-	files := []file{{"train.csv", s.exampleTable(s.train)}, {"test.csv", s.exampleTable(s.test)}}
-	if !plain {
-		files = append(files, file{"truth.csv", s.truth()})
+	files := []file{
+		{"train.csv", s.exampleTable(s.train)}, {"labelled.csv", s.labelTable(s.train)},
+		{"test.csv", s.exampleTable(s.test)}, {"truth.csv", s.labelTable(s.test)},
 	}
 	told := map[string]any{
-		"Summary": a.describe().Summary, "Command": a.describe().command(req.Seed, chosen.spelt), "Photos": photos, "Plain": plain,
+		"Summary": a.describe().Summary, "Command": a.describe().command(req.Seed, chosen.spelt), "Photos": photos, "Plain": s.plain,
 		"Classes": symbols(s.Classes, s.classes), "Attributes": symbols(s.Attributes, s.attributes), "Bodies": s.bodies(),
 	}
 	files, err = withTexts(files, []text{
@@ -82,6 +79,9 @@ func (a animals) generate(_ context.Context, req Request) ([]file, []string, err
 
 func planSafari(req Request, chosen *settings) (s *safari, err error) {
 	s = &safari{}
+	if s.plain, err = chosen.yes("plain"); err != nil {
+		return nil, err
+	}
 	if s.Table, err = awa.Read(req.Data); err != nil {
 		return nil, err
 	}
@@ -93,6 +93,9 @@ func planSafari(req Request, chosen *settings) (s *safari, err error) {
 	}
 	if err := s.chooseAttributes(chosen.spelt["attributes"]); err != nil {
 		return nil, err
+	}
+	if s.plain {
+		s.useClassesAsAttributes()
 	}
 	if err := s.splitPhotos(req.Data, rand.New(rand.NewPCG(req.Seed, trainingStream))); err != nil {
 		return nil, err
@@ -121,6 +124,14 @@ func (s *safari) chooseAttributes(names string) (err error) {
 		}
 	}
 	return nil
+}
+
+func (s *safari) useClassesAsAttributes() {
+	s.Attributes, s.attributes = s.Classes, s.classes
+	for _, class := range s.classes {
+		s.Has[class] = make([]bool, len(s.Classes))
+		s.Has[class][class] = true
+	}
 }
 
 func (s *safari) isShared(attribute int) bool {
@@ -177,9 +188,9 @@ func (s *safari) exampleTable(photos []photo) []byte {
 	return formatCSV(rows)
 }
 
-func (s *safari) truth() []byte {
+func (s *safari) labelTable(photos []photo) []byte {
 	rows := [][]string{append([]string{"item"}, symbols(s.Attributes, s.attributes)...)}
-	for _, photo := range s.test {
+	for _, photo := range photos {
 		row := []string{photo.path}
 		for _, attribute := range s.attributes {
 			row = append(row, strconv.FormatBool(s.Has[photo.class][attribute]))

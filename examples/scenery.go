@@ -97,7 +97,7 @@ func conjunction(concepts []string, holds func(index int) bool) string {
 	return strings.Join(literals, ", ")
 }
 
-var plainSetting = Setting{"plain", "false", "write the baseline: the same pictures, and the class itself as the only concept"}
+var plainSetting = Setting{"plain", "false", "write the baseline: the same pictures, with the classes themselves as the concepts"}
 
 func (s *scenery) describe() Example {
 	return Example{Name: s.name, Summary: s.summary, Settings: []Setting{
@@ -124,7 +124,10 @@ func (s *scenery) generate(ctx context.Context, req Request) ([]file, []string, 
 	for stream, count := range []int{task.training, testScenes} {
 		random := rand.New(rand.NewPCG(req.Seed, uint64(stream)))
 		for i := 0; i < count && ctx.Err() == nil; i++ {
-			task.scenes = append(task.scenes, invent(random, i%2 == 0, stream > 0))
+			positive := i%2 == 0
+			scene := invent(random, positive, stream > 0)
+			scene.Facts["positive"], scene.Facts["negative"] = positive, !positive
+			task.scenes = append(task.scenes, scene)
 		}
 	}
 	if err := ctx.Err(); err != nil {
@@ -156,14 +159,20 @@ func (s *scenery) settle(req Request) (*shoot, error) {
 		return nil, err
 	case task.plain && req.Settings["labelled"] != "":
 		return nil, mistake.Errorf("plain=true has no subconcepts to label: leave out labelled")
-	case task.plain:
-		task.labelled = 0
-	case labelled.all:
+	case task.plain || labelled.all:
 		task.labelled = training
 	case task.labelled > training:
 		return nil, mistake.Errorf("labelled=%d: there are only %d training pictures", task.labelled, training)
 	}
 	return task, nil
+}
+
+// concepts gives the baseline an output for each class. With two, it is trained just as subconcepts are.
+func (s *shoot) concepts() []string {
+	if s.plain {
+		return []string{"positive", "negative"}
+	}
+	return s.subconcepts
 }
 
 func (s *shoot) texts(req Request, rules any) []text {
@@ -177,14 +186,10 @@ func (s *shoot) texts(req Request, rules any) []text {
 	default:
 		texts = []text{{"rules.lp", folder + "/rules.lp.tmpl", rules}}
 	}
-	concepts := s.subconcepts
-	if s.plain {
-		concepts = []string{"positive"}
-	}
 	example := s.describe()
 	return append(texts, text{"task.yaml", "templates/scenery.yaml.tmpl", map[string]any{
 		"Name": s.name, "Summary": s.summary, "Command": example.command(req.Seed, example.spell(req.Settings)),
-		"Concepts": concepts, "Defined": s.defined && !s.plain, "HasLabelled": s.labelled > 0, "HasTruth": !s.plain,
+		"Concepts": s.concepts(), "Defined": s.defined && !s.plain, "HasLabelled": s.labelled > 0,
 	}})
 }
 
@@ -200,9 +205,7 @@ func (s *shoot) dataFiles() []file {
 		{"preview.png", s.preview()},
 		{"train.csv", s.exampleTable(0, s.training)},
 		{"test.csv", s.exampleTable(s.training, len(s.scenes))},
-	}
-	if !s.plain {
-		files = append(files, file{"truth.csv", s.labelTable(s.training, len(s.scenes))})
+		{"truth.csv", s.labelTable(s.training, len(s.scenes))},
 	}
 	if s.labelled > 0 {
 		files = append(files, file{"labelled.csv", s.labelTable(0, s.labelled)})
@@ -210,21 +213,20 @@ func (s *shoot) dataFiles() []file {
 	return files
 }
 
-// exampleTable relies on each part's scenes being positive and negative in turn.
 func (s *shoot) exampleTable(first, end int) []byte {
 	rows := [][]string{{"image", "target"}}
 	for i := first; i < end; i++ {
-		rows = append(rows, []string{strconv.Itoa(i), observe(s.name, (i-first)%2 == 0)})
+		rows = append(rows, []string{strconv.Itoa(i), observe(s.name, s.scenes[i].Facts["positive"])})
 	}
 	return formatCSV(rows)
 }
 
 func (s *shoot) labelTable(first, end int) []byte {
-	rows := [][]string{append([]string{"item"}, s.subconcepts...)}
+	rows := [][]string{append([]string{"item"}, s.concepts()...)}
 	for i := first; i < end; i++ {
 		row := []string{strconv.Itoa(i)}
-		for _, subconcept := range s.subconcepts {
-			row = append(row, strconv.FormatBool(s.scenes[i].Facts[subconcept]))
+		for _, concept := range s.concepts() {
+			row = append(row, strconv.FormatBool(s.scenes[i].Facts[concept]))
 		}
 		rows = append(rows, row)
 	}
