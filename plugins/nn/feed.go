@@ -16,8 +16,11 @@ type feeder struct {
 	canvases    []canvas  // one for each worker
 }
 
-// A canvas holds one channel of an image, before and after distortion.
-type canvas struct{ plain, warped []float32 }
+// A canvas holds one channel of an image, before and after distortion, and all three of one that is turned grey.
+type canvas struct {
+	plain, warped []float32
+	colours       [3][]float32
+}
 
 func newFeeder(set kernel.Set, model *network.Model, threads int) *feeder {
 	f := &feeder{set: set, shape: model.Input, canvases: make([]canvas, threads)}
@@ -30,8 +33,8 @@ func newFeeder(set kernel.Set, model *network.Model, threads int) *feeder {
 
 func (f *feeder) area() int { return f.shape.Height * f.shape.Width }
 
-// feed writes an item, through the map if there is one.
-func (f *feeder) feed(worker int, file *items.File, row int, m *kernel.Affine, into engine.Input) {
+// feed writes an item, as the variation changes it.
+func (f *feeder) feed(worker int, file *items.File, row int, change variation, into engine.Input) {
 	if f.shape.IsVector() {
 		if file.Type == items.Float32 {
 			feedVector(f, into.Values, file.Floats(row))
@@ -42,17 +45,39 @@ func (f *feeder) feed(worker int, file *items.File, row int, m *kernel.Affine, i
 	}
 	c := &f.canvases[worker]
 	if c.plain == nil {
-		*c = canvas{kernel.Floats(f.area() + f.shape.Width + 1), kernel.Floats(len(f.xs))}
+		*c = canvas{plain: kernel.Floats(f.area() + f.shape.Width + 1), warped: kernel.Floats(len(f.xs))}
+	}
+	if change.grey != nil {
+		f.feedGrey(c, file, row, change, into)
+		return
 	}
 	for channel := range f.shape.Channels {
-		image := c.plain
-		f.read(image[:f.area()], file, row, channel)
-		if m != nil {
-			image = c.warped
-			f.set.Warp(image, c.plain, f.xs, f.ys, m)
+		f.read(c.plain[:f.area()], file, row, channel)
+		f.place(into, f.warp(c, change.warp), channel)
+	}
+}
+
+func (f *feeder) feedGrey(c *canvas, file *items.File, row int, change variation, into engine.Input) {
+	for channel := range c.colours {
+		if c.colours[channel] == nil {
+			c.colours[channel] = kernel.Floats(f.area())
 		}
+		f.read(c.colours[channel], file, row, channel)
+	}
+	change.grey.drain(c.plain[:f.area()], c.colours)
+	image := f.warp(c, change.warp)
+	for channel := range c.colours {
 		f.place(into, image, channel)
 	}
+}
+
+// warp returns the canvas's plain channel, through the map if there is one.
+func (f *feeder) warp(c *canvas, m *kernel.Affine) []float32 {
+	if m == nil {
+		return c.plain
+	}
+	f.set.Warp(c.warped, c.plain, f.xs, f.ys, m)
+	return c.warped
 }
 
 func feedVector[T byte | float32](f *feeder, into []float32, features []T) {

@@ -26,11 +26,12 @@ var (
 )
 
 type perceiver struct {
-	log     hclog.Logger
-	options options
-	preset  network.Preset
-	set     kernel.Set
-	threads int
+	log       hclog.Logger
+	options   options
+	forScenes options
+	preset    network.Preset
+	set       kernel.Set
+	threads   int
 
 	execute     func(*network.Model) (Executor, error)
 	executor    Executor
@@ -57,8 +58,11 @@ func (*perceiver) Describe(context.Context) (*sdk.Description, error) {
 }
 
 func (p *perceiver) Configure(_ context.Context, config *sdk.Config) error {
-	options, err := readOptions(config)
+	options, err := readOptions(config, defaults)
 	if err != nil {
+		return err
+	}
+	if p.forScenes, err = readOptions(config, sceneDefaults); err != nil {
 		return err
 	}
 	preset, err := options.preset(config.Effort)

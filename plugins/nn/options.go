@@ -16,20 +16,25 @@ type options struct {
 	Decay   float64 `option:"decay" help:"weight decay, as in AdamW"`
 	Shift   float64 `option:"shift" help:"the most that a training image is moved, as a share of its side"`
 	Distort float64 `option:"distort" help:"the most that a training image is turned (in radians), scaled and sheared"`
+	Grey    float64 `option:"grey" help:"the share of colour images that are turned grey at the start of a cycle; none are at its end"`
 	Flip    bool    `option:"flip" help:"mirror half of the training images from left to right"`
 }
 
 var defaults = options{Network: network.Auto, Rate: 0.01, Decay: 0.05, Shift: 0.05, Distort: 0.1}
 
-func readOptions(config *sdk.Config) (options, error) {
-	o := defaults
+// sceneDefaults are for a network that finds things anywhere in an image. It may have to learn
+// from a few labelled images, which it would otherwise know by their colours and layout.
+var sceneDefaults = options{Network: network.Auto, Rate: defaults.Rate, Decay: defaults.Decay, Shift: 0.12, Distort: 0.2, Grey: 0.8}
+
+// readOptions lays the user's options over the given ones.
+func readOptions(config *sdk.Config, o options) (options, error) {
 	o.Network = nil // or the decoder would insist on a string
 	if err := config.Decode(&o); err != nil {
 		return o, err
 	}
 	return o, errors.Join(
 		within("rate", o.Rate, 1e-9, 1), within("batch", float64(o.Batch), 0, 4096), within("decay", o.Decay, 0, 1),
-		within("shift", o.Shift, 0, 0.5), within("distort", o.Distort, 0, 0.5),
+		within("shift", o.Shift, 0, 0.5), within("distort", o.Distort, 0, 0.5), within("grey", o.Grey, 0, 1),
 	)
 }
 

@@ -59,7 +59,7 @@ func (p *perceiver) lesson(req *sdk.TrainRequest, file *items.File) *engine.Less
 		Feed: func(worker, i int, into engine.Input) {
 			// Each item has its own generator, so it does not matter which worker draws.
 			random := rand.NewPCG(req.Seed, uint64(req.Cycle.Done+i))
-			p.feeder.feed(worker, file, int(req.Rows[i]), p.options.augment(file.Shape, progress(i), random), into)
+			p.feeder.feed(worker, file, int(req.Rows[i]), p.vary(progress(i), random), into)
 		},
 		Judge: func(i int, logits, gradients []float32) (loss float64) {
 			for from, to := range p.heads {
@@ -95,7 +95,9 @@ func (p *perceiver) Predict(ctx context.Context, req *sdk.PredictRequest) (*sdk.
 	}
 	err = p.executor.Predict(ctx, &engine.Prediction{
 		Count: len(req.Rows), Embeddings: res.Embeddings.Values,
-		Feed: func(worker, i int, into engine.Input) { p.feeder.feed(worker, file, int(req.Rows[i]), nil, into) },
+		Feed: func(worker, i int, into engine.Input) {
+			p.feeder.feed(worker, file, int(req.Rows[i]), variation{}, into)
+		},
 		Read: func(i int, logits []float32) {
 			for from, to := range p.heads {
 				softmax(res.Probabilities.Row(i)[from:to], logits[from:to])

@@ -22,7 +22,7 @@ type options struct {
 var defaults = options{Device: "auto", Hub: "Xenova/all-MiniLM-L6-v2"}
 
 // augmenting are nn's options that need the pixels, which a head never sees.
-var augmenting = []string{"shift", "distort", "flip"}
+var augmenting = []string{"shift", "distort", "grey", "flip"}
 
 // settings is the user's options, shared out.
 type settings struct {
