@@ -42,7 +42,11 @@ func (l *learner) newCourse(purpose ...any) *course {
 		labelled := l.Problem.Kinds[k].Labelled
 		c.labelled = append(c.labelled, deck[task.Labelled]{values: labelled, random: c.random})
 		// The root lets a few labelled items anchor the classes without being learned by heart.
-		c.replay = append(c.replay, min(mostReplay, math.Sqrt(float64(len(labelled))/float64(max(1, count)))))
+		replay := math.Sqrt(float64(len(labelled)) / float64(max(1, count)))
+		if l.isScene(k) {
+			replay *= sceneReplay
+		}
+		c.replay = append(c.replay, min(mostReplay, replay))
 	}
 	return c
 }

@@ -46,7 +46,11 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 	random := rand.New(rand.NewPCG(s.seed, 0))
 	for k, taught := range lessons {
 		l.matchFrequencies(k, taught)
-		taught.sharpen(sharpness)
+		if l.isAnchored(k) {
+			taught.keepConfident(float64(s.start) / float64(c.items))
+		} else {
+			taught.sharpen(sharpness)
+		}
 		l.weighFound(k, taught, float32(1+c.replay[k]))
 		for _, item := range s.replayed[k] {
 			taught.addLabelled(item)

@@ -53,7 +53,7 @@ func (l *learner) mainCycle(ctx context.Context, inductions []int) error {
 func (l *learner) mainCourse(joining int) (c *course, firsts []int) {
 	c = l.newCourse("main")
 	size := countItems(l.data.all)
-	items := max(size, int(float64(l.plan.main.forSize(size))/(1+slices.Max(c.replay))))
+	items := max(size, int(float64(l.mainBudget().forSize(size))/(1+slices.Max(c.replay))))
 	if epochs := l.Problem.Loop.Epochs; epochs > 0 {
 		items = int(epochs * float64(size))
 	}
