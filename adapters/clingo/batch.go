@@ -1,31 +1,39 @@
 package clingo
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/abl/sdk"
-	"example.com/abl/sdk/logic"
 )
 
-// A batch has at most so many shapes, since all their contexts are grounded together and every
-// answer set pays for that; and so many labels in all.
+// A batch is grounded as a whole, and each of its answer sets pays for all its shapes and groups.
 const (
 	mostShapes = 32
-	mostLabels = 1 << 17
+	mostGroups = 512
 )
 
-// A batch is the distinct cases that one process answers, by shape and then in order of labels.
-type batch []*entry
+// A batch is what one process answers. The groups of a shape are neighbours.
+type batch []*group
 
+// A group is one case, or every labelling of a shape in order. clingo lists those far faster
+// when it may choose each label freely.
+type group struct {
+	shape   *sdk.Shape
+	widths  []int // of the labels
+	entries []*entry
+}
+
+func (g *group) isOpen() bool { return len(g.entries) > 1 }
+
+// An entry is a distinct case.
 type entry struct {
 	sdk.Case
+	verdict
 	asked []int // its places in the request
 }
 
 // divide returns an empty batch for no cases, which still checks the program.
-func divide(cases []sdk.Case) []batch {
+func divide(concepts []sdk.Concept, cases []sdk.Case) []batch {
 	var shapes []*sdk.Shape
 	places := map[*sdk.Shape][]int{}
 	for i, c := range cases {
@@ -35,18 +43,18 @@ func divide(cases []sdk.Case) []batch {
 		places[c.Shape] = append(places[c.Shape], i)
 	}
 	var batches []batch
-	var open batch
-	shapeCount, labelCount := 0, 0
+	var last batch
+	shapeCount := 0
 	for _, shape := range shapes {
 		shapeCount++
-		for _, e := range distinct(cases, places[shape]) {
-			if shapeCount > mostShapes || labelCount > mostLabels {
-				batches, open, shapeCount, labelCount = append(batches, open), nil, 1, 0
+		for _, g := range groupsOf(concepts, shape, distinct(cases, places[shape])) {
+			if shapeCount > mostShapes || len(last) == mostGroups {
+				batches, last, shapeCount = append(batches, last), nil, 1
 			}
-			open, labelCount = append(open, e), labelCount+len(e.Labels)
+			last = append(last, g)
 		}
 	}
-	return append(batches, open)
+	return append(batches, last)
 }
 
 func distinct(cases []sdk.Case, places []int) (entries []*entry) {
@@ -61,122 +69,41 @@ func distinct(cases []sdk.Case, places []int) (entries []*entry) {
 	return entries
 }
 
-// An answer set names its case by two digits in this base, since clingo takes time, at every answer
-// set, for each atom that it could show.
-const (
-	base      = 128
-	highDigit = "_abl_high"
-	lowDigit  = "_abl_low"
-)
-
-// An encoder writes a batch as a tree of choices, whose leaves are the cases and whose branches
-// give the facts that the cases below them share.
-type encoder struct {
-	strings.Builder
-	concepts     []sdk.Concept
-	nodes, cases int
-}
-
-func encode(knowledge *sdk.Knowledge, cases batch) string {
-	e := &encoder{concepts: knowledge.Concepts}
-	e.WriteString("_abl_at(0).\n")
-	// Projecting onto what is shown would pass over names that start with an underscore.
-	for _, shown := range append([]sdk.Predicate{{Name: highDigit, Arity: 1}, {Name: lowDigit, Arity: 1}}, knowledge.Targets...) {
-		fmt.Fprintf(e, "#show %s. #project %[1]s.\n", shown)
-	}
-	for _, concept := range knowledge.Concepts {
-		for _, class := range concept.Classes {
-			fmt.Fprintf(e, "class(%s,%s).\n", concept.Name, class)
-		}
-	}
-	e.shapes(runs(cases, func(c *entry) *sdk.Shape { return c.Shape }))
-	return e.String()
-}
-
-// runs cuts a batch wherever the key changes.
-func runs[Key comparable](cases batch, key func(*entry) Key) (parts []batch) {
-	start := 0
-	for i, c := range cases {
-		if i+1 == len(cases) || key(cases[i+1]) != key(c) {
-			parts, start = append(parts, cases[start:i+1]), i+1
-		}
-	}
-	return parts
-}
-
-// shapes states outright the facts that every shape has, which the grounder can then simplify with.
-func (e *encoder) shapes(parts []batch) {
-	facts, holders := make([][]string, len(parts)), map[string]int{}
-	for i, part := range parts {
-		facts[i] = factsOf(part[0].Shape)
-		for _, fact := range facts[i] {
-			holders[fact]++
-		}
-	}
-	for i, node := range e.choose(0, len(parts)) {
-		for _, fact := range facts[i] {
-			if holders[fact] < len(parts) {
-				e.give(fact, node)
-			} else if i == 0 {
-				e.give(fact, 0)
-			}
-		}
-		e.labels(parts[i], node, labelsOf(parts[i][0].Shape))
-	}
-}
-
-func factsOf(shape *sdk.Shape) (facts []string) {
-	for _, slot := range shape.Slots {
-		facts = append(facts, "item("+slot.Name+")")
-	}
-	for context := logic.NewParser("", shape.Context); !context.Done(); {
-		facts = append(facts, strings.TrimSuffix(context.Rule().String(), "."))
-	}
-	slices.Sort(facts)
-	return slices.Compact(facts)
-}
-
-// labelsOf gives each label a shape of its own.
-func labelsOf(shape *sdk.Shape) (labels []*sdk.Shape) {
+func groupsOf(concepts []sdk.Concept, shape *sdk.Shape, entries []*entry) (groups []*group) {
+	var widths []int
+	labellings := 1.0
 	for _, slot := range shape.Slots {
 		for _, concept := range slot.Concepts {
-			labels = append(labels, &sdk.Shape{Slots: []sdk.Slot{{Name: slot.Name, Concepts: []int{concept}}}})
+			widths, labellings = append(widths, concepts[concept].Width()), labellings*float64(concepts[concept].Width())
 		}
 	}
-	return labels
+	if labellings == float64(len(entries)) {
+		return []*group{{shape, widths, entries}}
+	}
+	for alone := range slices.Chunk(entries, 1) {
+		groups = append(groups, &group{shape, widths, alone})
+	}
+	return groups
 }
 
-// labels branches on each of the remaining labels in turn.
-func (e *encoder) labels(cases batch, parent int, remaining []*sdk.Shape) {
-	if len(remaining) == 0 {
-		e.give(fmt.Sprintf("%s(%d)", highDigit, e.cases/base), parent)
-		e.give(fmt.Sprintf("%s(%d)", lowDigit, e.cases%base), parent)
-		e.cases++
-		return
+func (b batch) entries() (all []*entry) {
+	for _, g := range b {
+		all = append(all, g.entries...)
 	}
-	n := len(cases[0].Labels) - len(remaining)
-	parts := runs(cases, func(c *entry) int32 { return c.Labels[n] })
-	for i, node := range e.choose(parent, len(parts)) {
-		label := sdk.Case{Shape: remaining[0], Labels: parts[i][0].Labels[n:]}
-		for _, atom := range label.Atoms(e.concepts) {
-			e.give(atom, node)
-		}
-		e.labels(parts[i], node, remaining[1:])
-	}
+	return all
 }
 
-// choose returns nodes of which exactly one holds under the parent. An only child is its parent.
-func (e *encoder) choose(parent, count int) []int {
-	if count == 1 {
-		return []int{parent}
+// find returns a group's entry with the labels that clingo picked, or nil if there is none.
+func (b batch) find(number int, picks map[int]int) *entry {
+	if number < 0 || number >= len(b) {
+		return nil
 	}
-	fmt.Fprintf(e, "1 { _abl_at(%d..%d) } 1 :- _abl_at(%d).\n", e.nodes+1, e.nodes+count, parent)
-	nodes := make([]int, count)
-	for i := range nodes {
-		e.nodes++
-		nodes[i] = e.nodes
+	index := 0
+	for n, width := range b[number].widths {
+		index = index*width + picks[n]
 	}
-	return nodes
+	if index < 0 || index >= len(b[number].entries) {
+		return nil
+	}
+	return b[number].entries[index]
 }
-
-func (e *encoder) give(atom string, node int) { fmt.Fprintf(e, "%s :- _abl_at(%d).\n", atom, node) }

@@ -77,7 +77,7 @@ func (b *backend) Deduce(ctx context.Context, req *sdk.DeduceRequest) (*sdk.Dedu
 	if err != nil {
 		return nil, err
 	}
-	conclusions, batches := make([]sdk.Conclusion, len(req.Cases)), divide(req.Cases)
+	conclusions, batches := make([]sdk.Conclusion, len(req.Cases)), divide(req.Knowledge.Concepts, req.Cases)
 	errs := make([]error, len(batches)) // so that the one reported does not depend on timing
 	for wave := range slices.Chunk(batches, b.threads) {
 		var solvers errgroup.Group

@@ -74,13 +74,13 @@ func TestContextsShareProcesses(t *testing.T) {
 	request := &sdk.DeduceRequest{Knowledge: knowledgeOf("t(S*N) :- size(a,S), scale(N).")}
 	for n := range 70 {
 		shape := &sdk.Shape{Slots: slots, Context: "scale(" + strconv.Itoa(n) + ")."}
-		for _, label := range []int32{1, 0, 1} {
+		for _, label := range []int32{1, int32(n % 2), 1} { // every other shape has all its labellings
 			request.Cases = append(request.Cases, sdk.Case{Shape: shape, Labels: []int32{label}})
 		}
 	}
 	response, err := configured(t, &sdk.Config{Threads: 2}).Deduce(t.Context(), request)
-	if err != nil || len(divide(request.Cases)) != 3 {
-		t.Fatalf("%d batches, %v", len(divide(request.Cases)), err)
+	if batches := divide(request.Knowledge.Concepts, request.Cases); err != nil || len(batches) != 3 {
+		t.Fatalf("%d batches, %v", len(batches), err)
 	}
 	for i, c := range request.Cases {
 		if got, want := fmt.Sprint(response.Conclusions[i].Targets), fmt.Sprintf("[t(%d)]", i/3*int(c.Labels[0]+1)); got != want {

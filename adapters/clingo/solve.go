@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -29,8 +30,8 @@ const (
 const mostAnswerSets = 1_000_000
 
 // solve fills in the conclusions of a batch.
-func (b *backend) solve(ctx context.Context, p *program, cases batch, conclusions []sdk.Conclusion) error {
-	command, err := b.command(p, cases)
+func (b *backend) solve(ctx context.Context, p *program, groups batch, conclusions []sdk.Conclusion) error {
+	command, err := b.command(p, groups)
 	if err != nil {
 		return err
 	}
@@ -38,26 +39,25 @@ func (b *backend) solve(ctx context.Context, p *program, cases batch, conclusion
 	if err != nil {
 		return err
 	}
-	verdicts := make([]verdict, len(cases))
-	unread := readAnswerSets(session.Stdout, verdicts)
+	unread := readAnswerSets(session.Stdout, groups)
 	result, err := session.Close()
 	if err := cmp.Or(ctx.Err(), unread, err); err != nil {
 		return err
 	}
-	b.log.Debug("solved", "cases", len(cases), "took", result.Elapsed)
-	for i, v := range verdicts {
+	b.log.Debug("solved", "groups", len(groups), "took", result.Elapsed)
+	for _, e := range groups.entries() {
 		// Until the enumeration has ended, a cheaper answer set may be yet to come.
-		if v.rival != nil && b.options.Answers == agreed && (!p.optimises || result.Status == exhausted) {
-			return v.disagreement(p.Concepts, cases[i].Case)
+		if e.rival != nil && b.options.Answers == agreed && (!p.optimises || result.Status == exhausted) {
+			return e.disagreement(p.Concepts, e.Case)
 		}
-		for _, place := range cases[i].asked {
-			conclusions[place] = v.conclusion(b.options.Answers)
+		for _, place := range e.asked {
+			conclusions[place] = e.conclusion(b.options.Answers)
 		}
 	}
 	return p.failure(result)
 }
 
-func (b *backend) command(p *program, cases batch) (process.Command, error) {
+func (b *backend) command(p *program, groups batch) (process.Command, error) {
 	// Answer sets that differ only in what is not shown count as one, unless their costs matter.
 	mode := "--project=project"
 	if p.optimises {
@@ -66,8 +66,8 @@ func (b *backend) command(p *program, cases batch) (process.Command, error) {
 	path, err := tool.Find(b.options.Clingo)
 	command := process.Command{
 		Name: tool.Name, Path: path, Timeout: time.Duration(b.options.Seconds) * time.Second,
-		Args:  []string{"--models=" + strconv.Itoa(len(cases)+mostAnswerSets), "--verbose=0", "--warn=none", "--out-atomf=%0,", mode, "cases.lp"},
-		Files: map[string]string{"cases.lp": encode(p.Knowledge, cases)},
+		Args:  []string{"--models=" + strconv.Itoa(len(groups.entries())+mostAnswerSets), "--verbose=0", "--warn=none", "--out-atomf=%0,", mode, "cases.lp"},
+		Files: map[string]string{"cases.lp": encode(p.Knowledge, groups)},
 	}
 	for i, text := range p.texts {
 		command.Args, command.Files[sourceFile(i)] = append(command.Args, sourceFile(i)), text
@@ -89,7 +89,7 @@ func (p *program) failure(result *process.Result) error {
 }
 
 // readAnswerSets reads clingo's output to its end.
-func readAnswerSets(output io.Reader, verdicts []verdict) error {
+func readAnswerSets(output io.Reader, groups batch) error {
 	var last string
 	for lines := bufio.NewReader(output); ; {
 		line, err := lines.ReadString('\n')
@@ -98,8 +98,8 @@ func readAnswerSets(output io.Reader, verdicts []verdict) error {
 		}
 		// A program whose costs all vanish in grounding prints none, so each set waits for the next line.
 		_, costs, _ := strings.Cut("\n"+line, "\nOptimization:")
-		if strings.Contains(last, lowDigit) {
-			if err := record(last, costs, verdicts); err != nil {
+		if strings.Contains(last, groupAtom.Name) {
+			if err := record(last, costs, groups); err != nil {
 				return fmt.Errorf("clingo printed %.200q: %w", last, err)
 			}
 		}
@@ -107,18 +107,16 @@ func readAnswerSets(output io.Reader, verdicts []verdict) error {
 	}
 }
 
-var digitWeights = map[string]int{highDigit: base, lowDigit: 1}
-
-func record(line, costs string, verdicts []verdict) error {
-	number, set := 0, answerSet{targets: []string{}}
+func record(line, costs string, groups batch) error {
+	number, picks, set := -1, map[int]int{}, answerSet{}
 	words := logic.NewParser("", line)
-	for !words.Done() {
-		atom := words.Atom()
-		words.Accept(",")
-		if weight, isDigit := digitWeights[atom.Name]; isDigit && len(atom.Args) == 1 {
-			digit, _ := atom.Args[0].(logic.Number)
-			number += weight * int(digit)
-		} else {
+	for ; !words.Done(); words.Accept(",") {
+		switch atom := words.Atom(); atom.Predicate() {
+		case groupAtom:
+			number = integer(atom.Args[0])
+		case pickAtom:
+			picks[integer(atom.Args[0])] = integer(atom.Args[1])
+		default:
 			set.targets = append(set.targets, atom.String())
 		}
 	}
@@ -129,46 +127,16 @@ func record(line, costs string, verdicts []verdict) error {
 		}
 		set.costs = append(set.costs, cost)
 	}
-	if number < 0 || number >= len(verdicts) {
-		return fmt.Errorf("there is no case %d", number)
+	found := groups.find(number, picks)
+	if found == nil {
+		return cmp.Or(words.Err(), errors.New("no such case was asked about"))
 	}
 	slices.Sort(set.targets)
-	verdicts[number].add(set)
+	found.add(set)
 	return words.Err()
 }
 
-type answerSet struct {
-	targets []string
-	costs   []int64 // by falling priority
-}
-
-// A verdict sums up the cheapest answer sets of one case.
-type verdict struct {
-	first, rival *answerSet // the rival has other targets
-	any, all     []string
-}
-
-func (v *verdict) add(set answerSet) {
-	switch {
-	case v.first == nil || slices.Compare(set.costs, v.first.costs) < 0:
-		*v = verdict{first: &set, any: set.targets, all: set.targets}
-	case slices.Equal(set.costs, v.first.costs) && !slices.Equal(set.targets, v.first.targets):
-		v.rival = cmp.Or(v.rival, &set)
-		v.any = slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.any, set.targets))))
-		v.all = slices.DeleteFunc(slices.Clone(v.all), func(atom string) bool { return !slices.Contains(set.targets, atom) })
-	}
-}
-
-func (v *verdict) conclusion(answers string) sdk.Conclusion {
-	if answers == brave {
-		return sdk.Conclusion{Targets: v.any, Violated: v.first == nil}
-	}
-	return sdk.Conclusion{Targets: v.all, Violated: v.first == nil}
-}
-
-func (v *verdict) disagreement(concepts []sdk.Concept, c sdk.Case) error {
-	list := func(atoms []string) string { return "{" + strings.Join(atoms, " ") + "}" }
-	given := strings.TrimSpace(list(c.Atoms(concepts)) + " " + c.Shape.Context)
-	return mistake.Errorf("answer sets disagree on the target: given %s, one has %s and another %s; "+
-		"constrain the program, or set abduction.answers to brave or cautious", given, list(v.first.targets), list(v.rival.targets))
+func integer(term logic.Term) int {
+	n, _ := term.(logic.Number)
+	return int(n)
 }
