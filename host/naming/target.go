@@ -42,7 +42,7 @@ func (d *describer) condition(atom logic.Atom) sdk.Clue {
 		phrases = append(phrases, strings.TrimSpace(wording+" "+values))
 	}
 	clue := clueOf(append(slices.Clip(qualities), "Called"), phrases)
-	if values != "" {
+	if values != "" && len(d.classesOf(atom.Name)) > 0 { // a concept's class says enough without the concept
 		clue.Wordings = append(clueOf(d.wordings(atom.Predicate()), []string{values}).Wordings, clue.Wordings...)
 	}
 	return clue
@@ -50,45 +50,64 @@ func (d *describer) condition(atom logic.Atom) sdk.Clue {
 
 // members says which classes occur in some labelling that makes a target hold, and which in none.
 func (d *describer) members(ctx context.Context, target sdk.Predicate) (clues []sdk.Clue, err error) {
-	if !slices.Contains(d.Knowledge.Targets, target) {
-		return nil, nil
-	}
-	observed := &sdk.Observation{Predicates: []sdk.Predicate{target}, True: []string{target.Name}}
-	resp, err := d.reasoner.Abduce(ctx, &sdk.AbduceRequest{
-		Knowledge: d.Knowledge, Examples: []sdk.Example{{Shape: d.Shape, Observed: observed}}, Posteriors: true,
-	})
-	if err != nil || resp.Results[0].Outcome != sdk.Optimal {
-		return nil, err
-	}
-	for i, possible := range d.possibleClasses(resp.Results[0].Posteriors) {
-		if !slices.Contains(possible, false) || !slices.Contains(possible, true) || len(possible) > 2*mostClues {
+	for i, concept := range d.Knowledge.Concepts {
+		if !slices.Contains(d.Knowledge.Targets, target) || len(concept.Classes) == 0 || len(concept.Classes) > 2*mostClues {
 			continue
 		}
-		for c, class := range d.classesOf(d.Knowledge.Concepts[i].Name) {
-			if name, ok := d.word(class); ok {
-				clues = append(clues, sdk.Clue{Denied: !possible[c], Wordings: []sdk.Triple{
-					{Subject: name, Relation: "HasProperty", Object: sdk.Wanted},
-					{Subject: name, Relation: "IsA", Object: sdk.Wanted},
-					{Subject: sdk.Wanted, Relation: "HasA", Object: name},
-				}})
+		possible, err := d.possibleClasses(ctx, target, i)
+		if err != nil {
+			return nil, err
+		}
+		for c, class := range d.classesOf(concept.Name) {
+			if name, ok := d.word(class); ok && slices.Contains(possible, true) && slices.Contains(possible, false) {
+				clues = append(clues, membership(name, possible[c]))
 			}
 		}
 	}
 	return clues, nil
 }
 
-// possibleClasses has, for each concept, whether each class has a chance in any slot.
-func (d *describer) possibleClasses(posteriors []float32) [][]bool {
-	possible := make([][]bool, len(d.Knowledge.Concepts))
-	for i, concept := range d.Knowledge.Concepts {
-		possible[i] = make([]bool, concept.Width())
-	}
-	for _, slot := range d.Shape.Slots {
-		for _, i := range slot.Concepts {
-			for c := range possible[i] {
-				possible[i][c], posteriors = possible[i][c] || posteriors[0] > 0, posteriors[1:]
-			}
+func membership(name string, holds bool) sdk.Clue {
+	return sdk.Clue{Denied: !holds, Wordings: []sdk.Triple{
+		{Subject: name, Relation: "HasProperty", Object: sdk.Wanted},
+		{Subject: name, Relation: "IsA", Object: sdk.Wanted},
+		{Subject: sdk.Wanted, Relation: "HasA", Object: name},
+	}}
+}
+
+// possibleClasses asks, for each class of a concept, whether the target can hold with it in some slot.
+func (d *describer) possibleClasses(ctx context.Context, target sdk.Predicate, concept int) ([]bool, error) {
+	observed := &sdk.Observation{Predicates: []sdk.Predicate{target}, True: []string{target.Name}}
+	req, possible := &sdk.AbduceRequest{Knowledge: d.Knowledge}, make([]bool, d.Knowledge.Concepts[concept].Width())
+	uniform, starts := d.uniformBeliefs(concept)
+	for _, start := range starts {
+		for class := range possible {
+			beliefs := slices.Clone(uniform)
+			clear(beliefs[start:][:len(possible)])
+			beliefs[start+class] = 1
+			req.Examples = append(req.Examples, sdk.Example{Shape: d.Shape, Observed: observed, Beliefs: beliefs})
 		}
 	}
-	return possible
+	resp, err := d.reasoner.Abduce(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	for i, result := range resp.Results {
+		possible[i%len(possible)] = possible[i%len(possible)] || result.Outcome != sdk.Infeasible
+	}
+	return possible, nil
+}
+
+// uniformBeliefs also returns where each label of a concept starts among them.
+func (d *describer) uniformBeliefs(concept int) (beliefs []float32, starts []int) {
+	for _, slot := range d.Shape.Slots {
+		for _, i := range slot.Concepts {
+			if i == concept {
+				starts = append(starts, len(beliefs))
+			}
+			width := d.Knowledge.Concepts[i].Width()
+			beliefs = append(beliefs, slices.Repeat([]float32{1 / float32(width)}, width)...)
+		}
+	}
+	return beliefs, starts
 }

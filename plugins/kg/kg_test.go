@@ -85,6 +85,7 @@ func TestDescriptions(t *testing.T) {
 		"?,IsA,fruit; ?,HasProperty,green":                    "Lime", // a citrus fruit is a fruit
 		"?,contains,vitamin c; ?,tastes,sweet":                "Orange",
 		"rabbit,eats,?":                                       "Carrot",
+		"?,poisons,monkeys":                                   "",
 		"?,eats,rabbit":                                       "",
 		"?,HasA,stones":                                       "Cherry",
 		"?,perPod,four":                                       "Broad bean",

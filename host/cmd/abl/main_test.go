@@ -15,7 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"abl": main, "abl-plugin-faulty": serveFaulty, "abl-plugin-canned": serveCanned, "abl-plugin-adder": serveAdder})
+	testscript.Main(m, map[string]func(){"abl": main, "abl-plugin-faulty": serveFaulty, "abl-plugin-nameless": serveNameless, "abl-plugin-canned": serveCanned, "abl-plugin-adder": serveAdder})
 }
 
 func TestScripts(t *testing.T) {

@@ -132,7 +132,7 @@ func Converse(words []string) (converse, compared []string) {
 var numbers = strings.Fields(`zero one two three four five six seven eight nine ten eleven twelve thirteen
 	fourteen fifteen sixteen seventeen eighteen nineteen twenty`)
 
-var singulars = pairs(`feet:foot teeth:tooth geese:goose mice:mouse lice:louse men:man women:woman children:child
+var singulars = pairs(`feet:foot teeth:tooth geese:goose mice:mouse lice:louse men:man people:person women:woman children:child
 	leaves:leaf knives:knife wives:wife wolves:wolf shelves:shelf halves:half loaves:loaf calves:calf hooves:hoof
 	thieves:thief scarves:scarf oxen:ox cacti:cactus fungi:fungus potatoes:potato tomatoes:tomato buses:bus`)
 

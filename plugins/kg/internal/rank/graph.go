@@ -49,7 +49,9 @@ type link struct {
 
 // Prepare reads the names in a subgraph.
 func Prepare(sub *subgraph.Graph) *Graph {
-	g := &Graph{Graph: sub, lexicon: newLexicon(), called: map[string][]int32{}, ends: int32(len(sub.Nodes))}
+	nodes := len(sub.Nodes)
+	g := &Graph{Graph: sub, lexicon: newLexicon(nodes), called: make(map[string][]int32, nodes), ends: int32(nodes)}
+	g.things = make([]thing, 0, nodes)
 	for _, name := range sub.Relations {
 		g.relations = append(g.relations, english.ReadRelation(name).Rising())
 	}
@@ -64,7 +66,6 @@ func Prepare(sub *subgraph.Graph) *Graph {
 
 func keyOf(name string) string { return english.Key(english.Words(name)) }
 
-// gatherThings goes through the nodes nearest first, so "tool box" is met after "tool".
 func (g *Graph) gatherThings() {
 	for n, node := range g.Nodes {
 		var keys []string

@@ -170,7 +170,8 @@ func (in *inquiry) contender(t int32) contender {
 		c.fit += clue.weight * max(0, fit-chance) / (1 - chance)
 		missed += clue.weight * max(0, clue.best*clue.best-2*fit)
 	}
-	c.merit = steepness*(c.fit-in.mix(bar)-in.mix(missCost)*missed) - in.mix(stepCost)*float64(thing.steps-1)
+	needed := in.mix(bar) + in.mix(missCost)*missed + loneClue/float64(len(in.clues)*len(in.clues))
+	c.merit = steepness*(c.fit-needed) - in.mix(stepCost)*float64(thing.steps-1)
 	if in.kinship != nil {
 		c.merit -= in.mix(strangerCost) * max(0, 1-in.kinship[t]/akin)
 	}

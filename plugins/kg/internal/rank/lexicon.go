@@ -32,8 +32,11 @@ type phrase struct {
 	numbered bool
 }
 
-func newLexicon() lexicon {
-	return lexicon{numbers: map[string]int32{}, forms: map[string]int32{}, alike: map[string]map[int32]float64{}}
+func newLexicon(names int) lexicon {
+	return lexicon{
+		numbers: make(map[string]int32, names/2), forms: make(map[string]int32, names/2),
+		phrases: make([]phrase, 0, names), alike: map[string]map[int32]float64{},
+	}
 }
 
 func (l *lexicon) addPhrase(end int32, words []string) {

@@ -56,12 +56,13 @@ const (
 	steepness     = 32   // for the fit, from 0 to 1
 	mentionCost   = 6    // for being named in the description
 	leastDenied   = 0.65 // the fit at which a denied clue counts against a thing
+	loneClue      = 0.17 // raises the bar for a description of one clue, and by the inverse square for more
 	hintWorth     = 0.5
 	leastForLoose = 0.4 // the score that a name needs unless it fits fully
 )
 
 var (
-	bar          = blend{0.55, 0.62} // the fit that is as likely as no match
+	bar          = blend{0.535, 0.6} // the fit that is as likely as no match
 	missCost     = blend{0, 1.1}     // more, as fit, for lacking a clue that another thing has
 	stepCost     = blend{1.5, 0}     // for each further step from the start
 	leastTraits  = blend{5, 1}       // that peers must share, to be told from other things
