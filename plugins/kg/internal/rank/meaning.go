@@ -12,7 +12,7 @@ import (
 )
 
 // mostTexts bounds what a text encoder is asked for one query.
-const mostTexts = 3000
+const mostTexts = 1000
 
 // Vectors are what a text encoder made of some phrases.
 type Vectors struct {
@@ -53,7 +53,7 @@ func (g *Graph) Texts(queries []sdk.Query) []string {
 		}
 		for _, c := range in.contenders() {
 			for l := range g.nodeLinks(c.thing) {
-				if len(texts) < limit && (l.outward || len(g.things[c.thing].links) < mostTexts/20) {
+				if len(texts) < limit && in.asksAbout(l) {
 					texts[spoken(g.name(l.other))] = true
 				}
 			}
@@ -66,6 +66,18 @@ func (g *Graph) Texts(queries []sdk.Query) []string {
 	}
 	delete(texts, "")
 	return slices.Sorted(maps.Keys(texts))
+}
+
+// asksAbout reports whether a link's relation is that of some clue, or may be.
+func (in *inquiry) asksAbout(l link) bool {
+	for _, c := range in.clues {
+		for _, w := range c.wordings {
+			if _, r, _ := w.echoOf(l); r.fit > vagueRelation || r.fit == unknownRelation {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // addMeanings links the phrases that an encoder puts near the wording's. It is not trusted with
