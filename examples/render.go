@@ -93,7 +93,7 @@ type program struct {
 // Knows reports whether the rules may mention a class.
 func (p program) Knows(class string) bool { return slices.Contains(p.Classes, class) }
 
-// A neighbours is two known digits with no known digit between them.
+// A neighbours is two known classes with no known one between them.
 type neighbours struct {
 	Low, High string
 	Adjacent  bool // nor any other

@@ -1,0 +1,2 @@
+% Facts that put one animal directly after another.
+#modeh(next(const(animal), const(animal))).
