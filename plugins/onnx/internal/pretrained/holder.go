@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"google.golang.org/protobuf/proto"
+
 	"example.com/abl/plugins/internal/mapped"
 	"example.com/abl/plugins/onnx/internal/ort"
 	"example.com/abl/sdk"
@@ -64,6 +66,10 @@ func (h *holder) load(path string) error {
 	model, err := onnx.Read(path)
 	if err != nil {
 		return err
+	}
+	// The loop goes back to earlier heads often, and the outputs took long to compute.
+	if h.frozen != nil && proto.Equal(model, h.frozen.model) {
+		return nil
 	}
 	if stored := onnx.Note(model, formatNote); stored != format {
 		return mistake.Errorf("%s has format %q, and this version of abl reads format %s", path, stored, format)
