@@ -6,21 +6,33 @@ GOLANGCI_LINT_VERSION      := 2.12.2
 PROTOC_GEN_GO_GRPC_VERSION := 1.5.1
 RUFF_VERSION               := 0.17.8
 MYPY_VERSION               := 2.5.0
+ONNX_VERSION               := 1.24.0
+ONNXRUNTIME_VERSION        := 1.32.0
 
 # A tool's folder is named after its version, so that a new pin installs it again.
 TOOLS    := bin/tools
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
 VENV     := $(TOOLS)/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
+ONNX     := $(TOOLS)/onnx-$(ONNX_VERSION)-runtime-$(ONNXRUNTIME_VERSION)
 MODULE    = $(shell go list -m)
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BENCH     ?= .
 SOLVERS   ?= popper metagol aleph fastlas
 
-.PHONY: build demo test test-solvers lint bench cross generate
+# Only the ONNX backend needs C. The tags keep every other package as it is without, and so in the build cache.
+HAVE_C   = $(shell $$(go env CC) -E -include stdlib.h -x c /dev/null >/dev/null 2>&1 && echo yes)
+CGO_TAGS := -tags netgo,osusergo
+
+.PHONY: build demo test test-onnx test-solvers lint bench cross generate
 
 build:
 	go build -o bin/ ./host/cmd/abl
+ifeq ($(HAVE_C),yes)
+	CGO_ENABLED=1 go build $(CGO_TAGS) -o bin/ ./plugins/onnx/cmd/abl-plugin-onnx
+else
+	@echo 'There is no C compiler, so abl-plugin-onnx is not built. All else works without it.'
+endif
 
 demo: build
 	rm -rf demo/less-than demo/less-than-run
@@ -30,6 +42,13 @@ demo: build
 test:
 	go test ./...
 
+# Installs ONNX Runtime's CPU build from its makers' wheel, and fails where make test would skip.
+test-onnx: export PATH := $(CURDIR)/$(ONNX)/bin:$(CURDIR)/bin:$(PATH)
+test-onnx: export ABL_REQUIRE_ONNX := 1
+test-onnx: build $(ONNX)/installed
+	CGO_ENABLED=1 go test $(CGO_TAGS) -count=1 ./plugins/onnx/...
+	go test -count=1 -run TestScripts/onnx ./host/cmd/abl
+
 # Runs the solvers that are installed here, and fails if one of SOLVERS is not: see docs/solvers.md.
 test-solvers:
 	@for solver in $(SOLVERS); do test -d adapters/$$solver || { echo "no adapter is called $$solver"; exit 1; }; done
@@ -38,8 +57,8 @@ test-solvers:
 lint: $(GOLANGCI)/bin/golangci-lint $(VENV)/bin/mypy
 	go vet ./...
 	$(GOLANGCI)/bin/golangci-lint run --allow-parallel-runners ./...
-	$(VENV)/bin/ruff check --no-cache bench
-	$(VENV)/bin/mypy --cache-dir $(VENV)/cache --disallow-untyped-defs --ignore-missing-imports bench
+	$(VENV)/bin/ruff check --no-cache bench host/cmd/abl/testdata/check_export.py
+	$(VENV)/bin/mypy --cache-dir $(VENV)/cache --disallow-untyped-defs --ignore-missing-imports bench host/cmd/abl/testdata/check_export.py
 
 # One package at a time, so that benchmarks do not compete for cores.
 bench:
@@ -68,3 +87,8 @@ endif
 $(VENV)/bin/mypy:
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION)
+
+$(ONNX)/installed:
+	python3 -m venv $(ONNX)
+	$(ONNX)/bin/pip install --quiet --no-compile onnx==$(ONNX_VERSION) onnxruntime==$(ONNXRUNTIME_VERSION)
+	touch $@

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -27,9 +28,14 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ABL_SWIPL", os.Getenv("ABL_SWIPL"))
-			return nil
+			checker, err := filepath.Abs("testdata/check_export.py")
+			env.Setenv("CHECK_EXPORT", checker)
+			return err
 		},
 		Condition: func(name string) (bool, error) {
+			if name == "onnx" {
+				return os.Getenv("ABL_REQUIRE_ONNX") == "1", nil
+			}
 			if name != "swipl" {
 				return false, errors.New("unknown condition " + name)
 			}

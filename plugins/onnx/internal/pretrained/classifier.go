@@ -80,7 +80,7 @@ func (c *classifier) Grow(context.Context, *sdk.GrowRequest) error {
 	return mistake.Errorf("a classifier cannot take on new classes; set perception.use to backbone")
 }
 
-// Train changes nothing. It reports the loss, and warns of one that suggests classes in another order.
+// Train changes nothing. It reports the loss, and warns once if the classes seem to be in another order.
 func (c *classifier) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.TrainResponse, error) {
 	seen, err := c.Predict(ctx, &sdk.PredictRequest{Items: req.Items, Rows: req.Rows})
 	if err != nil {
@@ -89,17 +89,31 @@ func (c *classifier) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.Tra
 	if len(req.Targets.Values) != len(seen.Probabilities.Values) {
 		return nil, fmt.Errorf("expected %d targets, but got %d", len(seen.Probabilities.Values), len(req.Targets.Values))
 	}
-	const least, enough = 1e-12, 20
-	var loss, agreed, weight float64
+	const least = 1e-12
+	loss := 0.0
 	for i, target := range req.Targets.Values {
-		t, p := float64(target), float64(seen.Probabilities.Values[i])
-		loss, agreed, weight = loss-t*math.Log(max(p, least)), agreed+t*p, weight+t
+		loss -= float64(target) * math.Log(max(float64(seen.Probabilities.Values[i]), least))
 	}
-	if weight >= enough && agreed < weight/2 && !c.doubted {
+	if !c.doubted && missesAClass(seen.Probabilities, req.Targets) {
 		c.doubted = true
-		c.env.Log.Warn("the classifier mostly disagrees with the labels; check preprocess, and that the task lists the classes in the order of its outputs")
+		c.env.Log.Warn("the classifier misses most items of some class; check preprocess, and that the task lists the classes in the order of its outputs")
 	}
 	return &sdk.TrainResponse{Loss: loss / float64(max(len(req.Rows), 1))}, nil
+}
+
+func missesAClass(probabilities, targets sdk.Matrix) bool {
+	const enough, seldom = 10, 0.2
+	weight, found := make([]float32, probabilities.Columns), make([]float32, probabilities.Columns)
+	for i, target := range targets.Values {
+		weight[i%len(weight)] += target
+		found[i%len(weight)] += target * probabilities.Values[i]
+	}
+	for class := range weight {
+		if weight[class] >= enough && found[class] < seldom*weight[class] {
+			return true
+		}
+	}
+	return false
 }
 
 // Predict gives the probabilities as the embeddings too.
