@@ -35,6 +35,9 @@ type Trial struct {
 
 // Try puts rules on trial.
 func Try(ctx context.Context, finished *run.Finished, texts []string) (*Trial, error) {
+	if finished.State.Knowledge.Opaque() {
+		return nil, mistake.Errorf("--rule needs a program that the default reasoner can read, and this run has none")
+	}
 	rules, err := parseRules(texts)
 	if err != nil {
 		return nil, err

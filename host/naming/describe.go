@@ -26,6 +26,9 @@ type describer struct {
 
 func newDescriber(ctx context.Context, reasoner sdk.Abducer, subject *Subject) (d *describer, err error) {
 	d = &describer{Subject: subject, reasoner: reasoner, entailed: map[sdk.Predicate][]logic.Atom{}, names: map[string]string{}}
+	if subject.Knowledge.Opaque() {
+		return d, nil // no rule says anything of what was found
+	}
 	if d.rules, err = logic.ParseRules(subject.Knowledge.Sources...); err != nil {
 		return nil, err
 	}

@@ -14,8 +14,8 @@ import (
 // IdleGlosses warns of the glosses for what a program does not mention.
 func IdleGlosses(knowledge *sdk.Knowledge, glosses []task.Gloss) (warnings []task.Finding) {
 	program, err := logic.ParseSources(knowledge.Sources...)
-	if err != nil {
-		return nil // the task's checks report it
+	if err != nil || knowledge.Opaque() {
+		return nil // the task's checks report it, or the host cannot tell
 	}
 	var known []string
 	uses := rename.UsesIn(program)
