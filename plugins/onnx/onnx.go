@@ -68,7 +68,7 @@ func (b *Backend) Configure(ctx context.Context, config *sdk.Config) error {
 		return err
 	}
 	head := nn.New(b.log)
-	if err := cmp.Or(b.network.Configure(ctx, &s.network), head.Configure(ctx, &s.network)); err != nil {
+	if err := cmp.Or(b.network.Configure(ctx, &s.network), head.Configure(ctx, s.forHead())); err != nil {
 		return err
 	}
 	if b.runtime, err = ort.Open(ctx, ort.Settings{Library: s.Library, Device: s.Device, Threads: config.Threads}); err != nil {

@@ -10,6 +10,7 @@ import (
 	"example.com/abl/plugins/onnx/internal/sentence"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/network"
 )
 
 // options are those that are neither nn's nor a model's.
@@ -51,6 +52,17 @@ func readSettings(config *sdk.Config) (*settings, error) {
 	}
 	unused = slices.DeleteFunc(unused, func(name string) bool { return !slices.Contains(augmenting, name) })
 	return s, refuse(unused, "has no effect on a backbone, which looks at each item once")
+}
+
+// forHead makes a head linear, unless the user asks for layers: a backbone has done their work.
+func (s *settings) forHead() *sdk.Config {
+	config := s.network
+	if layers := config.Options["network"]; layers == nil || layers == network.Auto {
+		config.Options = map[string]any{}
+		maps.Copy(config.Options, s.network.Options)
+		config.Options["network"] = "linear"
+	}
+	return &config
 }
 
 // take removes from nn's options those of a struct, and returns them.

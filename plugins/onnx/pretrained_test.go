@@ -42,7 +42,6 @@ func accuracy(probabilities sdk.Matrix) (right float64) {
 
 // seen returns what a backbone makes of one item, by the mean that a head without layers stores of it.
 func seen(t *testing.T, options object, shape items.Shape, pixels ...byte) []float32 {
-	options["network"] = "linear"
 	b, _ := start(t, options)
 	set := items.Set{Path: filepath.Join(t.TempDir(), "item"), Count: 1, Shape: shape, Type: items.Uint8}
 	check(os.WriteFile(set.Path, pixels, 0o644))
@@ -93,8 +92,8 @@ func TestEmbeddingIsFoundOrNamed(t *testing.T) {
 }
 
 func TestBackboneLearnsGrowsMovesAndExports(t *testing.T) {
-	model, data := writeModel(t, []int{onnx.Any, 3, 8, 8}, bands), newSample(t, 90, picture)
-	b, _ := start(t, object{"model": model, "rate": 0.05})
+	model, data := writeModel(t, []int{onnx.Any, 3, 8, 8}, flat), newSample(t, 90, picture)
+	b, _ := start(t, object{"model": model, "rate": 0.1})
 	check(b.Create(t.Context(), data.create(2)))
 	check(b.Grow(t.Context(), &sdk.GrowRequest{From: []int{0, 1, sdk.Fresh}}))
 	for done := 0; done < 450; done += data.Count {
@@ -106,7 +105,10 @@ func TestBackboneLearnsGrowsMovesAndExports(t *testing.T) {
 	}
 	wantClose(t, "exported", data.exported(t, b), want.Values, 1e-5)
 
-	folder, _ := saved(t, b)
+	folder, head := saved(t, b)
+	if head.Input.Size() != 5 {
+		t.Errorf("the head reads %d values, want a component for every 16 items", head.Input.Size())
+	}
 	check(os.Remove(model))
 	elsewhere, _ := start(t, object{})
 	check(elsewhere.Load(t.Context(), folder))

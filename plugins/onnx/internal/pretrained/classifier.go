@@ -38,10 +38,7 @@ func (c *classifier) Create(ctx context.Context, req *sdk.CreateRequest) error {
 // A model may give a yes/no head one score, that of yes.
 func probabilities(sample ort.Tensor, heads []int) (ending, error) {
 	scores := sdk.Matrix{Columns: len(sample.Floats) / sample.Shape[0], Values: sample.Floats}
-	classes := 0
-	for _, head := range heads {
-		classes += head
-	}
+	classes := classesOf(heads)
 	inRange := slices.Min(scores.Values) >= 0 && slices.Max(scores.Values) <= 1
 	switch {
 	case scores.Columns == classes && inRange && sumToOne(scores.Values, heads):

@@ -85,9 +85,14 @@ func (h *holder) hold(model *onnx.Model, heads []int) error {
 	if err != nil {
 		return err
 	}
+	h.drop()
+	h.frozen, h.heads = next, heads
+	return nil
+}
+
+func (h *holder) drop() {
 	if h.frozen != nil {
 		h.frozen.close()
 	}
-	h.frozen, h.heads = next, heads
-	return nil
+	h.frozen, h.heads = nil, nil
 }

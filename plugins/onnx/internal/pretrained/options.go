@@ -18,6 +18,7 @@ type Options struct {
 	Std        []float64 `option:"std" scope:"local" help:"divides each channel after that"`
 	BGR        bool      `option:"bgr" scope:"local" help:"give the model blue, green, red"`
 	Size       int       `option:"size" scope:"local" help:"the side to scale images to, for a model that takes any; 0 leaves them as they are"`
+	Components int       `option:"components" scope:"local" help:"principal components of the embedding that the head reads; 0 chooses by the number of items"`
 }
 
 const (
@@ -57,6 +58,8 @@ func (o *Options) Check() error {
 		return mistake.Errorf("give either preprocess, or mean and std")
 	case slices.ContainsFunc(o.Std, func(std float64) bool { return std <= 0 }):
 		return mistake.Errorf("std is %v, but must be positive", o.Std)
+	case o.Components < 0 || o.Components > 0 && o.IsClassifier():
+		return mistake.Errorf("components is %d, but must be 0, or for a backbone a positive number", o.Components)
 	case o.Size < 0 || o.Size == 1 || o.Size > longestSide:
 		return mistake.Errorf("size is %d, but must be 0, or from 2 to %d", o.Size, longestSide)
 	}
