@@ -18,6 +18,12 @@ func (l *learner) discover(ctx context.Context) error {
 	if l.Problem.Bias == nil || l.state.Induction != nil {
 		return nil
 	}
+	if len(l.coldKinds()) > 0 {
+		// Under untrained networks, the right rules explain the targets just as well as chance does.
+		// So the first rules must derive the targets, and win by matching their frequencies.
+		defer func(abstains bool) { l.data.abstains = abstains }(l.data.abstains)
+		l.data.abstains = false
+	}
 	return l.reconsider(ctx, false)
 }
 
