@@ -24,21 +24,6 @@ func (p *perceiver) vary(progress float64, random *rand.PCG) variation {
 	return variation{o.augment(p.description.Input, progress, random), o.tint(p.description.Input, progress, random)}
 }
 
-// tint draws the weights by which a colour image is turned grey, or nil to leave it in colour.
-// Unlike a change of hue, this tells no lie where a concept is about colour: it only withholds the answer.
-func (o *options) tint(shape items.Shape, progress float64, source *rand.PCG) *tint {
-	const faintest, strongest = 0.4, 1.3
-	random := rand.New(source)
-	if shape.IsVector() || shape.Channels != len(tint{}) || random.Float64() >= o.Grey*(1-progress*progress) {
-		return nil
-	}
-	var weights tint
-	for i := range weights {
-		weights[i] = faintest + (strongest-faintest)*random.Float32()
-	}
-	return &weights
-}
-
 // augment draws a map about the centre of a training image, or nil to leave it alone.
 // Ever fewer images are moved as a cycle goes on, so that the network ends fitted to real ones:
 // where position or fine texture matters, moving them all costs accuracy.

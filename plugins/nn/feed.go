@@ -19,7 +19,7 @@ type feeder struct {
 // A canvas holds one channel of an image, before and after distortion, and all three of one that is turned grey.
 type canvas struct {
 	plain, warped []float32
-	colours       [3][]float32
+	colours       planes
 }
 
 func newFeeder(set kernel.Set, model *network.Model, threads int) *feeder {
@@ -58,16 +58,20 @@ func (f *feeder) feed(worker int, file *items.File, row int, change variation, i
 }
 
 func (f *feeder) feedGrey(c *canvas, file *items.File, row int, change variation, into engine.Input) {
-	for channel := range c.colours {
-		if c.colours[channel] == nil {
-			c.colours[channel] = kernel.Floats(f.area())
-		}
-		f.read(c.colours[channel], file, row, channel)
-	}
-	change.grey.drain(c.plain[:f.area()], c.colours)
+	f.readPlanes(&c.colours, file, row)
+	c.colours.drain(c.plain[:f.area()], change.grey)
 	image := f.warp(c, change.warp)
 	for channel := range c.colours {
 		f.place(into, image, channel)
+	}
+}
+
+func (f *feeder) readPlanes(into *planes, file *items.File, row int) {
+	for channel := range into {
+		if into[channel] == nil {
+			into[channel] = kernel.Floats(f.area())
+		}
+		f.read(into[channel], file, row, channel)
 	}
 }
 

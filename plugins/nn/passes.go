@@ -53,17 +53,21 @@ func checkLesson(req *sdk.TrainRequest, classes int) error {
 func (p *perceiver) lesson(req *sdk.TrainRequest, file *items.File) *engine.Lesson {
 	total := float64(max(req.Cycle.Total, req.Cycle.Done+len(req.Rows)))
 	progress := func(i int) float64 { return float64(req.Cycle.Done+i) / total }
+	changes := make([]variation, len(req.Rows))
+	for i := range changes {
+		// Each item has its own generator, so it does not matter how a cycle is cut into requests.
+		changes[i] = p.vary(progress(i), rand.NewPCG(req.Seed, uint64(req.Cycle.Done+i)))
+	}
+	targets := p.spareColourHeads(req, file, changes)
 	return &engine.Lesson{
-		Count: len(req.Rows), Done: req.Cycle.Done, Batch: p.options.batch(req.Cycle), Decay: p.options.Decay, Targets: req.Targets,
+		Count: len(req.Rows), Done: req.Cycle.Done, Batch: p.options.batch(req.Cycle), Decay: p.options.Decay, Targets: targets,
 		Rate: func(first, end int) float64 { return p.options.rate((progress(first) + progress(end)) / 2) },
 		Feed: func(worker, i int, into engine.Input) {
-			// Each item has its own generator, so it does not matter which worker draws.
-			random := rand.NewPCG(req.Seed, uint64(req.Cycle.Done+i))
-			p.feeder.feed(worker, file, int(req.Rows[i]), p.vary(progress(i), random), into)
+			p.feeder.feed(worker, file, int(req.Rows[i]), changes[i], into)
 		},
 		Judge: func(i int, logits, gradients []float32) (loss float64) {
 			for from, to := range p.heads {
-				loss += crossEntropy(gradients[from:to], logits[from:to], req.Targets.Row(i)[from:to])
+				loss += crossEntropy(gradients[from:to], logits[from:to], targets.Row(i)[from:to])
 			}
 			return loss
 		},
