@@ -174,6 +174,9 @@ func countWrongTogether(t *testing.T, recipe *recipe, rules string, rows []row, 
 	t.Helper()
 	var program strings.Builder
 	fmt.Fprintf(&program, "%s\n{ row(0..%d) } = 1. #show row/1.\n", rules, len(rows)-1)
+	for _, class := range recipe.classes {
+		fmt.Fprintf(&program, "class(%s,%s).\n", recipe.concept, quoteIfNeeded(class))
+	}
 	for target := range strings.SplitSeq(recipe.targets, ",") {
 		fmt.Fprintf(&program, "#show %s.\n", target)
 	}
