@@ -24,12 +24,16 @@ def main(model: str, features: str, table: str, probabilities: str) -> None:
     session = onnxruntime.InferenceSession(model)
     classes = json.loads(session.get_modelmeta().custom_metadata_map["abl.classes"])
     items = np.loadtxt(features, delimiter=",", dtype=np.float32)
-    outputs = dict(zip(classes, session.run(list(classes), {"items": items}), strict=True))
+    outputs = dict(
+        zip(classes, session.run(list(classes), {"items": items}), strict=True)
+    )
     examples, errors = rows(table), []
     for ours in rows(probabilities):
         item = int(examples[int(ours["example"]) - 1][ours["slot"]])
         place = classes[ours["concept"]].index(ours["class"].removeprefix("'"))
-        errors.append(abs(outputs[ours["concept"]][item, place] - float(ours["probability"])))
+        errors.append(
+            abs(outputs[ours["concept"]][item, place] - float(ours["probability"]))
+        )
     if not np.max(errors) <= TOLERANCE:
         sys.exit(f"the probabilities differ by up to {np.max(errors)}")
     print(f"{len(errors)} probabilities agree to {np.max(errors):.1e}")
