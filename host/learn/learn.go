@@ -148,20 +148,25 @@ func (s *session) within(ctx context.Context, margin time.Duration) (context.Con
 }
 
 func (s *session) search(ctx context.Context, j *judge, prepared func() error) (*sdk.InduceResponse, error) {
+	if err := s.refuseTask(ctx, j, prepared); err != nil {
+		return nil, err
+	}
+	return s.induce(ctx, s.task.Request(), s.timeout, "search")
+}
+
+// refuseTask passes a task that the plugin can express.
+func (s *session) refuseTask(ctx context.Context, j *judge, prepared func() error) error {
 	needs := needsOf(s.task)
 	// Only a plugin that may have to refuse the background waits for it to be read.
 	if !s.plugin.Description.Can(sdk.FullProlog) || len(lacking(s.plugin, needs)) > 0 {
 		if err := prepared(); err != nil {
-			return nil, err
+			return err
 		}
 		if j.needsProlog != nil {
 			needs = append(needs, need{sdk.FullProlog, j.needsProlog.Error()})
 		}
 	}
-	if err := s.refuseUnable(ctx, needs); err != nil {
-		return nil, err
-	}
-	return s.induce(ctx, s.task.Request(), s.timeout, "search")
+	return s.refuseUnable(ctx, needs)
 }
 
 // induce gives up on a plugin that overruns its time.

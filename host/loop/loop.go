@@ -53,7 +53,7 @@ func Learn(ctx context.Context, job *Job) (*State, error) {
 		from, to Stage
 		run      func(context.Context) error
 	}{
-		{Started, Pretrained, l.pretrain},
+		{Started, Pretrained, l.pretrainOnce},
 		{Pretrained, Discovered, discover},
 		{Discovered, Trained, train},
 		{Trained, Finished, l.audit},
@@ -100,7 +100,9 @@ func (l *learner) switchClock(step string) {
 	if l.timing != "" {
 		l.state.Seconds[l.timing] += now.Sub(l.started).Seconds()
 	}
-	l.timing, l.started = step, now
+	if l.timing, l.started = step, now; l.Timing != nil {
+		l.Timing(step)
+	}
 }
 
 func (l *learner) report(step string, done, total int, figures ...Figure) {
@@ -131,8 +133,12 @@ func (l *learner) save(ctx context.Context) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &snapshot{l.state.Theory, folder}, l.eachNetwork(folder, func(network sdk.Perceiver, folder string) error {
-		if err := os.Mkdir(folder, 0o700); err != nil {
+	return &snapshot{l.state.Theory, folder}, l.saveNetworks(ctx, folder)
+}
+
+func (l *learner) saveNetworks(ctx context.Context, folder string) error {
+	return l.eachNetwork(folder, func(network sdk.Perceiver, folder string) error {
+		if err := os.Mkdir(folder, 0o777); err != nil {
 			return err
 		}
 		return network.Save(ctx, folder)

@@ -32,6 +32,12 @@ type Job struct {
 	Progress func(Event) // called often, so it must be quick
 	Scratch  string      // a folder for models on trial
 	Log      hclog.Logger
+
+	// Timing, if set, is told each step that the clock is charged to, and "" between steps. It must be quick.
+	Timing func(step string)
+	// Shelf, if set, shares pretrained networks between jobs. Its keys cover the problem and the seed,
+	// so it must itself keep apart jobs whose perception backends or their options differ.
+	Shelf Shelf
 }
 
 // A Start is how far the networks have come before the loop begins.

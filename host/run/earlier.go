@@ -40,7 +40,7 @@ func (h *Host) readSpec(req *Request) (*task.Spec, error) {
 		}
 		overrides = append(slices.Clip(overrides), fmt.Sprintf("%s=%q", task.FromKey, path))
 	}
-	return task.ReadSpec(req.Task, overrides, h.Trust)
+	return task.ReadSpecUnder(req.Task, req.Settings, overrides, h.Trust)
 }
 
 // loadTask loads a task with the classes and rules of the earlier run, which is nil if it has none.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/loop"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
@@ -12,12 +13,12 @@ import (
 
 func TestCellsStayText(t *testing.T) {
 	for _, name := range []string{"7", "-3", "-1.5", "+1", "+", "-", "=", "<=", "-ve", "a=b", "Big One"} {
-		if cell := classCell(name); cell != name {
+		if cell := readable.Cell(name); cell != name {
 			t.Errorf("%q became %q", name, cell)
 		}
 	}
 	for _, name := range []string{"=1+1", "=A1", "@home", "+SUM(A1)", "-2+3", "-cmd|x", "\t=A1"} {
-		if cell := classCell(name); cell != "'"+name {
+		if cell := readable.Cell(name); cell != "'"+name {
 			t.Errorf("%q became %q", name, cell)
 		}
 	}

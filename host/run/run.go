@@ -32,9 +32,10 @@ type Host struct {
 
 // A Request asks to learn a task.
 type Request struct {
-	Task      string   // its folder, or its YAML file
-	Overrides []string // of its settings, as KEY=VALUE
-	From      string   // a finished run to carry on from, in place of any that the task names
+	Task      string         // its folder, or its YAML file
+	Settings  []task.Setting // that a grid gives it
+	Overrides []string       // of its settings, as KEY=VALUE
+	From      string         // a finished run to carry on from, in place of any that the task names
 	Seed      uint64
 	// Out is the run folder. If empty, it is a new one under ./runs, or with Resume the task's latest there.
 	Out string
@@ -43,6 +44,8 @@ type Request struct {
 
 	Progress func(loop.Event)                                        // may be nil
 	Review   func(context.Context, *loop.Proposal) ([]string, error) // may be nil; see loop.Job
+	Timing   func(step string)                                       // likewise
+	Shelf    loop.Shelf                                              // likewise
 }
 
 // Stopped is the error of a run that ended early, and can be resumed.
@@ -138,8 +141,18 @@ func (s *sitting) run(ctx context.Context, spec *task.Spec) (*Result, error) {
 // step shows a step outside the loop, and times it until the returned function is called.
 func (s *sitting) step(name string) func() {
 	s.show(loop.Event{Step: name})
+	s.timing(name)
 	started := time.Now()
-	return func() { s.seconds[name] += time.Since(started).Seconds() }
+	return func() {
+		s.seconds[name] += time.Since(started).Seconds()
+		s.timing("")
+	}
+}
+
+func (s *sitting) timing(step string) {
+	if s.request.Timing != nil {
+		s.request.Timing(step)
+	}
 }
 
 func (s *sitting) show(event loop.Event) {
@@ -209,6 +222,7 @@ func (s *sitting) learn(ctx context.Context) (*loop.State, error) {
 		Perception: s.backends.perception, Abduction: s.backends.abduction, Novelty: s.backends.novelty,
 		Induction: transcriber{s.backends.induction, s.folder},
 		Start:     start, Resume: last.State, Review: s.request.Review, Progress: s.show, Scratch: s.scratch, Log: s.log.Named("loop"),
+		Timing: s.request.Timing, Shelf: s.request.Shelf,
 		Checkpoint: func(ctx context.Context, state *loop.State) error {
 			number++
 			return s.save(ctx, &checkpoint{Format: Format, Number: number, State: state})

@@ -3,10 +3,9 @@ package run
 import (
 	"encoding/csv"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
 
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/model"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
@@ -41,7 +40,7 @@ func (p *Predictions) WriteCSV(w io.Writer) error {
 	_ = sheet.Write(row) // Error reports it below
 	for i, answer := range p.Answers {
 		if clear(row); p.Named {
-			row[0] = classCell(p.Examples[i].ID)
+			row[0] = readable.Cell(p.Examples[i].ID)
 		}
 		labels := answer.Labels
 		for _, slot := range p.Examples[i].Shape.Slots {
@@ -61,7 +60,7 @@ func classCells(concepts []sdk.Concept) [][]string {
 	cells := make([][]string, len(concepts))
 	for i, concept := range concepts {
 		for _, name := range classNames(concept) {
-			cells[i] = append(cells[i], classCell(name))
+			cells[i] = append(cells[i], readable.Cell(name))
 		}
 	}
 	return cells
@@ -75,21 +74,6 @@ func classNames(concept sdk.Concept) (names []string) {
 		names = append(names, task.ClassName(class))
 	}
 	return names
-}
-
-// formula matches what a spreadsheet would evaluate, and harmless the part of that which can call
-// nothing: bare operators, which are common class names, and a negated word.
-var (
-	formula  = regexp.MustCompile(`^\s*[-+=@]`)
-	harmless = regexp.MustCompile(`^([-+=@<>*/]+|-\w+)$`)
-)
-
-// classCell puts an apostrophe, which spreadsheets read as "text", before a name that would be a formula.
-func classCell(name string) string {
-	if _, err := strconv.ParseFloat(name, 64); err != nil && formula.MatchString(name) && !harmless.MatchString(name) {
-		return "'" + name
-	}
-	return name
 }
 
 // targetCell keeps -name("text") from being a function call by a space, which leaves the atoms as they are.

@@ -153,7 +153,9 @@ func (r *specReader) path(n *node) located {
 	if path == "" {
 		return located{}
 	}
-	return located{inFolder(filepath.Dir(r.spec.File), path), n.position}
+	path = besideGridOrTask(n.grid, filepath.Dir(r.spec.File), path)
+	r.spec.inputs = append(r.spec.inputs, path)
+	return located{path, n.position}
 }
 
 // inFolder resolves a path as a task's file writes it.

@@ -29,7 +29,8 @@ type Section struct {
 type Option struct {
 	Value    any // as encoding/json decodes
 	Position string
-	FromFile bool // rather than from the command line
+	FromFile bool   // rather than from the command line
+	Grid     string // the folder of the grid that gave it, if one did
 }
 
 var defaultPlugins = map[sdk.Service]string{
@@ -71,7 +72,7 @@ func (s *Section) ValuesFor(plugin *sdk.Description) map[string]any {
 		if s.leavesOut(offered) {
 			delete(values, offered.Name)
 		} else if offered.Path && path != "" {
-			values[offered.Name] = s.absolute(path, s.Options[offered.Name].FromFile)
+			values[offered.Name] = s.absolute(path, s.Options[offered.Name])
 		}
 	}
 	return values
@@ -79,9 +80,9 @@ func (s *Section) ValuesFor(plugin *sdk.Description) map[string]any {
 
 func (s *Section) leavesOut(option sdk.Option) bool { return s.Stored && option.Local }
 
-func (s *Section) absolute(path string, fromFile bool) string {
-	if fromFile {
-		path = inFolder(s.folder, path)
+func (s *Section) absolute(path string, option Option) string {
+	if option.FromFile {
+		path = besideGridOrTask(option.Grid, s.folder, path)
 	}
 	absolute, _ := filepath.Abs(path)
 	return cmp.Or(absolute, path)
@@ -120,7 +121,7 @@ func (r *specReader) section(n *node, inherited Section) Section {
 	}
 	for _, child := range r.entries(n) {
 		if child.form != nullForm && !slices.Contains(hostKeys(section.Service), child.key) {
-			section.Options[child.key] = Option{child.value(), child.position, child.anyFromFile()}
+			section.Options[child.key] = Option{child.value(), child.position, child.anyFromFile(), child.grid}
 		}
 	}
 	return section

@@ -40,6 +40,7 @@ type Spec struct {
 	Select     Selection
 
 	root      *node
+	inputs    []string
 	knowledge []located
 	bias      located
 	reference located
@@ -55,14 +56,17 @@ type Spec struct {
 // ReadSpec reads the settings of a task, given its folder or its YAML file. Each override is
 // KEY=VALUE, with a dotted key and a YAML value. Only a trusted task may name code to run.
 func ReadSpec(path string, overrides []string, trusted bool) (*Spec, error) {
+	return ReadSpecUnder(path, nil, overrides, trusted)
+}
+
+// ReadSpecUnder is ReadSpec with a grid's settings, which come before the overrides.
+func ReadSpecUnder(path string, settings []Setting, overrides []string, trusted bool) (*Spec, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, FileName)
 	}
 	r := &specReader{spec: &Spec{File: path, Trusted: trusted}}
 	if root := r.readRoot(); root != nil {
-		for _, setting := range overrides {
-			r.override(root, setting)
-		}
+		r.apply(root, settings, overrides)
 		r.read(root)
 	}
 	if err := r.err(); err != nil {

@@ -18,6 +18,7 @@ type node struct {
 	key      string // in the parent mapping
 	position string
 	fromFile bool
+	grid     string // the folder of the grid that gave it, if one did
 	form     form
 	text     string // of a scalar, as written: 010 is not 8
 	scalar   any
