@@ -36,7 +36,7 @@ func (a *app) initCommand() *cobra.Command {
 			return writeExample(command.Context(), request, settings)
 		},
 	}
-	command.Flags().StringVar(&request.Data, "data", "", "a `folder` of IDX files, or \"mnist\" to download them (default digits drawn from fonts)")
+	command.Flags().StringVar(&request.Data, "data", "", "a `folder` of the example's data, or \"mnist\" to download that (by default images are drawn)")
 	command.Flags().Uint64Var(&request.Seed, "seed", 1, "of the example's images and tables")
 	command.Flags().StringArrayVar(&settings, "set", nil, "a setting of the example, as `KEY=VALUE`; may be repeated")
 	return command
