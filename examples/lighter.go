@@ -16,7 +16,7 @@ var byWeight = []string{"beaver", "dalmatian", "leopard", "giant+panda", "dolphi
 
 const (
 	fewestPhotos = 6 // of a class: two each to label, to train on and to test
-	pairsOfPhoto = 4 // examples in a table for each of its photographs
+	mostPairs    = 1000
 )
 
 // lighter is less-than on photographs, which are too few to learn from without a pretrained network.
@@ -30,6 +30,7 @@ func (lighter) describe() Example {
 			{"model", "none", "the ONNX file of an image network, such as ResNet-18; with none, nn learns from the pixels"},
 			{"new", "giant_panda", "the animal that neither the rules nor the labels know, or none"},
 			{"photos", "70", "the most photographs of each animal"},
+			{"pairs", "12", "rows in a table for each of its photographs"},
 		},
 	}
 }
@@ -38,6 +39,7 @@ func (lighter) describe() Example {
 type weighing struct {
 	names                 []string // of the classes
 	hidden                int      // or -1
+	pairsEach             int
 	labelled, train, test []photo
 	random                *rand.Rand
 }
@@ -79,6 +81,9 @@ func planWeighing(req Request, chosen *settings) (*weighing, error) {
 	w.hidden = hidden - 1
 	most, err := chosen.wholeNumber("photos", fewestPhotos, maxCount)
 	if err != nil {
+		return nil, mistake.Mark(err)
+	}
+	if w.pairsEach, err = chosen.wholeNumber("pairs", 1, mostPairs); err != nil {
 		return nil, mistake.Mark(err)
 	}
 	for class, folder := range byWeight {
@@ -125,7 +130,7 @@ func (w *weighing) labels(photos []photo) []byte {
 
 func (w *weighing) pairs(photos []photo) []byte {
 	rows := [][]string{{"a", "b", "target"}}
-	for range pairsOfPhoto {
+	for range w.pairsEach {
 		order := shuffled(photos, w.random)
 		for i, a := range order {
 			b := order[(i+1)%len(order)]

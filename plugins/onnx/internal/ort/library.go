@@ -22,8 +22,7 @@ const (
 	advice = "install it with `pip install --upgrade onnxruntime` or `conda install -c conda-forge onnxruntime-cpp`, or name it in " + Variable
 )
 
-// ErrMissing is wrapped by the error for a machine on which no library was found.
-var ErrMissing = errors.New("ONNX Runtime is not installed")
+var errMissing = errors.New("ONNX Runtime is not installed")
 
 // A Library is a copy of ONNX Runtime.
 type Library struct{ Path, Version string }
@@ -78,7 +77,7 @@ func candidates(ctx context.Context, setting string) ([]string, error) {
 		if found := librariesIn(usualFolders(ctx)...); len(found) > 0 {
 			return found, nil
 		}
-		return nil, mistake.Errorf("%w; %s", ErrMissing, advice)
+		return nil, mistake.Errorf("%w; %s", errMissing, advice)
 	}
 	named, err := filepath.Abs(named)
 	if info, missing := os.Stat(named); missing == nil && info.Mode().IsRegular() {
@@ -87,7 +86,7 @@ func candidates(ctx context.Context, setting string) ([]string, error) {
 	if found := librariesIn(named, filepath.Join(named, "lib")); len(found) > 0 {
 		return found, nil
 	}
-	return nil, mistake.Errorf("%w at %s, which %s names; %s", ErrMissing, named, source, advice)
+	return nil, mistake.Errorf("%w at %s, which %s names; %s", errMissing, named, source, advice)
 }
 
 // librariesIn takes one from each folder. It skips relative ones, as the working folder may be a stranger's task.
