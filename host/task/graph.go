@@ -2,7 +2,6 @@ package task
 
 import (
 	"encoding/json"
-	"os"
 	"strings"
 
 	"example.com/abl/sdk"
@@ -63,7 +62,7 @@ func (r *specReader) graph(root *node) *GraphSpec {
 	}
 	g := &GraphSpec{Section: r.service(root, sdk.Graph), Glosses: glosses}
 	for _, file := range r.scalars(r.requireSome(n, "path", "graph.ttl")) {
-		g.Files, g.FilesAt = append(g.Files, r.existing(file)), file.position
+		g.Files, g.FilesAt = append(g.Files, r.path(file).text), file.position
 	}
 	for _, entity := range r.scalars(r.requireSome(n, "start", "[animal]")) {
 		g.Start, g.StartAt = append(g.Start, entity.text), entity.position
@@ -83,14 +82,6 @@ func (r *specReader) requireSome(parent *node, key, example string) *node {
 		r.Addf(n.position, "%s must not be empty", key)
 	}
 	return n
-}
-
-func (r *specReader) existing(n *node) string {
-	path := r.path(n)
-	if _, err := os.Stat(path.text); err != nil {
-		r.unreadable(path.position, path.text, err)
-	}
-	return path.text
 }
 
 func (r *specReader) glosses(n *node) (glosses []Gloss) {

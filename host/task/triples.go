@@ -26,13 +26,22 @@ func (g *GraphSpec) ReadTriples(isSymbol func(string) bool) ([]sdk.Triple, error
 type tripleReader struct {
 	Log
 	isSymbol func(string) bool
+	columns  []int // if a header names them
 	triples  []sdk.Triple
 }
 
 func (r *tripleReader) isUnknown(cell string) bool { return cell == sdk.Wanted || r.isSymbol(cell) }
 
-func isTriplesHeader(cells []string) bool {
-	return len(cells) >= 3 && fold(cells[0]) == "subject" && fold(cells[2]) == "object"
+// tripleColumns finds the subject, relation and object in a header. It returns nil for any other row.
+func tripleColumns(cells []string) (columns []int) {
+	for _, names := range [][]string{{"subject"}, {"relation", "predicate"}, {"object"}} {
+		column := slices.IndexFunc(cells, func(cell string) bool { return slices.Contains(names, fold(cell)) })
+		if column < 0 {
+			return nil
+		}
+		columns = append(columns, column)
+	}
+	return columns
 }
 
 // opens reports whether a row is past any title.
@@ -53,7 +62,9 @@ func (r *tripleReader) read(path, text string) {
 			r.Addf(path, "has more than %d triples; it should describe one thing", mostTriples)
 			return
 		}
-		if filled(next.cells) > 0 && !isComment(next.cells) && !isTriplesHeader(next.cells) {
+		if columns := tripleColumns(next.cells); columns != nil {
+			r.columns = columns
+		} else if filled(next.cells) > 0 && !isComment(next.cells) {
 			r.add(next)
 		}
 	}
@@ -63,7 +74,11 @@ func (r *tripleReader) read(path, text string) {
 }
 
 func (r *tripleReader) add(line row) {
-	cells := slices.DeleteFunc(slices.Clone(line.cells), func(cell string) bool { return cell == "" })
+	cells := slices.Clone(line.cells)
+	if r.columns != nil {
+		cells = []string{line.cell(r.columns[0]), line.cell(r.columns[1]), line.cell(r.columns[2])}
+	}
+	cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
 	if len(cells) == 1 {
 		cells = strings.Fields(cells[0])
 	}

@@ -179,8 +179,8 @@ func (p *page) names(concepts []run.NewConcept, folder string) {
 				p.linef("  or %s (%.2f)", printable(other.Entity), other.Score)
 			}
 		}
-		if len(found.Names) > 0 {
-			p.linef("  To accept it: %s", shellquote.Join("abl", "rename", folder, found.Symbol, printable(found.Names[0].Entity)))
+		if symbol := task.ClassName(found.Symbol); len(found.Names) > 0 && found.Names[0].Entity != symbol {
+			p.linef("  To accept it: %s", shellquote.Join("abl", "rename", folder, symbol, printable(found.Names[0].Entity)))
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 func TestWords(t *testing.T) {
 	for text, want := range map[string]string{
 		"move_diagonally": "move diagonally", "IsA": "is a", "hasRDFType": "has rdf type", "T-shirt/top": "t shirt top",
-		"-3.5 to 4-5.": "-3.5 to 4 5", "Crème brûlée": "crème brûlée", "?!": "",
+		"-3.5 to 4-5.": "-3.5 to 4 5", "Crème brûlée": "crème brûlée", "?!": "", "C++ or 2+2": "c++ or 2 2",
 	} {
 		if got := strings.Join(Words(text), " "); got != want {
 			t.Errorf("%q has the words %q, want %q", text, got, want)

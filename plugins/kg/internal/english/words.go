@@ -36,6 +36,8 @@ func inWord(letters []rune, i int) bool {
 	switch letters[i] {
 	case '.':
 		return holds(unicode.IsDigit, letters, i-1) && holds(unicode.IsDigit, letters, i+1)
+	case '+', '#': // as in C++ or B+
+		return i > 0 && (isAlphanumeric(letters[i-1]) || letters[i-1] == '+') && !holds(isAlphanumeric, letters, i+1)
 	case '-':
 		return !holds(isAlphanumeric, letters, i-1) && holds(unicode.IsDigit, letters, i+1)
 	}
@@ -93,10 +95,14 @@ func IsNumber(word string) bool { return word[0] == '-' || '0' <= word[0] && wor
 
 // Content leaves out the words that carry no meaning, unless there are no others.
 func Content(words []string) []string {
-	if content := slices.DeleteFunc(slices.Clone(words), isFiller); len(content) > 0 {
-		return content
+	content := slices.DeleteFunc(slices.Clone(words), isFiller)
+	if len(content) == 0 {
+		return words
 	}
-	return words
+	if last := words[len(words)-1]; last == "a" || last == "i" { // as in "vitamin A"
+		return append(content, last)
+	}
+	return content
 }
 
 func isFiller(word string) bool {

@@ -43,6 +43,8 @@ func (g *Graph) Rank(q sdk.Query, o Options) sdk.Ranking {
 		}
 	} else if t, found := in.lastOfKin(); found {
 		ranking.Matches, ranking.Note = []sdk.Match{in.byElimination(t)}, ""
+	} else if g.Truncated {
+		ranking.Note += "; the graph was too large to search to its full depth, so a nearer start entity may help"
 	}
 	return ranking
 }

@@ -46,8 +46,8 @@ func (in *inquiry) bestTrait(c *clue, contenders []contender) (best trait, fit f
 	for _, contender := range contenders {
 		for l := range in.nodeLinks(contender.thing) {
 			for _, w := range c.wordings {
-				if e, r, relationFit := w.echoOf(l); relationFit*w.fitOf(e, r) > fit {
-					best, fit = in.traitOf(l), relationFit*w.fitOf(e, r)
+				if own := w.fitOfLink(l); own > fit {
+					best, fit = in.traitOf(l), own
 				}
 			}
 		}

@@ -185,7 +185,7 @@ func (in *inquiry) objections(c contender) (total float64) {
 	}
 	var denied float64
 	for _, denial := range in.denials {
-		if s, _ := denial.support(c.thing, true); s.fit > leastDenied && !in.cites(c.thing, s.edges) {
+		if s, _ := denial.support(c.thing, true); s.fit > leastDenied && !in.isAskedFor(c.thing, s) {
 			denied += s.fit
 		}
 	}
@@ -209,10 +209,10 @@ func (in *inquiry) isMentioned(t int32) bool {
 	return false
 }
 
-// cites reports whether some edges are just those that support one of the clues.
-func (in *inquiry) cites(t int32, edges []int32) bool {
-	return slices.ContainsFunc(in.clues, func(c *clue) bool {
-		s, _ := c.support(t, true)
-		return s.fit > 0.5 && slices.Equal(s.edges, edges)
+// isAskedFor reports whether the edge that a denial rests on fits one of the clues as well.
+func (in *inquiry) isAskedFor(t int32, denial support) bool {
+	i := slices.IndexFunc(in.things[t].links, func(l link) bool { return l.edge == denial.edges[0] })
+	return i >= 0 && slices.ContainsFunc(in.clues, func(c *clue) bool {
+		return slices.ContainsFunc(c.wordings, func(w *wording) bool { return w.fitOfLink(in.things[t].links[i]) >= denial.fit })
 	})
 }

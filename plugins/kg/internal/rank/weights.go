@@ -55,7 +55,7 @@ var (
 const (
 	steepness     = 32   // for the fit, from 0 to 1
 	mentionCost   = 6    // for being named in the description
-	leastDenied   = 0.65 // the fit at which a denied clue counts against a thing
+	leastDenied   = 0.75 // the fit at which a denied clue counts against a thing
 	loneClue      = 0.17 // raises the bar for a description of one clue, and by the inverse square for more
 	hintWorth     = 0.5
 	leastForLoose = 0.4 // the score that a name needs unless it fits fully

@@ -234,6 +234,11 @@ func (w *wording) fitOf(e *echo, r *relationFit) float64 {
 	return max(e.meaning, e.precision*w.recall(&e.words, &r.words))
 }
 
+func (w *wording) fitOfLink(l link) float64 {
+	e, r, relationFit := w.echoOf(l)
+	return relationFit * w.fitOf(e, r)
+}
+
 // direct weighs a thing's own edges: the best one, and several that each have a part of the phrase.
 func (w *wording) direct(t int32, cite bool) support {
 	var best float64
