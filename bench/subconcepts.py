@@ -185,7 +185,7 @@ def curve(bench: Bench, args: argparse.Namespace) -> None:
     from matplotlib import pyplot
 
     # The share of labelled scenes stays at 1%, so the smallest sets have one label or a few.
-    panels = [(args.scenes, [], args.sizes)] + [
+    panels: list[tuple[str, list[str], list[int]]] = [(args.scenes, [], args.sizes)] + [
         ("animals", [f"classes={pair}"], args.photos) for pair in PAIRS
     ]
     figure, axes = pyplot.subplots(

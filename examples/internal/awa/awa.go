@@ -82,6 +82,8 @@ func readNames(file string) (names []string, err error) {
 	return names, err
 }
 
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+
 // eachRow passes on the words of each line that has some.
 func eachRow(file string, use func(fields []string) error) error {
 	if info, err := os.Stat(file); err == nil && (!info.Mode().IsRegular() || info.Size() > largestTable) {
@@ -95,7 +97,7 @@ func eachRow(file string, use func(fields []string) error) error {
 	if err != nil {
 		return mistake.Errorf("%s: %w", file, err)
 	}
-	for i, line := range strings.Split(string(content), "\n") {
+	for i, line := range lineEnd.Split(string(content), -1) {
 		if fields := strings.Fields(line); len(fields) > 0 {
 			if err := use(fields); err != nil {
 				return mistake.Errorf("%s:%d: %w", file, i+1, err)
