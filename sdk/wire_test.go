@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net"
 	"slices"
 	"strings"
 	"testing"
@@ -13,9 +12,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/grpc/test/bufconn"
 
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
@@ -75,23 +71,11 @@ func (p *puppet) Induce(_ context.Context, r *InduceRequest) (*InduceResponse, e
 
 // connectTo joins both halves of the transport in this process.
 func connectTo(t testing.TB, backend Backend) (Backend, *Description) {
-	listener, server := bufconn.Listen(1<<20), grpc.NewServer((&gate{before: func() {}}).serverOptions()...)
-	if err := (services{backend: backend}).GRPCServer(nil, server); err != nil {
-		t.Fatal(err)
-	}
-	go func() { _ = server.Serve(listener) }()
-	t.Cleanup(server.Stop)
-	conn, err := grpc.NewClient("passthrough:memory", append(DialOptions(),
-		grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }))...)
+	client, description, stop, err := Loopback(t.Context(), backend)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = conn.Close() })
-	client, description, err := Connect(t.Context(), conn, func(err error) error { return err })
-	if err != nil {
-		t.Fatal(err)
-	}
+	t.Cleanup(stop)
 	return client, description
 }
 

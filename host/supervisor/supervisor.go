@@ -50,9 +50,9 @@ func (t Timeouts) withDefaults() Timeouts {
 
 // A Spec asks for a backend.
 type Spec struct {
-	Name    string // or a path, which the caller has decided to trust
-	Service sdk.Service
-	Config  sdk.Config // Scratch is filled in
+	Name    string      // or a path, which the caller has decided to trust
+	Service sdk.Service // empty for any
+	Config  sdk.Config  // Scratch is filled in
 	// Accept, if set, may refuse the backend before it sees its options.
 	Accept func(*sdk.Description) error
 	// Options, if set, gives the options in place of Config's, knowing what the backend says of them.
@@ -74,7 +74,7 @@ func (s *Supervisor) Start(ctx context.Context, spec Spec) (*Plugin, error) {
 }
 
 func (p *Plugin) configure(ctx context.Context, spec Spec) error {
-	if p.Description.Service != spec.Service {
+	if spec.Service != "" && p.Description.Service != spec.Service {
 		return mistake.Errorf("plugin %s does %s, not %s; `abl plugins` lists the choices", p.Name, p.Description.Service, spec.Service)
 	}
 	if spec.Accept != nil {
@@ -89,8 +89,8 @@ func (p *Plugin) configure(ctx context.Context, spec Spec) error {
 	}
 	defer p.process.killAfter(p.timeouts.Configure, "was not configured").Stop()
 	err := p.Backend.Configure(ctx, &config)
-	if err == nil && spec.Service == sdk.Perception {
-		p.Description, err = p.Backend.Describe(ctx) // it now knows its device
+	if err == nil {
+		p.Description, err = p.Backend.Describe(ctx) // it now knows its device, and what its options let it do
 	}
 	return err
 }

@@ -41,6 +41,7 @@ func (a *app) pluginsCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the list as JSON")
+	command.AddCommand(a.pluginTestCommand())
 	return command
 }
 
