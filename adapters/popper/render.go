@@ -25,19 +25,23 @@ func (*system) Render(task *horn.Task, command *process.Command) error {
 	if err := refuse(task); err != nil {
 		return err
 	}
-	background, declarations := task.Background, renderBias(task)
+	command.Files = Files(task)
 	if command.Version == "4" && isLinked(task) {
-		background = notForClingo + background
+		command.Files["bk.pl"] = notForClingo + task.Background
 	}
 	if command.Version == "4" && task.Directed() {
-		declarations += directNegatives(task)
+		command.Files["bias.pl"] += directNegatives(task)
 	}
-	command.Files = map[string]string{"bk.pl": background, "exs.pl": renderExamples(task), "bias.pl": declarations}
 	command.Args = append(command.Args, ".", "--timeout", strconv.Itoa(max(1, int(task.SoftTimeout()))))
 	if task.Noisy {
 		command.Args = append(command.Args, "--noisy")
 	}
 	return nil
+}
+
+// Files writes a task as Popper reads it.
+func Files(task *horn.Task) map[string]string {
+	return map[string]string{"bk.pl": task.Background, "exs.pl": renderExamples(task), "bias.pl": renderBias(task)}
 }
 
 func renderExamples(task *horn.Task) string {

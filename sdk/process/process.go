@@ -42,6 +42,14 @@ type Command struct {
 	stdout io.Writer
 }
 
+// SoftLimit is the time to offer a program, so that it can answer before a Command's Timeout.
+func SoftLimit(timeout time.Duration) time.Duration {
+	if timeout == 0 {
+		return 1000 * time.Hour
+	}
+	return timeout - min(timeout/4, 5*time.Second)
+}
+
 // Ending says how a program came to end.
 type Ending string
 

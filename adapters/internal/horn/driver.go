@@ -3,7 +3,6 @@ package horn
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
@@ -66,9 +65,4 @@ func ParseReport(stdout string) (report Report, err error) {
 func (r Report) Answer() *Answer { return &Answer{Outcome: sdk.Crashed, Version: r.Version} }
 
 // SoftTimeout is the limit to give the solver, in seconds, so that it can answer before it is killed.
-func (t *Task) SoftTimeout() float64 {
-	if t.Timeout == 0 {
-		return (1000 * time.Hour).Seconds()
-	}
-	return (t.Timeout - min(t.Timeout/4, 5*time.Second)).Seconds()
-}
+func (t *Task) SoftTimeout() float64 { return process.SoftLimit(t.Timeout).Seconds() }

@@ -26,6 +26,8 @@ type System struct {
 	ManyContexts bool
 	// Render returns a command without its path, or refuses what the solver cannot express. It is pure.
 	Render func(*Task) (*process.Command, error)
+	// Answer, if set, picks the rules from what the solver printed, one to a line.
+	Answer func(task *Task, output string) string
 }
 
 // The values of the option abduce.
@@ -157,6 +159,9 @@ func (in *inducer) run(ctx context.Context, req *sdk.InduceRequest) (*sdk.Induce
 	result, err := (&process.Runner{Memory: uint64(in.Memory) << 20, Transcripts: req.Transcripts}).Run(ctx, command)
 	if err != nil {
 		return &sdk.InduceResponse{Outcome: sdk.Crashed, Failure: err.Error()}, ctx.Err()
+	}
+	if in.Answer != nil && result.Succeeded() {
+		result.Stdout = in.Answer(task, result.Stdout)
 	}
 	response := task.Respond(result)
 	in.log.Debug("ran the solver", "examples", len(task.Examples), "status", response.Status(), "elapsed", result.Elapsed)

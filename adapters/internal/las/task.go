@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/ilp"
@@ -25,6 +26,7 @@ type Task struct {
 	Bias       *bias.Bias
 	Background []logic.Rule
 	Examples   []Example
+	Timeout    time.Duration
 	// Limits are where the solver searches less than the bias allows. Rendering adds to them.
 	Limits []string
 
@@ -43,7 +45,7 @@ type Example struct {
 
 // NewTask checks what a solver would not: FastLAS reports an unsafe rule as "no solution".
 func NewTask(system string, req *sdk.InduceRequest) (t *Task, err error) {
-	t = &Task{System: system, dialect: req.Knowledge.Dialect, biasName: req.Bias.Name}
+	t = &Task{System: system, Timeout: req.Timeout, dialect: req.Knowledge.Dialect, biasName: req.Bias.Name}
 	if t.Bias, err = bias.Parse(req.Bias); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,6 @@ import (
 	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/progress"
 	"example.com/abl/host/run"
-	"example.com/abl/host/supervisor"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
@@ -29,9 +28,7 @@ const (
 )
 
 func main() {
-	if len(os.Args) == 3 && os.Args[1] == serveCommand {
-		os.Exit(serve(os.Args[2]))
-	}
+	bundled.ServeIfAsked() // before any handling of signals, since the host decides when a backend stops
 	os.Exit(execute())
 }
 
@@ -109,11 +106,9 @@ func (a *app) setUp() error {
 	if a.verbose {
 		level = hclog.Debug
 	}
-	self, err := os.Executable()
-	a.host.Plugins = supervisor.Supervisor{
-		Executable: self, Args: []string{serveCommand}, Bundled: bundledNames(),
-		Log: hclog.New(&hclog.LoggerOptions{Output: a.display, Level: level, DisableTime: !a.verbose}),
-	}
+	var err error
+	a.host.Plugins, err = bundled.Supervisor()
+	a.host.Plugins.Log = hclog.New(&hclog.LoggerOptions{Output: a.display, Level: level, DisableTime: !a.verbose})
 	return err
 }
 
