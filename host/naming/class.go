@@ -33,11 +33,7 @@ func (d *describer) describeClass(u Unknown, learned []logic.Rule) sdk.Query {
 	}
 	var denials []sdk.Clue
 	for _, r := range roles {
-		clues := d.cluesIn(r, u.Symbol)
-		if len(clues) == 0 && r.byRules {
-			clues = d.bodies(r, u.Symbol, learned)
-		}
-		q.Clues, denials = append(q.Clues, clues...), append(denials, d.denials(r, u.Symbol, said)...)
+		q.Clues, denials = append(q.Clues, d.cluesIn(r, u.Symbol)...), append(denials, d.denials(r, u.Symbol, said)...)
 	}
 	q.Clues = slices.Concat(q.Clues, d.outcomes(u, learned), denials)
 	return q
@@ -145,6 +141,9 @@ func (d *describer) cluesIn(r role, class string) (clues []sdk.Clue) {
 		for _, p := range d.widestWithin(r, relationOf(tuples)) {
 			clues = append(clues, d.clueIn(r, d.wordings(p)...))
 		}
+		if len(clues) == 0 {
+			clues = d.bodies(r, class)
+		}
 	} else {
 		for _, tuple := range tuples {
 			if len(tuple) == 0 {
@@ -216,8 +215,8 @@ func (d *describer) denials(r role, class string, said []sdk.Clue) (denials []sd
 }
 
 // bodies reads out the rules that fill a role.
-func (d *describer) bodies(r role, class string, learned []logic.Rule) (clues []sdk.Clue) {
-	for _, rule := range learned {
+func (d *describer) bodies(r role, class string) (clues []sdk.Clue) {
+	for _, rule := range d.rules {
 		if rule.Head == nil || rule.Head.Predicate() != r.predicate || placeOf(class, *rule.Head) != r.place {
 			continue
 		}

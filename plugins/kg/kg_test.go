@@ -115,7 +115,7 @@ func TestEvidenceIsEdgesOfTheGraph(t *testing.T) {
 	got := ask(t, configured(t, sdk.Config{}), sdk.Query{Clues: clues("?,IsA,fruit; ?,colour,green")}, "C0", kitchen).Matches[0]
 	var edges []string
 	for _, support := range got.Evidence {
-		edges = append(edges, support.Triple.String()+" <- "+support.Supports)
+		edges = append(edges, support.String()+" <- "+support.Supports)
 	}
 	want := []string{"Lime type Citrus fruit <- ? IsA fruit", "Citrus fruit subClassOf Fruit <- ? IsA fruit", "Lime has colour green <- ? colour green"}
 	if diff := cmp.Diff(want, edges); diff != "" || got.IRI != "http://example.com/k/Q2" {

@@ -151,7 +151,7 @@ func (p *page) matches(indent string, matches []sdk.Match, note string) {
 		}
 		p.linef("%s%s (%.2f, %s)", indent, printable(match.Entity), match.Score, basis)
 		for _, support := range match.Evidence {
-			p.linef("%s  %s  [%s]", indent, printable(support.Triple.String()), support.Supports)
+			p.linef("%s  %s  [%s]", indent, printable(support.String()), support.Supports)
 		}
 	}
 }

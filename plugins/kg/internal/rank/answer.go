@@ -117,7 +117,7 @@ func (in *inquiry) byEvidence(t int32, score float64) sdk.Match {
 	var reasons []string
 	for _, c := range in.clues {
 		if s, by := c.support(t, true); s.fit >= leastCited {
-			cited, reasons = append(cited, s.edges...), append(reasons, slices.Repeat([]string{by.Triple.String()}, len(s.edges))...)
+			cited, reasons = append(cited, s.edges...), append(reasons, slices.Repeat([]string{by.String()}, len(s.edges))...)
 		}
 	}
 	return in.match(in.spokesman(t, cited), score, sdk.ByEvidence, cited, reasons)

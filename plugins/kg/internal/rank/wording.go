@@ -193,6 +193,9 @@ func (w *wording) hear(p phrase, nearness [][]float32) echo {
 		explained, total = explained+min(1, float64(best)/bySynonymy)*w.weights[stem], total+w.weights[stem]
 	}
 	e.precision = 1 - surplus*(1-explained/total)
+	if len(w.stems) == 1 && len(w.numerals) > 0 && e.relation == 0 {
+		e.precision *= explained / total // six sides say nothing of the number six
+	}
 	return e
 }
 
