@@ -44,7 +44,7 @@ type generator interface {
 
 var generators = []generator{
 	addition, lessThan, chess, multiplesOfThree, wardrobe, median, hwf, sudoku,
-	arch, hammer, gd, bongard, animals{}, lighter{},
+	arch, hammer, gd, bongard, animals{}, lighter{}, bags{}, zoo{},
 }
 
 // List returns the examples, simplest first.
