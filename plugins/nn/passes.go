@@ -64,6 +64,9 @@ func (p *perceiver) lesson(req *sdk.TrainRequest, file *items.File) *engine.Less
 		Rate: func(first, end int) float64 { return p.options.rate((progress(first) + progress(end)) / 2) },
 		Feed: func(worker, i int, into engine.Input) {
 			p.feeder.feed(worker, file, int(req.Rows[i]), changes[i], into)
+			if file.Shape.IsVector() {
+				p.options.jitter(into.Values[:file.Shape.Channels], progress(i), rand.NewPCG(^req.Seed, uint64(req.Cycle.Done+i)))
+			}
 		},
 		Judge: func(i int, logits, gradients []float32) (loss float64) {
 			for from, to := range p.heads {

@@ -3,11 +3,15 @@ package nn
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/network"
 )
+
+// farthest bounds a feature's standardised training values. One that is rarely set would otherwise outweigh the rest.
+const farthest = 5
 
 // standardise sets the model to give each channel of the rows mean 0 and variance 1.
 // Images have so many values that an evenly spaced sample of them is enough.
@@ -24,6 +28,9 @@ func standardise(model *network.Model, file *items.File, rows []int32) {
 			readChannel(values[i*area:][:area], file, int(rows[i*len(rows)/sample]), channel)
 		}
 		mean, deviation := stat.PopMeanStdDev(values, nil)
+		if file.Shape.IsVector() {
+			deviation = max(deviation, (floats.Max(values)-mean)/farthest, (mean-floats.Min(values))/farthest)
+		}
 		if deviation <= 1e-7*math.Abs(mean)+1e-30 {
 			deviation = max(math.Abs(mean), 1) // the channel is constant, but for rounding
 		}

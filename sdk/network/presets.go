@@ -26,8 +26,9 @@ var presets = map[string]func(input items.Shape) []Layer{
 	"wide": func(items.Shape) []Layer {
 		return []Layer{{Conv: 32, Pad: true, Pool: 2}, {Conv: 64, Pad: true, Pool: 2}, {Dense: 128}}
 	},
-	"dense":  func(items.Shape) []Layer { return []Layer{{Dense: 256}, {Dense: 128}} },
-	"linear": func(items.Shape) []Layer { return nil },
+	"dense":   func(items.Shape) []Layer { return []Layer{{Dense: 256}, {Dense: 128}} },
+	"shallow": func(items.Shape) []Layer { return []Layer{{Dense: 64}} },
+	"linear":  func(items.Shape) []Layer { return nil },
 }
 
 // FindPreset returns the preset of that name.
@@ -43,11 +44,15 @@ func FindPreset(name string, effort sdk.Effort) (Preset, error) {
 }
 
 // choose takes several yes/no heads on an image to be subconcepts: things to find anywhere in it.
+// A single one on many features gets little depth, with which it would learn the table by heart.
 func choose(input items.Shape, heads []int, effort sdk.Effort) string {
+	const manyFeatures = 16
 	yesOrNo := slices.DeleteFunc(slices.Clone(heads), func(classes int) bool { return classes != 2 })
 	switch {
 	case len(yesOrNo) > 1 && !input.IsVector():
 		return "scene"
+	case slices.Equal(heads, []int{2}) && input.IsVector() && input.Channels >= manyFeatures && effort != sdk.Thorough:
+		return "shallow"
 	case effort == sdk.Fast:
 		return "small"
 	case effort == sdk.Thorough:
