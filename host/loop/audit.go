@@ -43,6 +43,9 @@ func (l *learner) unexplainedAmong(ctx context.Context, examples []task.Example)
 	if err != nil {
 		return nil, fitted, err
 	}
+	if l.data.rivals != nil {
+		harden(evidence)
+	}
 	if fitted, err = l.abduce(ctx, &l.state.Knowledge, evidence, false); err != nil {
 		return nil, fitted, err
 	}

@@ -23,7 +23,8 @@ type data struct {
 	searched, holdout []task.Example
 	kept              []task.Example // all but holdout
 	shapes            []*sdk.Shape
-	abstains          bool // see sdk.InduceRequest
+	abstains          bool   // see sdk.InduceRequest
+	rivals            rivals // nil unless the target is lopsided
 	meanWeight        float64
 	chances           *model.Chances
 }
@@ -38,6 +39,9 @@ func (l *learner) prepare(ctx context.Context) error {
 		l.data.divide(shuffled(l.random("holdout"), all))
 	}
 	var err error
+	if l.data.rivals, err = l.findRivals(ctx); err != nil {
+		return err
+	}
 	l.data.chances, err = model.EstimateChances(ctx, l.Abduction, &l.Problem.Knowledge, all, all)
 	return err
 }

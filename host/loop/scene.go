@@ -34,6 +34,9 @@ func (l *learner) isScene(kind int) bool {
 
 // mainBudget is smaller for a task of nothing but scenes.
 func (l *learner) mainBudget() budget {
+	if l.data.rivals != nil {
+		return pivotBudget * l.plan.main
+	}
 	for kind := range l.Problem.Kinds {
 		if !l.isScene(kind) {
 			return l.plan.main

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"math/rand/v2"
 
 	"example.com/abl/host/model"
 	"example.com/abl/host/selection"
@@ -11,7 +12,10 @@ import (
 
 // selectedLessons turns what abduction found into lessons, as abduction.select says.
 // The hard choices teach crisp labels, trust every target, and skip what has no explanation.
-func (l *learner) selectedLessons(ctx context.Context, examples []task.Example, fitted fit) ([]*lesson, error) {
+func (l *learner) selectedLessons(ctx context.Context, examples []task.Example, fitted fit, random *rand.Rand) ([]*lesson, error) {
+	if l.data.rivals != nil {
+		return l.pivotLessons(ctx, examples, fitted, random)
+	}
 	if !l.Problem.Select.Hard() {
 		return l.revisedLessons(examples, fitted), nil
 	}

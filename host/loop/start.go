@@ -69,6 +69,9 @@ func (l *learner) warnOfStall(ctx context.Context) error {
 
 // coldKinds lists the kinds whose networks began with no labels at all.
 func (l *learner) coldKinds() (cold []int) {
+	if l.data.rivals != nil {
+		return nil // the likelihood says little of a lopsided target
+	}
 	for k, count := range itemsByKind(l.data.all, len(l.Problem.Kinds)) {
 		if l.Start == NoNetworks && count > 0 && len(l.Problem.Kinds[k].Labelled) == 0 {
 			cold = append(cold, k)

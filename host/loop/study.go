@@ -36,19 +36,19 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 	if err != nil {
 		return fit{}, err
 	}
-	lessons, err := l.selectedLessons(ctx, examples, fitted)
+	random := rand.New(rand.NewPCG(s.seed, 0))
+	lessons, err := l.selectedLessons(ctx, examples, fitted, random)
 	if err != nil {
 		return fit{}, err
 	}
 	pace := float64(len(examples)) / float64(len(examples)+noiseMemory)
 	l.state.Noise += pace * (fitted.distrust(l.state.Noise) - l.state.Noise)
 
-	random := rand.New(rand.NewPCG(s.seed, 0))
 	for k, taught := range lessons {
 		l.matchFrequencies(k, taught)
 		if l.isAnchored(k) {
 			taught.keepConfident(float64(s.start) / float64(c.items))
-		} else {
+		} else if l.data.rivals == nil { // pivots are sharp already
 			taught.sharpen(sharpness)
 		}
 		l.weighFound(k, taught, float32(1+c.replay[k]))
