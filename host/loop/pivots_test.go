@@ -1,0 +1,33 @@
+package loop
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats/scalar"
+)
+
+func TestALongExampleWeighsNoMoreThanAShortOne(t *testing.T) {
+	for _, items := range []int{1, 10, 1000} {
+		// No item is positive, and the first is the likeliest to have been.
+		posteriors, opposed := slices.Repeat([]float32{1, 0}, items), slices.Repeat([]float32{0.999, 0.001}, items)
+		opposed[0], opposed[1] = 0.1, 0.9
+		stakes := make([]float32, 2*items)
+		stake(stakes, posteriors, opposed, 1)
+		if !scalar.EqualWithinAbs(float64(sum(stakes)), 1+pivotWeight, 1e-3) || stakes[0] < 0.99*pivotWeight {
+			t.Errorf("%d items weigh %v, and their pivot %v", items, sum(stakes), stakes[0])
+		}
+	}
+}
+
+func TestResamplingFollowsTheWeights(t *testing.T) {
+	weighted := newLesson([]int{2}, 4)
+	for row, target := range [][]float32{{0, 6}, {0, 0}, {1, 1}, {0, 0}} {
+		copy(weighted.add(int32(row)), target)
+	}
+	drawn := weighted.resample(rand.New(rand.NewPCG(1, 0)))
+	if !slices.Equal(drawn.rows, []int32{0, 0, 0, 2}) || !slices.Equal(drawn.targets.Values, []float32{0, 1, 0, 1, 0, 1, 0.5, 0.5}) {
+		t.Errorf("drew the rows %v with the targets %v", drawn.rows, drawn.targets.Values)
+	}
+}
