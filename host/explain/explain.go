@@ -115,7 +115,7 @@ func trainingTable(ctx context.Context, finished *run.Finished) (*table, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &table{"the run's training set", problem.Kinds, problem.Train, &problem.Knowledge}, nil
+	return tableOf(problem), nil
 }
 
 // pick returns indices of the examples.

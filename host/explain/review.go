@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -34,6 +35,21 @@ const (
 	Impossible  Verdict = "impossible"   // no labelling gives it
 	Undecided   Verdict = "undecided"    // the reasoner found no labelling, and did not rule one out
 )
+
+// Judgement is the verdict as a sentence.
+func (r *Review) Judgement() string {
+	switch r.Verdict {
+	case Agrees:
+		return "The labels give it, so none is revised."
+	case Revised:
+		return fmt.Sprintf("The labels are revised, since a misreading (%.1f%%) is more likely than a wrong target.", 100*r.Trust)
+	case WrongTarget:
+		return fmt.Sprintf("A wrong target or a missing rule (%.1f%%) is more likely than a misreading.", 100*(1-r.Trust))
+	case Impossible:
+		return "No labelling explains it."
+	}
+	return "The reasoner found no labelling that explains it, but could not search them all."
+}
 
 // An Explanation is a labelling that gives the target.
 type Explanation struct {

@@ -121,7 +121,7 @@ func (e *export) add(network *onnx.Model, kind task.KindLayout, amongOthers bool
 		concept := e.concepts[kind.Concepts[i]]
 		name := onnx.Value(prefix + concept.Name)
 		e.Output(onnx.Port{Name: name, Type: onnx.Float32, Shape: []int{input.Shape[0], heads[i]}}, head)
-		e.classes[name] = classNames(concept)
+		e.classes[name] = task.ClassNames(concept)
 	}
 	if len(kind.Features) > 0 {
 		e.features[input.Name] = kind.Features

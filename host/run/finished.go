@@ -51,9 +51,13 @@ func (f folder) readFinished() (*manifest, *checkpoint, error) {
 	}
 	last, err := f.readCheckpoint()
 	if err == nil && !last.finished() {
-		err = mistake.Errorf("%s has not finished: run its task again with --resume", f)
+		err = f.unfinished()
 	}
 	return m, last, err
+}
+
+func (f folder) unfinished() error {
+	return mistake.Errorf("%s has not finished: run its task again with --resume", f)
 }
 
 // Close stops the backends, and removes the items that were read.

@@ -84,6 +84,11 @@ func renameScores(r rename.Renaming, report *score.Report) {
 		test.Matched[r.New] = test.Matched[r.Old]
 		delete(test.Matched, r.Old)
 	}
+	if report.Test != nil && !r.Target {
+		for _, confusion := range report.Test.Confusion {
+			confusion.Rename(task.ClassName(r.Old), task.ClassName(r.New))
+		}
+	}
 	if report.Reference != nil && report.Reference.Counterexample != nil {
 		example := report.Reference.Counterexample
 		r.Statements(example.Labels, example.Learned.Targets, example.Reference.Targets)

@@ -59,21 +59,11 @@ func (p *Predictions) WriteCSV(w io.Writer) error {
 func classCells(concepts []sdk.Concept) [][]string {
 	cells := make([][]string, len(concepts))
 	for i, concept := range concepts {
-		for _, name := range classNames(concept) {
+		for _, name := range task.ClassNames(concept) {
 			cells[i] = append(cells[i], readable.Cell(name))
 		}
 	}
 	return cells
-}
-
-func classNames(concept sdk.Concept) (names []string) {
-	if len(concept.Classes) == 0 {
-		return []string{"false", "true"}
-	}
-	for _, class := range concept.Classes {
-		names = append(names, task.ClassName(class))
-	}
-	return names
 }
 
 // targetCell keeps -name("text") from being a function call by a space, which leaves the atoms as they are.

@@ -115,7 +115,7 @@ func (s *scorer) perceptionFigures() *Test {
 		}
 		rightLabels, test.Labels = rightLabels+rightHere, test.Labels+allHere
 	}
-	test.Perception = share(rightLabels, test.Labels)
+	test.Perception, test.Confusion = share(rightLabels, test.Labels), s.confusionFigures()
 	for symbol, term := range s.trueTerms {
 		test.Matched[symbol] = task.ClassName(term)
 	}

@@ -32,6 +32,8 @@ type Test struct {
 	Concepts map[string]float64            `json:"concept_accuracy,omitempty"`
 	Recall   map[string]map[string]float64 `json:"recall,omitempty"`  // by concept, then by true class
 	Matched  map[string]string             `json:"matched,omitempty"` // the true class of each found one
+
+	Confusion []Confusion `json:"confusion,omitempty"` // for each concept that has true labels
 }
 
 // Model scores a model that was learned from a task.

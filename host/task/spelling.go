@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 )
 
@@ -22,6 +23,17 @@ func ClassName(term string) string {
 		return term
 	}
 	return logic.NameOfTerm(parsed)
+}
+
+// ClassNames lists the values that a label of the concept can take, as a table writes them.
+func ClassNames(concept sdk.Concept) (names []string) {
+	if len(concept.Classes) == 0 {
+		return []string{"false", "true"}
+	}
+	for _, class := range concept.Classes {
+		names = append(names, ClassName(class))
+	}
+	return names
 }
 
 // fold removes the differences that people and programs make when they type one word.

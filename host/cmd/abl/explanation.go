@@ -38,7 +38,7 @@ func (p *page) unexplained(overview *explain.Overview, most int) {
 	for _, row := range overview.Rows {
 		p.perception(row)
 		if row.Review != nil {
-			p.linef("  These give %s, but the row has %s. %s", atoms(row.Targets), atoms(row.Review.Observed), judgement(row.Review))
+			p.linef("  These give %s, but the row has %s. %s", atoms(row.Targets), atoms(row.Review.Observed), row.Review.Judgement())
 		} else {
 			p.linef("  The row has no target, but these labels break a constraint.")
 		}
@@ -119,7 +119,7 @@ func (p *page) proofs(proofs []sdk.Proof, indent string, shown map[string]bool) 
 }
 
 func (p *page) review(review *explain.Review) {
-	p.linef("Target: %s. %s", atoms(review.Observed), judgement(review))
+	p.linef("Target: %s. %s", atoms(review.Observed), review.Judgement())
 	if review.Verdict == explain.Agrees || len(review.Explanations) == 0 {
 		return
 	}
@@ -131,20 +131,6 @@ func (p *page) review(review *explain.Review) {
 		}
 		p.linef("  %6.1f%%  %s", 100*explanation.Share, strings.Join(changes, ", "))
 	}
-}
-
-func judgement(review *explain.Review) string {
-	switch review.Verdict {
-	case explain.Agrees:
-		return "The labels give it, so none is revised."
-	case explain.Revised:
-		return fmt.Sprintf("The labels are revised, since a misreading (%.1f%%) is more likely than a wrong target.", 100*review.Trust)
-	case explain.WrongTarget:
-		return fmt.Sprintf("A wrong target or a missing rule (%.1f%%) is more likely than a misreading.", 100*(1-review.Trust))
-	case explain.Impossible:
-		return "No labelling explains it."
-	}
-	return "The reasoner found no labelling that explains it, but could not search them all."
 }
 
 func belief(b explain.Belief) string { return fmt.Sprintf("%s %.3g", b.Literal, b.Probability) }

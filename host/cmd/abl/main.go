@@ -54,13 +54,13 @@ func execute() int {
 		fmt.Fprintf(os.Stderr, "abl: %v\nUsage: %s\nSee '%s --help'.\n", err, command.UseLine(), command.CommandPath())
 		return mistaken
 	}
-	return report(ctx, err)
+	return complain(ctx, err)
 }
 
 // errReported ends a command that has already printed the user's mistakes.
 var errReported = mistake.Errorf("reported")
 
-func report(ctx context.Context, err error) int {
+func complain(ctx context.Context, err error) int {
 	switch {
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "abl: interrupted")
@@ -94,7 +94,7 @@ func (a *app) root() *cobra.Command {
 	}
 	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "show the debug log too")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(a.initCommand(), a.checkCommand(), a.runCommand(), a.predictCommand(), a.learnCommand(), a.explainCommand(), a.nameCommand(), a.renameCommand(), a.exportCommand(), a.pluginsCommand(), a.doctorCommand())
+	root.AddCommand(a.initCommand(), a.checkCommand(), a.runCommand(), a.predictCommand(), a.learnCommand(), a.explainCommand(), a.reportCommand(), a.nameCommand(), a.renameCommand(), a.exportCommand(), a.pluginsCommand(), a.doctorCommand())
 	return root
 }
 

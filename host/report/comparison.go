@@ -1,0 +1,168 @@
+package report
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/abl/host/compare/results"
+)
+
+// A comparisonPage is what comparison.html shows.
+type comparisonPage struct {
+	*results.Comparison
+	Name     string
+	Headings []results.Heading
+	Choices  []string // the titles of the columns that tell a task's combinations apart
+	Lines    []line
+	Entries  []entry
+	Charts   []figure
+	Steps    []string
+}
+
+// A line is a row of the summary.
+type line struct {
+	results.Row
+	Choices []string
+	Cells   []statistic
+	Anchor  int // its first run
+	Whole   bool
+}
+
+// A statistic is a cell, and the number that it sorts by. Without Text it is empty.
+type statistic struct {
+	Value              float64
+	Text, Margin, Test string
+}
+
+// An entry is a row of the table of runs.
+type entry struct {
+	results.Run
+	Index      int
+	Label      string
+	Cells      []statistic
+	Link, File string
+}
+
+// Comparison writes the page of the comparison in a folder. It links to the runs' pages that exist by now.
+func Comparison(dir string, c *results.Comparison, file string) error {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	file, err = filepath.Abs(file)
+	if err != nil {
+		return err
+	}
+	page := &comparisonPage{Comparison: c, Name: filepath.Base(dir), Charts: tradeOffs(c)}
+	page.Headings = append(c.Shown(), results.Heading{Name: results.Seconds, Title: "Seconds"}, results.Heading{Name: results.PeakMB, Title: "Peak MB"})
+	page.Choices = slices.DeleteFunc(slices.Concat([]string{results.VariantKey}, c.Varied), func(key string) bool {
+		return !slices.ContainsFunc(c.Rows, func(row results.Row) bool { return choice(row.Pairing, key) != "" })
+	})
+	for _, row := range c.Rows {
+		page.addLine(row)
+	}
+	slices.Sort(page.Steps)
+	for _, row := range c.Rows {
+		for _, i := range row.Runs {
+			page.addEntry(i, dir, filepath.Dir(file))
+		}
+	}
+	return write(file, "comparison.html", page)
+}
+
+func choice(p results.Pairing, key string) string {
+	if key == results.VariantKey {
+		return p.Variant
+	}
+	return p.Values[key]
+}
+
+func (p *comparisonPage) addLine(row results.Row) {
+	l := line{Row: row, Anchor: row.Runs[0], Whole: row.Counts[results.OK] == len(row.Runs)}
+	for _, key := range p.Choices {
+		l.Choices = append(l.Choices, choice(row.Pairing, key))
+	}
+	for _, heading := range p.Headings {
+		l.Cells = append(l.Cells, estimated(heading.Name, row))
+	}
+	for step := range row.Steps {
+		if !slices.Contains(p.Steps, step) {
+			p.Steps = append(p.Steps, step)
+		}
+	}
+	p.Lines = append(p.Lines, l)
+}
+
+func estimated(name string, row results.Row) statistic {
+	estimate := row.Figures[name]
+	if estimate.N == 0 {
+		return statistic{}
+	}
+	s := statistic{Value: estimate.Mean, Text: amount(name, estimate.Mean)}
+	if estimate.Margin != nil {
+		s.Margin = strings.TrimSuffix(amount(name, *estimate.Margin), "%")
+	}
+	if test := row.Tests[name]; test.N > 0 {
+		if s.Test = strings.TrimSuffix(amount(name, test.Mean), "%"); test.Mean >= 0 {
+			s.Test = "+" + s.Test
+		}
+		if test.P != nil {
+			s.Test += fmt.Sprintf(", p = %.2g", *test.P)
+		}
+	}
+	return s
+}
+
+func isShare(name string) bool {
+	return strings.Contains(name, "accuracy") || strings.HasPrefix(name, "test.recall.") || strings.HasSuffix(name, "agrees")
+}
+
+func amount(name string, value float64) string {
+	if isShare(name) {
+		return fmt.Sprintf("%.2f%%", 100*value)
+	}
+	return number(value)
+}
+
+func (p *comparisonPage) addEntry(index int, dir, from string) {
+	run := p.Runs[index]
+	e := entry{Run: run, Index: index, Label: p.Label(run.Pairing)}
+	for _, heading := range p.Headings {
+		var s statistic
+		if value, measured := figureOfRun(run, heading.Name); measured {
+			s = statistic{Value: value, Text: amount(heading.Name, value)}
+		}
+		e.Cells = append(e.Cells, s)
+	}
+	e.Link, e.File = link(from, filepath.Join(dir, run.Folder))
+	p.Entries = append(p.Entries, e)
+}
+
+func figureOfRun(run results.Run, name string) (value float64, measured bool) {
+	switch name {
+	case results.Seconds:
+		return run.Seconds, run.Seconds > 0
+	case results.PeakMB:
+		return run.PeakMB, run.PeakMB > 0
+	}
+	value, measured = run.Figures[name]
+	return value, measured
+}
+
+// link leads to the most telling file that a run has left, if any.
+func link(from, folder string) (address, file string) {
+	for _, name := range []string{File, "result.json", "log.txt"} {
+		path := filepath.Join(folder, name)
+		if _, err := os.Stat(path); err != nil {
+			continue
+		}
+		if relative, err := filepath.Rel(from, path); err == nil {
+			return (&url.URL{Path: filepath.ToSlash(relative)}).String(), name
+		}
+	}
+	return "", ""
+}
