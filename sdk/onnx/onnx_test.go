@@ -88,7 +88,7 @@ func TestReadBringsInExternalWeights(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := Read(path)
-		if want == "" && !proto.Equal(got, doubler()) || want != "" && !(mistake.Is(err) && strings.Contains(err.Error(), want)) {
+		if want == "" && !proto.Equal(got, doubler()) || want != "" && (!mistake.Is(err) || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%q: got %v, want %q", entries, err, want)
 		}
 	}

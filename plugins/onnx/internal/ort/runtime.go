@@ -39,8 +39,8 @@ type Settings struct {
 
 // A Runtime makes sessions on one device.
 type Runtime struct {
-	Library
-	Device Device
+	Library Library
+	Device  Device
 	// NoGPU is why auto fell back to the processor, if it did.
 	NoGPU   error
 	Threads int
@@ -82,7 +82,7 @@ func parseDevice(name string) (device Device, optional bool, err error) {
 
 // explainNoGPU turns the library's account, which names its own source files, into advice.
 func (r *Runtime) explainNoGPU(cause error) error {
-	if !r.hasCUDA() {
+	if !r.Library.hasCUDA() {
 		return errors.New("this ONNX Runtime is built without CUDA; for a GPU, install onnxruntime-gpu from pip, or conda-forge's CUDA build of onnxruntime-cpp")
 	}
 	return fmt.Errorf("CUDA did not start; check the driver, and that CUDA's and cuDNN's libraries can be found: %w", cause)

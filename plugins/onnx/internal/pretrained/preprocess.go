@@ -73,7 +73,7 @@ func (in *intake) fit(side int) error {
 	case side > 0 && (in.shape.Height != side || in.shape.Width != side):
 		return mistake.Errorf("it takes only %d by %d pixels, so leave out size", in.shape.Height, in.shape.Width)
 	case max(in.shape.Height, in.shape.Width) > longestSide,
-		in.shape.Channels != in.items.Channels && !(isColours(in.shape.Channels) && isColours(in.items.Channels)):
+		in.shape.Channels != in.items.Channels && (!isColours(in.shape.Channels) || !isColours(in.items.Channels)):
 		return in.misfit()
 	}
 	return nil

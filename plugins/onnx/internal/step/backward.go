@@ -3,13 +3,12 @@ package step
 import (
 	"slices"
 
-	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/network"
 	"example.com/abl/sdk/onnx"
 )
 
-// A backward pass adds the nodes that compute gradients. It uses only operators that ONNX Runtime
-// has CUDA kernels for, which MaxUnpool is not.
+// A backward pass adds the nodes that compute gradients. It keeps to common operators, so that
+// they all have CUDA kernels: MaxUnpool has none.
 type backward struct {
 	*onnx.Pass
 	gradients map[string]onnx.Value // of the tensors, summed over the batch
@@ -20,20 +19,19 @@ func differentiate(pass *onnx.Pass, stages []network.Stage, traces []onnx.Trace,
 	b := backward{pass, map[string]onnx.Value{}}
 	var bypass onnx.Value // the gradient that a shortcut carries past the block's first stage
 	for i, s := range slices.Backward(stages) {
-		t := traces[i]
-		if s.Kind != network.Convolution {
-			gradient = b.dense(s, t, gradient)
-		} else if gradient = b.activation(s, t, gradient); s.Shortcut {
-			bypass = b.shortcut(stages[i-1], gradient)
-		}
 		if s.Kind == network.Convolution {
-			gradient = b.convolution(s, t, gradient)
+			if gradient = b.activation(s, traces[i], gradient); s.Shortcut {
+				bypass = b.shortcut(stages[i-1], gradient)
+			}
+			gradient = b.convolution(s, traces[i], gradient)
+		} else {
+			gradient = b.dense(s, traces[i], gradient)
 		}
 		if i == 0 {
 			break // the items need no gradient
 		}
-		if gradient = b.input(s, gradient); stages[min(i+1, len(stages)-1)].Shortcut {
-			gradient = b.Op("Add", gradient, bypass)
+		if gradient = b.input(s, gradient); bypass != "" && !s.Shortcut {
+			gradient, bypass = b.Op("Add", gradient, bypass), ""
 		}
 	}
 	return b.gradients
@@ -135,9 +133,4 @@ func crossEntropy(g *onnx.Graph, logits, targets onnx.Value, heads []int) (loss,
 	}
 	loss = g.Op("Neg", g.Op("ReduceSum", g.Op("Mul", targets, g.Join(1, logs...)), onnx.Int("keepdims", 0)))
 	return loss, g.Op("Sub", g.Join(1, expected...), targets)
-}
-
-// fed is the shape of a batch as nn.Feeder writes it, with the channels last.
-func fed(count int, item items.Shape) []int {
-	return []int{count, item.Height, item.Width, item.Channels}
 }

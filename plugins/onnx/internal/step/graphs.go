@@ -1,7 +1,10 @@
 package step
 
 import (
+	"slices"
+
 	"example.com/abl/plugins/nn"
+	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/network"
 	"example.com/abl/sdk/onnx"
 )
@@ -18,6 +21,11 @@ func floats(name onnx.Value, shape ...int) onnx.Port {
 	return onnx.Port{Name: name, Type: onnx.Float32, Shape: shape}
 }
 
+// fed is the shape of a batch as nn.Feeder writes it, with the channels last.
+func fed(count int, item items.Shape) []int {
+	return []int{count, item.Height, item.Width, item.Channels}
+}
+
 func (p *plan) batchInput(g *onnx.Graph) onnx.Value {
 	return g.Input(floats("items", fed(onnx.Any, p.Input)...))
 }
@@ -29,7 +37,7 @@ func (p *plan) forward(g *onnx.Graph, tensors layout, vector, batch onnx.Value, 
 
 // prediction takes the learned and measured tensors as one vector, and items. It gives logits and embeddings.
 func (p *plan) prediction() *onnx.Model {
-	g, all := onnx.NewGraph(), append(p.learned[:len(p.learned):len(p.learned)], p.measured...)
+	g, all := onnx.NewGraph(), slices.Concat(p.learned, p.measured)
 	_, traces := p.forward(g, all, g.Input(floats("weights", all.size())), p.batchInput(g), false)
 	output := traces[len(traces)-1]
 	g.Output(floats("logits"), output.Out)
