@@ -6,23 +6,39 @@ torch and psutil.
 """
 
 import argparse
+import json
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
-from addition import measure
+from addition import children_seconds
 
 # abl's settings are about the least effort that passes the peers' accuracy.
-EFFORTS = {"sums": "loop.effort=fast", "formulas": "loop.epochs=3"}
+EFFORTS = {
+    "sums": ["--set=loop.effort=fast", "--set=loop.epochs=1"],
+    "formulas": ["--set=loop.epochs=3"],
+}
 PEERS = {"sums": ["ablkit-sums", "deepproblog-sums"], "formulas": ["ablkit-formulas"]}
+
+
+def measure(command: list[str], folder: Path) -> tuple[Any, float]:
+    """Run a command, and return the JSON that it prints and its CPU seconds."""
+    before = children_seconds()
+    done = subprocess.run(
+        command, cwd=folder, capture_output=True, text=True, check=False
+    )
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
+    return json.loads(done.stdout), children_seconds() - before
 
 
 def run_peer(peer: str, task: Path, args: argparse.Namespace, ours: float) -> None:
     script = Path(__file__).resolve().with_name("peer_training.py")
     command = ["env", "OMP_NUM_THREADS=1", sys.executable, str(script), peer, str(task)]
     options = [f"--seed={args.seed}", f"--cap={args.cap}"]
-    result, _, _ = measure(command + options, task.parent)
+    result, _ = measure(command + options, task.parent)
     seconds, accuracy = max(result["curve"], key=lambda point: point[1])
     ending = "finished" if result["finished"] else "was stopped"
     curve = ", ".join(f"{right:.2%} at {at:.0f}" for at, right in result["curve"])
@@ -41,7 +57,7 @@ def compare(name: str, example: list[str], args: argparse.Namespace) -> None:
             [abl, "init", *example, str(task), seed], check=True, capture_output=True
         )
         command = [abl, "run", str(task), "--out=run", seed, "--threads=1", "--json"]
-        result, seconds, _ = measure([*command, "--set", EFFORTS[name]], task.parent)
+        result, seconds = measure(command + EFFORTS[name], task.parent)
         accuracy = result["test"]["reasoning_accuracy"]
         print(f"{name}\n  {'abl':16} {accuracy:.2%} after {seconds:.1f} CPU s")
         for peer in PEERS[name]:
