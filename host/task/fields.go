@@ -158,8 +158,8 @@ func (r *specReader) path(n *node) located {
 	return located{path, n.position}
 }
 
-// inFolder resolves a path as a task's file writes it.
-func inFolder(folder, path string) string {
+// InFolder resolves a path as a task's file writes it.
+func InFolder(folder, path string) string {
 	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(folder, path)

@@ -134,7 +134,7 @@ func (r *gridReader) task(n *node) GridTask {
 			t.Options[option.key] = r.words(r.requireSome(n.get("options"), option.key, "VALUE"))
 		}
 	}
-	t.Name = cmp.Or(r.text(n.get("name")), t.Example, filepath.ToSlash(inFolder("", t.Path)))
+	t.Name = cmp.Or(r.text(n.get("name")), t.Example, filepath.ToSlash(InFolder("", t.Path)))
 	t.Set = r.settings(n.get("set"))
 	return t
 }

@@ -44,11 +44,11 @@ func (n *node) comeFrom(grid string) {
 // besideGridOrTask resolves a path. One that a grid gave may also name a file that each task has.
 func besideGridOrTask(grid, task, path string) string {
 	if grid != "" {
-		if _, err := os.Stat(inFolder(grid, path)); err == nil {
-			return inFolder(grid, path)
+		if _, err := os.Stat(InFolder(grid, path)); err == nil {
+			return InFolder(grid, path)
 		}
 	}
-	return inFolder(task, path)
+	return InFolder(task, path)
 }
 
 // flow writes a node as one line of YAML.

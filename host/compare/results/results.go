@@ -155,9 +155,11 @@ func (c *Comparison) Label(p Pairing) string {
 // A Heading is a figure's name, and its title in a table.
 type Heading struct{ Name, Title string }
 
+const agrees = "reference.agrees"
+
 var usual = []Heading{
 	{"test.perception_accuracy", "Perception"}, {"test.reasoning_accuracy", "Reasoning"}, {"test.rule_accuracy", "Rules"},
-	{"reference.agrees", "Right"}, {"accuracy", "Accuracy"}, {"length", "Length"},
+	{agrees, "Right"}, {"accuracy", "Accuracy"}, {"length", "Length"},
 }
 
 // Shown lists the figures that a table should show: those that the grid asks for, or else the usual
