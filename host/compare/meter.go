@@ -63,36 +63,38 @@ func (m *meter) present() string {
 	return m.step
 }
 
-func (m *meter) takeRecent() map[string]bool {
+func (m *meter) takeRecent() (steps map[string]bool, present string) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	steps := m.recent
+	steps = m.recent
 	m.recent, steps[wholeRun] = map[string]bool{m.step: true}, true
-	return steps
+	return steps, m.step
 }
 
 func (m *meter) pause() time.Duration {
 	return min(max(time.Since(m.began)/pauseShare, shortestPause), longestPause)
 }
 
-// sample returns the bytes held now.
+// sample returns the bytes held now. A step that has ended since the last sample is charged the
+// greater of the two, as the plugins may be gone by now.
 func (m *meter) sample() int64 {
+	before := m.latest
 	m.latest = m.held()
-	m.charge(m.latest)
+	recent, present := m.takeRecent()
+	for step := range recent {
+		size := megabytes(max(before, m.latest))
+		if step == present {
+			size = megabytes(m.latest)
+		}
+		if size > m.peaks[step] {
+			m.peaks[step], m.unkept = size, true
+		}
+	}
 	if m.unkept && time.Since(m.kept) > keepInterval {
 		text, _ := json.Marshal(m.peaks)
 		m.kept, m.unkept = time.Now(), os.WriteFile(m.file, text, 0o666) != nil
 	}
 	return m.latest
-}
-
-// charge counts some bytes towards every step since the last charge.
-func (m *meter) charge(bytes int64) {
-	for step := range m.takeRecent() {
-		if size := megabytes(bytes); size > m.peaks[step] {
-			m.peaks[step], m.unkept = size, true
-		}
-	}
 }
 
 // held asks a process for its parent only once, as a machine may have thousands.
@@ -120,10 +122,9 @@ func (m *meter) isOurs(pid int32) bool {
 	return m.family[pid]
 }
 
-// report adds the peaks to an outcome. The plugins are gone by now, so the final steps are charged
-// the sample before them.
+// report adds the peaks to an outcome.
 func (m *meter) report(o *results.Outcome) {
-	m.charge(max(m.latest, m.held()))
+	m.sample()
 	o.PeakMB = m.peaks[wholeRun]
 	for step, cost := range o.Steps {
 		o.Steps[step] = results.Cost{Seconds: cost.Seconds, PeakMB: m.peaks[step]}
