@@ -183,6 +183,7 @@ func (in *inquiry) objections(c contender) (total float64) {
 	if in.isMentioned(c.thing) {
 		total += mentionCost
 	}
+	total += in.mix(hubCost) * max(0, math.Log2(float64(len(in.things[c.thing].links))/hubEdges))
 	var denied float64
 	for _, denial := range in.denials {
 		if s, _ := denial.support(c.thing, true); s.fit > leastDenied && !in.isAskedFor(c.thing, s) {

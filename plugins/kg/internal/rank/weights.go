@@ -57,6 +57,7 @@ const (
 	mentionCost   = 6    // for being named in the description
 	leastDenied   = 0.75 // the fit at which a denied clue counts against a thing
 	loneClue      = 0.17 // raises the bar for a description of one clue, and by the inverse square for more
+	hubEdges      = 1500
 	hintWorth     = 0.5
 	leastForLoose = 0.4 // the score that a name needs unless it fits fully
 )
@@ -68,5 +69,6 @@ var (
 	leastTraits  = blend{5, 1}       // that peers must share, to be told from other things
 	majority     = blend{0.55, 0.9}  // of the peers, that must have a trait
 	strangerCost = blend{10, 6}      // for being nothing like the peers
+	hubCost      = blend{3, 0}       // for each doubling of its edges past hubEdges, where too few are alike to measure chance
 	compoundCost = blend{3, 0}       // for a name of several words, which in free text is seldom a thing
 )
