@@ -36,6 +36,9 @@ func TestScripts(t *testing.T) {
 			if name == "onnx" {
 				return os.Getenv("ABL_REQUIRE_ONNX") == "1", nil
 			}
+			if name == "chromium" {
+				return hasBrowser(), nil
+			}
 			if name != "swipl" {
 				return false, errors.New("unknown condition " + name)
 			}
@@ -43,7 +46,7 @@ func TestScripts(t *testing.T) {
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"task": writeTask, "only": only, "redraw": redraw, "falsify": falsify, "weigh": weigh, "exits": exits, "field": field,
+			"task": writeTask, "only": only, "redraw": redraw, "falsify": falsify, "weigh": weigh, "exits": exits, "field": field, "browse": browse,
 		},
 	})
 }
