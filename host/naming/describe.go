@@ -29,11 +29,7 @@ func newDescriber(ctx context.Context, reasoner sdk.Abducer, subject *Subject) (
 	if subject.Knowledge.Opaque() {
 		return d, nil // no rule says anything of what was found
 	}
-	program, err := task.Rules(subject.Knowledge)
-	if err == nil {
-		d.rules, err = program.Expand()
-	}
-	if err != nil {
+	if d.rules, err = logic.ParseRules(subject.Knowledge.Sources...); err != nil {
 		return nil, err
 	}
 	for _, rule := range d.rules {
