@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/hashicorp/go-hclog"
+
+	"example.com/abl/sdk/sdktest"
 )
 
 func TestWrongOptionsAreRefusedBeforeTheLibraryIsNeeded(t *testing.T) {
@@ -38,5 +40,12 @@ func TestAutoFallsBackAndCUDADoesNot(t *testing.T) {
 	}
 	if d.Device != want || fellBack != (want == "cpu") || !strings.HasPrefix(d.Runtime, "ONNX Runtime 1.") {
 		t.Errorf("it describes %q and %q, want the device %s; the log:\n%s", d.Runtime, d.Device, want, log)
+	}
+}
+
+func TestConformance(t *testing.T) {
+	needRuntime(t)
+	for name, options := range map[string]object{"network": {}, "backbone": {"model": writeModel(t, nil, flat)}} {
+		t.Run(name, func(t *testing.T) { sdktest.Test(t, sdktest.InProcess(New, options)) })
 	}
 }
