@@ -100,6 +100,10 @@ func bagsHaveHeader(t *table, columns *BagColumns) *bool {
 
 func (f *bagFile) findColumns(spec itemsSpec, ignored []string) (err error) {
 	columns, finder := spec.bags, newColumnFinder(f.table.header.cells, f.named)
+	if cells := f.table.header.cells; spec.path.position == itemsFlag && !f.named && len(cells) > len(finder.cells) &&
+		(columns.Target == "-1" || columns.Target == strconv.Itoa(len(finder.cells))) {
+		finder.cells = cells[:len(finder.cells)+1] // a new bag's empty label, not a stray separator
+	}
 	if columns.Group == "" {
 		return errors.New("a table of bags needs group, the column that says which bag a row is in")
 	}

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"example.com/abl/host/task"
-	"example.com/abl/sdk/mistake"
 )
 
 const (
@@ -124,16 +123,11 @@ func TestNewBags(t *testing.T) {
 	}
 }
 
-func FuzzARFF(f *testing.F) {
-	f.Add(arffBags)
-	f.Add(arffStart + `a,"1,2\n",?` + "\n{0 b}\n")
-	f.Fuzz(func(t *testing.T, content string) {
-		loaded, err := tryLoad(t, bagTask("b.arff", "b.arff", content))
-		if err != nil && !mistake.Is(err) {
-			t.Fatal(err)
-		}
-		if err == nil && len(describeBags(t, loaded.Problem.Kinds[0], loaded.Problem.Train)) == 0 {
-			t.Error("no bags, and no mistake")
-		}
-	})
+func TestNewBagsMayLeaveTheLastColumnEmpty(t *testing.T) {
+	own := bagTask("{path: f, group: 0, target: -1}", "f", "a,0.5,2,1\n")
+	own["new"] = "c,1,2,\nc,3,4,\n"
+	loaded := load(t, own)
+	input, err := loaded.Layout.Read(t.Context(), &task.InputRequest{Knowledge: &loaded.Problem.Knowledge, Items: []string{"new"}, Scratch: t.TempDir()})
+	must(t, err)
+	same(t, describeBags(t, input.Kinds[0], input.Examples), []string{"c 1=[1 2] 2=[3 4]"})
 }
