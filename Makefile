@@ -8,13 +8,17 @@ RUFF_VERSION               := 0.17.8
 MYPY_VERSION               := 2.5.0
 ONNX_VERSION               := 1.24.0
 ONNXRUNTIME_VERSION        := 1.32.0
+PYTORCH_VERSION            := 2.13.0
 
 # A tool's folder is named after its version, so that a new pin installs it again.
 TOOLS    := bin/tools
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
 VENV     := $(TOOLS)/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
 ONNX     := $(TOOLS)/onnx-$(ONNX_VERSION)-runtime-$(ONNXRUNTIME_VERSION)
+PYTORCH  := $(TOOLS)/pytorch-$(PYTORCH_VERSION)
 MODULE    = $(shell go list -m)
+
+PYTHON_SOURCES := bench python examples/*/abl-plugin-* host/cmd/abl/testdata/check_export.py
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BENCH     ?= .
@@ -24,7 +28,7 @@ SOLVERS   ?= popper metagol aleph fastlas
 HAVE_C   = $(shell $$(go env CC) -E -include stdlib.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 CGO_TAGS := -tags netgo,osusergo
 
-.PHONY: build demo test test-onnx test-solvers lint bench cross generate
+.PHONY: build demo test test-onnx test-examples test-solvers lint bench cross generate
 
 build:
 	go build -o bin/ ./host/cmd/abl
@@ -49,6 +53,15 @@ test-onnx: build $(ONNX)/installed
 	CGO_ENABLED=1 go test $(CGO_TAGS) -count=1 ./plugins/onnx/...
 	go test -count=1 -run TestScripts/onnx ./host/cmd/abl
 
+# Builds and installs the example plugins as their users would, and fails where make test would skip.
+test-examples: export PATH := $(abspath $(PYTORCH))/bin:$(CURDIR)/$(TOOLS)/examples:$(CURDIR)/examples/pytorch:$(CURDIR)/examples/function:$(PATH)
+test-examples: export ABL_REQUIRE_EXAMPLES := 1
+test-examples: $(PYTORCH)/bin/pip
+	cd examples/learner && go vet . && go test . && go build -o "$(CURDIR)/$(TOOLS)/examples/" .
+	$(PYTORCH)/bin/pip install --quiet --no-compile --root-user-action ignore './python[torch]'
+	$(PYTORCH)/bin/python -m unittest discover python/tests
+	go test -count=1 -run TestScripts/outside ./host/cmd/abl
+
 # Runs the solvers that are installed here, and fails if one of SOLVERS is not: see docs/solvers.md.
 test-solvers:
 	@for solver in $(SOLVERS); do test -d adapters/$$solver || { echo "no adapter is called $$solver"; exit 1; }; done
@@ -57,8 +70,8 @@ test-solvers:
 lint: $(GOLANGCI)/bin/golangci-lint $(VENV)/bin/mypy
 	go vet ./...
 	$(GOLANGCI)/bin/golangci-lint run --allow-parallel-runners ./...
-	$(VENV)/bin/ruff check --no-cache bench host/cmd/abl/testdata/check_export.py
-	$(VENV)/bin/mypy --cache-dir $(VENV)/cache --disallow-untyped-defs --ignore-missing-imports bench host/cmd/abl/testdata/check_export.py
+	$(VENV)/bin/ruff check --no-cache $(PYTHON_SOURCES)
+	$(VENV)/bin/mypy --cache-dir $(VENV)/cache --disallow-untyped-defs --ignore-missing-imports --scripts-are-modules $(PYTHON_SOURCES)
 
 # One package at a time, so that benchmarks do not compete for cores.
 bench:
@@ -74,6 +87,7 @@ generate:
 		--go_out=. --go_opt=module=$(MODULE) --go-grpc_out=. --go-grpc_opt=module=$(MODULE)
 	PATH="$(CURDIR)/$(TOOLS):$$PATH" protoc -I sdk/onnx/onnxpb onnx.proto \
 		--go_out=. --go_opt=module=$(MODULE),Monnx.proto=$(MODULE)/sdk/onnx/onnxpb
+	protoc -I sdk/proto abl.proto --python_out=python/abl_plugin --pyi_out=python/abl_plugin
 	go generate ./...
 
 # conda-forge's build arrives in seconds; compiling takes minutes.
@@ -87,6 +101,11 @@ endif
 $(VENV)/bin/mypy:
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION)
+
+# conda-forge's build for the processor is 180 MB. PyPI's wheel brings gigabytes of CUDA.
+$(PYTORCH)/bin/pip:
+	micromamba create --yes --quiet --no-pyc --prefix "$(abspath $(PYTORCH))" --channel conda-forge \
+		python=3.12 pip 'pytorch=$(PYTORCH_VERSION)=cpu_generic*'
 
 $(ONNX)/installed:
 	python3 -m venv $(ONNX)

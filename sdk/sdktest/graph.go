@@ -74,7 +74,7 @@ var graphPromises = []promise{
 		refused(namer.Name(t.ctx, &sdk.NameRequest{Files: req.Files, Start: []string{"neptune"}}))
 		refused(namer.Name(t.ctx, &sdk.NameRequest{Files: []string{req.Files[0] + ".absent.nt"}, Start: req.Start}))
 	}},
-	{"vectors", "it asks for texts to be embedded once at most", nil, func(t *trial) {
+	{"vectors", "given the vectors that it asks for, it answers", nil, func(t *trial) {
 		namer, req := t.backend.(sdk.Namer), t.nameRequest(fruit("yellow", "sour"))
 		req.OffersVectors = true
 		if req.Texts = must(namer.Name(t.ctx, req)).Texts; len(req.Texts) == 0 {
@@ -84,7 +84,7 @@ var graphPromises = []promise{
 		for i := range req.Texts {
 			req.Vectors.Row(i)[i] = 1
 		}
-		expect(len(must(namer.Name(t.ctx, req)).Rankings) == 1, "given the vectors, it gives no ranking")
+		expectFirst(must(namer.Name(t.ctx, req)).Rankings[0], "lemon")
 	}},
 	{"seeds", "the same seed gives the same names, with any number of threads", nil, func(t *trial) {
 		first, second := t.name(t.backend, fruit("green", "sour")), t.name(t.another(), fruit("green", "sour"))

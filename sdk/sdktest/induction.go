@@ -129,6 +129,6 @@ func (a answer) best() []string {
 func (a answer) expectEach(rule string, present bool) {
 	a.best()
 	for _, h := range a.Hypotheses {
-		expect(slices.Contains(h.Rules, rule) == present, "the rule is %s, and it gives %q", rule, h.Rules)
+		expect(slices.Contains(h.Rules, rule) == present, "for %q, it gives %q", rule, h.Rules)
 	}
 }

@@ -19,7 +19,8 @@ const (
 
 var symbolicPromises = []promise{
 	{"symbolic", "it finds the one shortest rule of a tiny task in Prolog", needs(sdk.Symbolic), func(t *trial) {
-		succeed(ilp.CheckProbe(t.induce(t.backend, ilp.Probe()).InduceResponse))
+		err := ilp.CheckProbe(t.induce(t.backend, ilp.Probe()).InduceResponse)
+		expect(err == nil, "%v", err)
 	}},
 	lesson{dialect: sdk.ASP, background: birds, bias: birdModes, examples: atoms(0, "flies(a) flies(b)", "flies(f)")}.
 		promise("asp", "it takes a task in clingo's language too"),

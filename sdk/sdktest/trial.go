@@ -33,6 +33,7 @@ type trial struct {
 	ctx         context.Context // of the present promise
 	description *sdk.Description
 	backend     sdk.Backend // nil if none is running
+	second      sdk.Backend // likewise
 	stops       []func()
 }
 
@@ -65,8 +66,13 @@ func (t *trial) start(options map[string]any, threads int) (sdk.Backend, error) 
 	return backend, err
 }
 
-// another starts a second backend, with more threads than the first.
-func (t *trial) another() sdk.Backend { return must(t.start(t.Options, 2)) }
+// another returns a second backend, with more threads than the first.
+func (t *trial) another() sdk.Backend {
+	if t.second == nil {
+		t.second = must(t.start(t.Options, 2))
+	}
+	return t.second
+}
 
 func (t *trial) tempDir() (string, error) {
 	folder, err := os.MkdirTemp("", "abl-test-")
@@ -78,7 +84,7 @@ func (t *trial) stop() {
 	for _, stop := range slices.Backward(t.stops) {
 		stop()
 	}
-	t.backend, t.stops = nil, nil
+	t.backend, t.second, t.stops = nil, nil, nil
 }
 
 func (t *trial) try(ctx context.Context, p promise) (v Verdict) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -50,7 +51,8 @@ func parseOptions(settings []string) (map[string]any, error) {
 	for _, setting := range settings {
 		var value any
 		key, text, found := strings.Cut(setting, "=")
-		if !found || yaml.Unmarshal([]byte(text), &value) != nil {
+		// JSON comes first, since YAML takes 1e-3 for text.
+		if !found || json.Unmarshal([]byte(text), &value) != nil && yaml.Unmarshal([]byte(text), &value) != nil {
 			return nil, mistake.Errorf("--set %s: write KEY=VALUE, with a YAML value", setting)
 		}
 		options[key] = value

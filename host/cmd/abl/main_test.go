@@ -39,6 +39,9 @@ func TestScripts(t *testing.T) {
 			if name == "chromium" {
 				return hasBrowser(), nil
 			}
+			if name == "examples" {
+				return os.Getenv("ABL_REQUIRE_EXAMPLES") == "1", nil
+			}
 			if name != "swipl" {
 				return false, errors.New("unknown condition " + name)
 			}
