@@ -14,6 +14,7 @@ import (
 
 	"example.com/abl/host/compare/results"
 	"example.com/abl/host/internal/readable"
+	"example.com/abl/host/report"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk/mistake"
 )
@@ -79,14 +80,14 @@ func (f folder) writeJSON(name string, value any) error {
 	return f.write(name, text)
 }
 
-// publish sums the runs up, and writes the tables.
+// publish sums the runs up, and writes the tables and the page.
 func (f folder) publish(c *results.Comparison) error {
 	c.Summarise()
 	err := f.writeJSON(results.File, c)
 	for name, text := range c.Files() {
 		err = errors.Join(err, f.write(name, []byte(text)))
 	}
-	return err
+	return errors.Join(err, report.Comparison(string(f), c, f.path(report.File)))
 }
 
 // A record is how a run ended. Writing it is the last thing that a run does.

@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime/debug"
 	"time"
 
 	"example.com/abl/host/compare/results"
 	"example.com/abl/host/learn"
+	"example.com/abl/host/report"
 	"example.com/abl/host/run"
 	"example.com/abl/host/task"
 )
@@ -59,6 +61,10 @@ func (c *Comparer) Work(ctx context.Context, from io.Reader) error {
 		if r.Outcome = outcomeOf(err); j.Folder.discard(j.Name) != nil {
 			return err
 		}
+	}
+	if r.Status == results.OK && !j.Symbolic {
+		folder := j.Folder.path(runsFolder, j.Name)
+		_ = report.Brief(folder, filepath.Join(folder, report.File)) // the run counts without it, and abl report says what is wrong
 	}
 	r.Budget = &j.Budget
 	return j.Folder.writeRecord(j.Name, r)

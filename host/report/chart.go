@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -46,7 +47,7 @@ func newPlot(x, y string) *plot.Plot {
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Color, axis.Tick.Color, axis.Tick.Length, axis.Label.Padding = faint, faint, 4, 4
 		for _, text := range []*draw.TextStyle{&axis.Label.TextStyle, &axis.Tick.Label} {
-			text.Font.Variant, text.Font.Size, text.Color = "Sans", 10, ink
+			text.Font.Variant, text.Font.Size, text.Color = "Sans", 11, ink
 		}
 	}
 	return p
@@ -68,10 +69,12 @@ func svg(p *plot.Plot, height vg.Length) template.HTML {
 	return template.HTML(`<svg role="img"` + element)
 }
 
-// wholeTicks labels only whole numbers, and as such.
+// wholeTicks labels only whole numbers, and the minor ones too if there is room.
 func wholeTicks(low, high float64) (ticks []plot.Tick) {
-	for _, tick := range (plot.DefaultTicks{}).Ticks(low, high) {
-		if tick.Value == math.Trunc(tick.Value) && (!tick.IsMinor() || high-low <= 12) {
+	const room = 14
+	all := slices.DeleteFunc(plot.DefaultTicks{}.Ticks(low, high), func(t plot.Tick) bool { return t.Value != math.Trunc(t.Value) })
+	for _, tick := range all {
+		if !tick.IsMinor() || len(all) <= room {
 			ticks = append(ticks, plot.Tick{Value: tick.Value, Label: number(tick.Value)})
 		}
 	}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -87,7 +86,11 @@ func (p *comparisonPage) addLine(row results.Row) {
 		l.Choices = append(l.Choices, choice(row.Pairing, key))
 	}
 	for _, heading := range p.Headings {
-		l.Cells = append(l.Cells, estimated(heading.Name, row))
+		s := estimated(heading.Name, row.Figures[heading.Name])
+		if test := row.Tests[heading.Name]; test.N > 0 && heading.IsTested() {
+			s.Test = strings.Join(test.Cells(heading.Name), ", p ")
+		}
+		l.Cells = append(l.Cells, s)
 	}
 	for step := range row.Steps {
 		if !slices.Contains(p.Steps, step) {
@@ -97,35 +100,12 @@ func (p *comparisonPage) addLine(row results.Row) {
 	p.Lines = append(p.Lines, l)
 }
 
-func estimated(name string, row results.Row) statistic {
-	estimate := row.Figures[name]
-	if estimate.N == 0 {
+func estimated(name string, estimate results.Estimate) statistic {
+	if estimate.N == 0 || name == results.PeakMB && estimate.Mean == 0 {
 		return statistic{}
 	}
-	s := statistic{Value: estimate.Mean, Text: amount(name, estimate.Mean)}
-	if estimate.Margin != nil {
-		s.Margin = strings.TrimSuffix(amount(name, *estimate.Margin), "%")
-	}
-	if test := row.Tests[name]; test.N > 0 {
-		if s.Test = strings.TrimSuffix(amount(name, test.Mean), "%"); test.Mean >= 0 {
-			s.Test = "+" + s.Test
-		}
-		if test.P != nil {
-			s.Test += fmt.Sprintf(", p = %.2g", *test.P)
-		}
-	}
-	return s
-}
-
-func isShare(name string) bool {
-	return strings.Contains(name, "accuracy") || strings.HasPrefix(name, "test.recall.") || strings.HasSuffix(name, "agrees")
-}
-
-func amount(name string, value float64) string {
-	if isShare(name) {
-		return fmt.Sprintf("%.2f%%", 100*value)
-	}
-	return number(value)
+	text, margin, _ := strings.Cut(estimate.Cell(name), " ± ")
+	return statistic{Value: estimate.Mean, Text: text, Margin: margin}
 }
 
 func (p *comparisonPage) addEntry(index int, dir, from string) {
@@ -134,7 +114,7 @@ func (p *comparisonPage) addEntry(index int, dir, from string) {
 	for _, heading := range p.Headings {
 		var s statistic
 		if value, measured := figureOfRun(run, heading.Name); measured {
-			s = statistic{Value: value, Text: amount(heading.Name, value)}
+			s = estimated(heading.Name, results.Estimate{N: 1, Mean: value})
 		}
 		e.Cells = append(e.Cells, s)
 	}
@@ -147,7 +127,7 @@ func figureOfRun(run results.Run, name string) (value float64, measured bool) {
 	case results.Seconds:
 		return run.Seconds, run.Seconds > 0
 	case results.PeakMB:
-		return run.PeakMB, run.PeakMB > 0
+		return run.PeakMB, true
 	}
 	value, measured = run.Figures[name]
 	return value, measured

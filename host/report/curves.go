@@ -54,7 +54,8 @@ func (c *curveSet) draw(shown figure, x, y string) []figure {
 		p.Add(line, dots(line.XYs, line.Color, 2.2))
 		shown.Legend = append(shown.Legend, keyOf(i, name))
 	}
-	p.Y.Min, p.Y.Max, p.X.Tick.Marker = 0, 100, plot.TickerFunc(wholeTicks)
+	p.Y.Min, p.Y.Max = min(10*math.Floor(p.Y.Min/10), 90), 100
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(wholeTicks), plot.TickerFunc(wholeTicks)
 	shown.SVG = svg(p, chartHeight)
 	return []figure{shown}
 }
@@ -72,7 +73,7 @@ func curves(history []loop.Round) []figure {
 		}
 	}
 	return slices.Concat(
-		tried.draw(figure{Title: "Discovery", Caption: "Each number of new classes gets a trial of its own."}, "round", "agreement, %"),
+		tried.draw(figure{Title: "Trials of new classes"}, "round", "agreement, %"),
 		trained.draw(figure{Title: "Training", Caption: "Wrong targets are the run's own estimate."}, "round", "%"),
 	)
 }

@@ -17,7 +17,7 @@ const (
 	mostItems    = 16 // of one example
 	mostSteps    = 40 // of one example's proofs
 	mostChanges  = 6  // of one explanation
-	mostAtoms    = 12 // of an answer or a target
+	mostAtoms    = 8  // of an answer or a target
 )
 
 // An example is a row's account, cut to a size that can be read.
@@ -38,6 +38,7 @@ type exampleItem struct {
 	Picture picture
 	Labels  []explain.Label
 	Revised bool
+	Cited   bool // by the proof
 }
 
 // A proofStep is a line of a proof tree.
@@ -84,18 +85,19 @@ func varied(all []task.Example, unexplained []int) (picked []int) {
 }
 
 func newExample(row explain.Row, of task.Example, drawn *collection) example {
-	e := example{Row: row, Answer: atoms(row.Targets)}
+	e := example{Row: row, Answer: atoms(row.Targets, nil)}
 	e.addSteps(row.Proofs, 0, map[string]bool{})
 	var changes []explain.Change
 	if review := row.Review; review != nil {
-		if e.Target = atoms(review.Observed); review.Verdict != explain.Agrees && len(review.Explanations) > 0 {
+		e.Answer, e.Target = atoms(row.Targets, review.Observed), atoms(review.Observed, row.Targets)
+		if review.Verdict != explain.Agrees && len(review.Explanations) > 0 {
 			changes = review.Explanations[0].Changes
 		}
 	}
 	e.Changes = first(changes, mostChanges)
 	e.MoreChanges = len(changes) - len(e.Changes)
 	all := e.items(of.Shape, changes)
-	for _, slot := range e.telling(all) {
+	for _, slot := range telling(all) {
 		all[slot].Picture = drawn.picture(of.Items[slot])
 		e.Items = append(e.Items, all[slot])
 	}
@@ -103,9 +105,11 @@ func newExample(row explain.Row, of task.Example, drawn *collection) example {
 	return e
 }
 
-func atoms(list []string) string {
+// atoms cuts a long list short, and then shows first what the other lacks.
+func atoms(list, other []string) string {
 	if len(list) > mostAtoms {
-		list = append(list[:mostAtoms:mostAtoms], "…")
+		own := without(list, other)
+		list = append(slices.Concat(own, without(list, own))[:mostAtoms], "…")
 	}
 	return cmp.Or(strings.Join(list, " "), "none")
 }
@@ -129,26 +133,27 @@ func (e *example) items(shape *sdk.Shape, changes []explain.Change) (all []examp
 	for _, change := range changes {
 		changed[change.From.Literal] = true
 	}
+	isChanged := func(label explain.Label) bool { return changed[label.Literal] }
+	isCited := func(label explain.Label) bool {
+		return slices.ContainsFunc(e.Steps, func(step proofStep) bool { return step.Literal == label.Literal })
+	}
 	rest := e.Labels
 	for _, slot := range shape.Slots {
 		labels := rest[:len(slot.Concepts)]
-		all = append(all, exampleItem{Labels: labels, Revised: slices.ContainsFunc(labels, func(l explain.Label) bool { return changed[l.Literal] })})
+		all = append(all, exampleItem{Labels: labels, Revised: slices.ContainsFunc(labels, isChanged), Cited: slices.ContainsFunc(labels, isCited)})
 		rest = rest[len(labels):]
 	}
 	return all
 }
 
 // telling picks the slots to show, in order: those that are revised, then those that the proof cites, then any.
-func (e *example) telling(all []exampleItem) []int {
-	isCited := func(label explain.Label) bool {
-		return slices.ContainsFunc(e.Steps, func(step proofStep) bool { return step.Literal == label.Literal })
-	}
+func telling(all []exampleItem) []int {
 	var revised, cited, others []int
 	for slot, item := range all {
 		switch {
 		case item.Revised:
 			revised = append(revised, slot)
-		case slices.ContainsFunc(item.Labels, isCited):
+		case item.Cited:
 			cited = append(cited, slot)
 		default:
 			others = append(others, slot)

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	picturesOfNew   = 32
+	picturesOfNew   = 34
 	picturesOfKnown = 8
 	mostPictures    = 800 // of known classes in all, unless that leaves one without any
 

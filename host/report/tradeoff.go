@@ -64,9 +64,6 @@ type tradeOff struct {
 
 func (t tradeOff) draw(title string, rows []results.Row) figure {
 	shown, p := figure{Title: title}, newPlot("seconds", t.heading.Title)
-	if isShare(t.heading.Name) {
-		p.Y.Label.Text += ", %"
-	}
 	p.Add(grid())
 	for _, row := range rows {
 		if row.Figures[t.heading.Name].N == 0 {
@@ -80,6 +77,9 @@ func (t tradeOff) draw(title string, rows []results.Row) figure {
 		}
 	}
 	scaleTime(&p.X)
+	if p.Y.Min == p.Y.Max { // or the library would make an accuracy's axis reach 2
+		p.Y.Min, p.Y.Max = min(0, p.Y.Min), max(1, p.Y.Max)
+	}
 	shown.SVG = svg(p, chartHeight)
 	return shown
 }
@@ -89,12 +89,12 @@ func (t tradeOff) add(p *plot.Plot, row results.Row, series int) {
 	var runs plotter.XYs
 	for _, i := range row.Runs {
 		if value, measured := t.Runs[i].Figures[t.heading.Name]; measured && t.Runs[i].Status == results.OK {
-			runs = append(runs, t.point(t.Runs[i].Seconds, value))
+			runs = append(runs, timed(t.Runs[i].Seconds, value))
 		}
 	}
 	faint := colourOf(series)
 	faint.A = 0x60
-	mean := plotter.XYs{t.point(row.Figures[results.Seconds].Mean, row.Figures[t.heading.Name].Mean)}
+	mean := plotter.XYs{timed(row.Figures[results.Seconds].Mean, row.Figures[t.heading.Name].Mean)}
 	text := p.X.Tick.Label
 	text.Color, text.XAlign, text.YAlign = colourOf(series), 0, 0
 	name := &plotter.Labels{XYs: mean, Labels: []string{fmt.Sprint(series + 1)}, Offset: vg.Point{X: 5, Y: 2}}
@@ -102,10 +102,7 @@ func (t tradeOff) add(p *plot.Plot, row results.Row, series int) {
 	p.Add(dots(runs, faint, 2), dots(mean, colourOf(series), 4), name)
 }
 
-func (t tradeOff) point(seconds, value float64) plotter.XY {
-	if isShare(t.heading.Name) {
-		value *= 100
-	}
+func timed(seconds, value float64) plotter.XY {
 	return plotter.XY{X: max(seconds, leastSeconds), Y: value}
 }
 

@@ -81,14 +81,15 @@ func (c *Comparison) summaryTable() *table {
 	for _, row := range c.Rows {
 		cells := append(c.coordinates(row.Pairing, keys), row.Counts.String())
 		for _, figure := range shown {
-			cells = append(cells, meanCell(figure.Name, row.Figures[figure.Name]))
+			cells = append(cells, row.Figures[figure.Name].Cell(figure.Name))
 		}
 		t.rows = append(t.rows, cells)
 	}
 	return t
 }
 
-func meanCell(name string, e Estimate) string {
+// Cell is the estimate of a figure, as every table shows it.
+func (e Estimate) Cell(name string) string {
 	switch {
 	case e.N == 0:
 		return absent
@@ -113,9 +114,12 @@ func (e Estimate) format(name, sign string) string {
 	return cell
 }
 
+// IsTested reports whether tables show the figure's test. A t-test does not suit yes or no.
+func (h Heading) IsTested() bool { return h.Name != agrees && h.Name != PeakMB }
+
 func (c *Comparison) testTable() *table {
 	keys, shown := c.apart(), append(c.Shown(), Heading{Seconds, "Seconds"})
-	shown = slices.DeleteFunc(shown, func(figure Heading) bool { return figure.Name == agrees }) // a t-test does not suit yes or no
+	shown = slices.DeleteFunc(shown, func(figure Heading) bool { return !figure.IsTested() })
 	against := cmp.Or(c.Label(Pairing{}.under(c.Baseline)), "the baseline")
 	t := c.newTable("Differences from "+against+", by paired t-tests", keys, nil, "Pairs")
 	for _, figure := range shown {
@@ -127,14 +131,15 @@ func (c *Comparison) testTable() *table {
 		}
 		cells := append(c.coordinates(row.Pairing, keys), strconv.Itoa(row.Tests[Seconds].N))
 		for _, figure := range shown {
-			cells = append(cells, row.Tests[figure.Name].cells(figure.Name)...)
+			cells = append(cells, row.Tests[figure.Name].Cells(figure.Name)...)
 		}
 		t.rows = append(t.rows, cells)
 	}
 	return t
 }
 
-func (t Test) cells(name string) []string {
+// Cells are the difference in a figure, and its p.
+func (t Test) Cells(name string) []string {
 	switch {
 	case t.N == 0:
 		return []string{absent, absent}
