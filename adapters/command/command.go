@@ -4,9 +4,6 @@ package command
 
 import (
 	"context"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -24,6 +21,7 @@ type options struct {
 	Command   any    `option:"command" runs:"code" help:"the program and its arguments, as a line or a list, with {bk} {examples} {bias} or {task}, and {dir} {script} {timeout}"`
 	Script    string `option:"script" runs:"code" names:"path" help:"a file of your own, for which {script} stands"`
 	Format    string `option:"format" help:"the files that the program reads: popper, ilasp or fastlas"`
+	After     string `option:"after" help:"for a program that logs its answer: the words after which its final rules come"`
 	Recursion bool   `option:"recursion" help:"the program can learn recursive rules"`
 	NoiseFlag string `option:"noise-flag" runs:"code" help:"with popper: the argument that makes the program tolerate wrong examples"`
 	Memory    int    `option:"memory" help:"the megabytes that the program may use"`
@@ -88,14 +86,4 @@ func (a *adapter) Induce(ctx context.Context, req *sdk.InduceRequest) (*sdk.Indu
 		response.Outcome = sdk.Feasible
 	}
 	return response, err
-}
-
-// rulesIn picks from a program's output the rules for some heads. Each starts a line, and may run over several.
-func rulesIn(output string, heads []string) []string {
-	heads = slices.Clone(heads)
-	for i, head := range heads {
-		heads[i] = regexp.QuoteMeta(head)
-	}
-	rule := regexp.MustCompile(`(?m)^[ \t]*(` + strings.Join(heads, "|") + `)(\.|(\(|\s*:-)(?s:.*?)\.)[ \t\r]*(%.*)?$`)
-	return rule.FindAllString(output, -1)
 }

@@ -16,6 +16,7 @@ import (
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/ilp"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/process"
 )
 
 const (
@@ -78,10 +79,18 @@ func TestEndings(t *testing.T) {
 
 func TestRulesAmongChatter(t *testing.T) {
 	output := "p is the head.\npos(p(a)).\n  p(a).\r\np(A) :-\n    q(A),\n    r(A). % best\n% p(b).\np :- q.\npq(a).\np(cut) :- sh"
-	want := []string{"p(a).", "p(A) :-\n    q(A),\n    r(A). % best", "p :- q."}
-	got := rulesIn(output, []string{"p"})
-	if !slices.EqualFunc(got, want, func(g, w string) bool { return strings.TrimSpace(g) == w }) {
+	want := []string{"p(a).", "p(A) :-\n    q(A),\n    r(A).", "p :- q."}
+	if got := (options{}).rules(&process.Result{Stdout: output, Stderr: "p(c)."}, "p"); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestRulesInALog(t *testing.T) {
+	log := &process.Result{Stderr: "0.1s BEST\n0.1s p(a).\n0.2s BEST\n0.2s size: 2\n0.2s p(A):- q(A), p(b).\n"}
+	for after, want := range map[string][]string{"BEST": {"p(A):- q(A), p(b)."}, "SOLUTION": nil} {
+		if got := (options{After: after}).rules(log, "p"); !slices.Equal(got, want) {
+			t.Errorf("after %s: got %q", after, got)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/go-hclog"
@@ -45,9 +46,9 @@ func (s hornSystem) Render(task *horn.Task, command *process.Command) error {
 	return nil
 }
 
-func (hornSystem) Parse(task *horn.Task, result *process.Result) (*horn.Answer, error) {
+func (s hornSystem) Parse(task *horn.Task, result *process.Result) (*horn.Answer, error) {
 	var program []logic.Rule
-	for _, text := range rulesIn(result.Stdout, []string{task.Head.Name}) {
+	for _, text := range s.rules(result, task.Head.Name) {
 		rule, err := prolog.ParseRule(text)
 		if err != nil {
 			return nil, fmt.Errorf("it printed %q: %w", text, err)
@@ -71,16 +72,39 @@ func lasInducer(log hclog.Logger, t *template, known las.System) sdk.Inducer {
 			}
 			return command, err
 		},
-		Answer: func(task *las.Task, output string) string {
+		Answer: func(task *las.Task, result *process.Result) string {
 			var heads []string
 			for _, predicate := range task.Bias.Defines() {
 				heads = append(heads, predicate.Name)
 			}
-			rules := rulesIn(output, heads)
+			rules := t.rules(result, heads...)
 			for i, rule := range rules {
 				rules[i] = strings.ReplaceAll(rule, "\n", " ")
 			}
 			return strings.Join(rules, "\n")
 		},
 	})
+}
+
+// rules picks from a program's output those for some heads. Each starts a line, and may run over
+// several. In a log, it may follow a stamp.
+func (o options) rules(result *process.Result, heads ...string) (rules []string) {
+	output, start := result.Stdout, `^[ \t]*`
+	if o.After != "" {
+		output, start = result.Stderr+"\n"+result.Stdout, `(?:^|[ \t])`
+		last := strings.LastIndex(output, o.After)
+		if last < 0 {
+			return nil
+		}
+		output = output[last+len(o.After):]
+	}
+	var quoted []string
+	for _, head := range heads {
+		quoted = append(quoted, regexp.QuoteMeta(head))
+	}
+	rule := regexp.MustCompile(`(?m)` + start + `((?:` + strings.Join(quoted, "|") + `)(?:\.|(?:\(|\s*:-)(?s:.*?)\.))[ \t\r]*(?:%.*)?$`)
+	for _, match := range rule.FindAllStringSubmatch(output, -1) {
+		rules = append(rules, match[1])
+	}
+	return rules
 }

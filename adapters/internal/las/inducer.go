@@ -27,7 +27,7 @@ type System struct {
 	// Render returns a command without its path, or refuses what the solver cannot express. It is pure.
 	Render func(*Task) (*process.Command, error)
 	// Answer, if set, picks the rules from what the solver printed, one to a line.
-	Answer func(task *Task, output string) string
+	Answer func(*Task, *process.Result) string
 }
 
 // The values of the option abduce.
@@ -161,7 +161,7 @@ func (in *inducer) run(ctx context.Context, req *sdk.InduceRequest) (*sdk.Induce
 		return &sdk.InduceResponse{Outcome: sdk.Crashed, Failure: err.Error()}, ctx.Err()
 	}
 	if in.Answer != nil && result.Succeeded() {
-		result.Stdout = in.Answer(task, result.Stdout)
+		result.Stdout = in.Answer(task, result)
 	}
 	response := task.Respond(result)
 	in.log.Debug("ran the solver", "examples", len(task.Examples), "status", response.Status(), "elapsed", result.Elapsed)
