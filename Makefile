@@ -102,10 +102,14 @@ $(VENV)/bin/mypy:
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION)
 
-# conda-forge's build for the processor is 180 MB. PyPI's wheel brings gigabytes of CUDA.
+# conda-forge's build for the processor is 180 MB. Without it pip fetches PyPI's, with gigabytes of CUDA.
 $(PYTORCH)/bin/pip:
+ifneq ($(shell command -v micromamba),)
 	micromamba create --yes --quiet --no-pyc --prefix "$(abspath $(PYTORCH))" --channel conda-forge \
 		python=3.12 pip 'pytorch=$(PYTORCH_VERSION)=cpu_generic*'
+else
+	python3 -m venv $(PYTORCH)
+endif
 
 $(ONNX)/installed:
 	python3 -m venv $(ONNX)
