@@ -40,10 +40,12 @@ def run_peer(peer: str, task: Path, args: argparse.Namespace, ours: float) -> No
     options = [f"--seed={args.seed}", f"--cap={args.cap}"]
     result, _ = measure(command + options, task.parent)
     seconds, accuracy = max(result["curve"], key=lambda point: point[1])
-    ending = "finished" if result["finished"] else "was stopped"
+    ending = "finished"
+    if not result["finished"]:  # so the ratio is only a lower bound
+        seconds, ending = result["curve"][-1][0], "was stopped, and needs longer"
     curve = ", ".join(f"{right:.2%} at {at:.0f}" for at, right in result["curve"])
     print(
-        f"  {peer:16} {accuracy:.2%} at best, after {seconds:.1f} CPU s, "
+        f"  {peer:16} {accuracy:.2%} at best, in {seconds:.1f} CPU s, "
         f"or {seconds / ours:.1f} times abl's; it {ending}\n    {curve}",
         flush=True,
     )
