@@ -105,7 +105,11 @@ func (s *session) runMissing(ctx context.Context, missing []*job) error {
 	if s.request.OnSlurm {
 		return s.runOnSlurm(ctx, missing)
 	}
-	return s.runHere(ctx, missing)
+	err := s.runHere(ctx, missing)
+	if ctx.Err() != nil {
+		fmt.Fprintln(s.Progress, "The same command finishes what is missing.")
+	}
+	return err
 }
 
 // conclude enters a run's outcome.

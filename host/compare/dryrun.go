@@ -45,7 +45,7 @@ func (c *Comparer) DryRun(ctx context.Context, req *Request) (*results.Compariso
 
 // checkKey is shared by pairings that differ only in the loop's settings, which planning has checked.
 func checkKey(paired *pairing) string {
-	return digestOf(paired.Task, slices.DeleteFunc(slices.Clone(paired.settings), func(s task.Setting) bool { return s.Keys[0] == "loop" }))
+	return digestOf(paired.Task, paired.source.Options, slices.DeleteFunc(slices.Clone(paired.settings), func(s task.Setting) bool { return s.Keys[0] == "loop" }))
 }
 
 // check does what a run does before it trains or searches.

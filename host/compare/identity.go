@@ -35,7 +35,7 @@ type identifier struct {
 
 	inputs       memo[input]
 	descriptions memo[*sdk.Description]
-	samples      memo[string] // an example's folder, by task
+	samples      memo[string] // examples' folders
 }
 
 type memo[T any] struct{ byKey sync.Map }
@@ -78,11 +78,9 @@ func (k *identifier) readSpec(ctx context.Context, paired *pairing, id *identity
 	}
 	if from.Example != "" {
 		var err error
-		path, err = k.samples.get(from.Name, func() (string, error) {
-			return k.generate(ctx, k.folder, from.exampleAt(paired.seeds[0]), id.Ingredients)
-		})
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w (paths are looked for in %s, which --data changes)", from.Position, err, from.base)
+		example := from.exampleAt(paired.seeds[0])
+		if path, err = k.samples.get(digestOf(example), func() (string, error) { return k.generate(ctx, k.folder, example, id.Ingredients) }); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w%s", from.Position, err, from.dataAdvice())
 		}
 	}
 	spec, err := read(path, paired.settings, k.overrides, k.Host.Trust)

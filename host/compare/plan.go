@@ -121,8 +121,8 @@ func (p *plan) pair(from *source) {
 				extend(next, slices.Concat(chosen, choice.Settings), axes[1:])
 			}
 		} else if seeds := p.seedsOf(so); len(seeds) > 0 {
-			settings := slices.Concat(p.grid.Set, from.Set, task.PluginsFirst(chosen))
-			p.pairings = append(p.pairings, &pairing{Pairing: so, source: from, settings: settings, seeds: seeds})
+			source, settings := from.under(slices.Concat(p.grid.Set, from.Set, task.PluginsFirst(chosen)))
+			p.pairings = append(p.pairings, &pairing{Pairing: so, source: source, settings: settings, seeds: seeds})
 		}
 	}
 	for _, variant := range p.grid.Variants {

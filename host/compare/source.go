@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/abl/host/task"
@@ -69,6 +70,24 @@ func (s *source) found(word string, is func(path string) bool) (text string, isP
 	return word, false
 }
 
+// exampleKey is the section of a grid's settings that holds options of an example.
+const exampleKey = "example"
+
+// under returns the source with the options that some settings give it, and the other settings.
+func (s source) under(settings []task.Setting) (*source, []task.Setting) {
+	s.Options = maps.Clone(s.Options)
+	var others []task.Setting
+	for _, setting := range settings {
+		if s.Example == "" || len(setting.Keys) != 2 || setting.Keys[0] != exampleKey {
+			others = append(others, setting)
+			continue
+		}
+		text, _ := strconv.Unquote(setting.Value)
+		s.Options[setting.Keys[1]] = []string{cmp.Or(text, setting.Value)}
+	}
+	return &s, others
+}
+
 // optionsAt gives seed 1 each option's first value, so that adding a seed changes no other.
 func (s *source) optionsAt(seed uint64) map[string]string {
 	options := map[string]string{}
@@ -90,6 +109,13 @@ func (s *source) exampleAt(seed uint64) *Example {
 		e.Options[name], _ = s.found(value, isFile)
 	}
 	return e
+}
+
+func (s *source) dataAdvice() string {
+	if _, isPath := s.found(s.Data, exists); isPath || s.Data == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (%s is not in %s; --data names another folder to look in)", s.Data, s.base)
 }
 
 // ingredients lists the files and folders from which an example is made, at any seed.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"example.com/abl/examples"
@@ -147,6 +148,14 @@ func (c *comparing) conclude(found *results.Comparison) error {
 	fmt.Fprintf(os.Stderr, "%s: %s\n", c.Out, counts)
 	if old := compare.Superseded(c.Out, found); old > 0 {
 		fmt.Fprintf(os.Stderr, "Left out, since the grid, its files or abl have changed: %d of the folders in %s/runs.\n", old, c.Out)
+	}
+	for _, name := range found.Show {
+		if counts[results.OK] > 0 && !found.Has(name) {
+			fmt.Fprintf(os.Stderr, "The grid shows %q, but no run has that figure; the columns of runs.csv name them.\n", name)
+		}
+	}
+	if c.Detach && counts[results.Pending] > 0 {
+		fmt.Fprintf(os.Stderr, "To see how it stands: %s\n", shellquote.Join("abl", "compare", "--out", c.Out, "--status"))
 	}
 	switch {
 	case c.status, c.collect:

@@ -174,7 +174,10 @@ func (c *Comparison) Shown() (shown []Heading) {
 	if len(shown) > 0 {
 		return shown
 	}
-	return slices.DeleteFunc(slices.Clone(usual), func(h Heading) bool {
-		return !slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Figures[h.Name].N > 0 })
-	})
+	return slices.DeleteFunc(slices.Clone(usual), func(h Heading) bool { return !c.Has(h.Name) })
+}
+
+// Has reports whether some row has a figure.
+func (c *Comparison) Has(figure string) bool {
+	return slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Figures[figure].N > 0 })
 }

@@ -171,7 +171,7 @@ func (c *Comparison) stepTable() *table {
 
 // troubleTable has a line for the seeds of a pairing that share a reason.
 func (c *Comparison) troubleTable() *table {
-	t := c.newTable("What went wrong, or was cut short", c.Varied, []string{"Seeds", "Status", "Reason"})
+	t := c.newTable("Runs that went wrong, were cut short or are waiting", c.Varied, []string{"Seeds", "Status", "Reason"})
 	places := map[string]int{}
 	for _, run := range c.Runs {
 		if run.Reason == "" {
