@@ -28,7 +28,7 @@ SOLVERS   ?= popper metagol aleph fastlas
 HAVE_C   = $(shell $$(go env CC) -E -include stdlib.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 CGO_TAGS := -tags netgo,osusergo
 
-.PHONY: build demo test test-onnx test-examples test-solvers lint bench cross generate
+.PHONY: build demo test test-onnx test-examples test-solvers test-slurm lint bench cross generate
 
 build:
 	go build -o bin/ ./host/cmd/abl
@@ -66,6 +66,10 @@ test-examples: $(PYTORCH)/bin/pip
 test-solvers:
 	@for solver in $(SOLVERS); do test -d adapters/$$solver || { echo "no adapter is called $$solver"; exit 1; }; done
 	ABL_TEST_SOLVERS='$(SOLVERS)' go test -count=1 -run Installed ./adapters/...
+
+# Submits a few short jobs to the cluster that sbatch reaches. TMPDIR must be shared with its nodes.
+test-slurm:
+	ABL_TEST_SLURM=1 go test -count=1 -run TestCompareOnSlurm ./host/cmd/abl
 
 lint: $(GOLANGCI)/bin/golangci-lint $(VENV)/bin/mypy
 	go vet ./...
