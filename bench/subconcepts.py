@@ -1,6 +1,6 @@
 """Measure abductive subconcept learning (ASL) beside a plain CNN of the same backbone.
 
-table   prints the accuracies on arch, hammer, gd and bongard, a row for each seed
+table   prints the accuracies on arch, hammer, gd and bongard: the mean, and each seed's
 curve   plots accuracy against the number of training examples; needs matplotlib
 
 Every result is kept under --out, so running a command again does only what is missing.
@@ -32,12 +32,6 @@ class Score:
     accuracy: float
     concepts: dict[str, float]
     seconds: float = 0
-
-    def __str__(self) -> str:
-        concepts = ", ".join(
-            f"{name} {100 * share:.1f}" for name, share in self.concepts.items()
-        )
-        return f"{100 * self.accuracy:.1f} | {concepts} | {self.seconds:.0f}"
 
 
 def flags(settings: list[str]) -> list[str]:
@@ -163,22 +157,44 @@ class Bench:
         )
 
 
+def percentages(shares: list[float]) -> str:
+    each = ", ".join(f"{100 * share:.1f}" for share in shares)
+    return f"**{100 * mean(shares):.2f}** ({each})"
+
+
+def print_row(example: str, variant: str, scores: list[Score]) -> None:
+    accuracies = percentages([score.accuracy for score in scores])
+    concepts = ", ".join(
+        f"`{name}` {100 * mean(score.concepts[name] for score in scores):.1f}"
+        for name in scores[0].concepts
+    )
+    worst = percentages([min(score.concepts.values()) for score in scores])
+    parts = "|" if variant == "plain" else f"{concepts} | {worst}"
+    seconds = mean(score.seconds for score in scores)
+    print(
+        f"| {example} | {variant} | {accuracies} | {parts} | {seconds:.0f} |",
+        flush=True,
+    )
+
+
 def table(bench: Bench, args: argparse.Namespace) -> None:
     print(
-        "| Example | Variant | Seed | Accuracy % | Concepts % | CPU s |\n|---|---|---|---|---|---|"
+        "| Example | Variant | Accuracy % | Subconcepts % | Worst subconcept % | CPU s |"
     )
-    for variant in args.variants:
-        for example in args.examples:
-            for seed in args.seeds:
-                print(
-                    f"| {example} | {variant} | {seed} | {bench.run(example, variant, seed, [])} |",
-                    flush=True,
+    print("|---|---|---|---|---|---|")
+    for example in args.examples:
+        for variant in args.variants:
+            print_row(
+                example,
+                variant,
+                [bench.run(example, variant, seed, []) for seed in args.seeds],
+            )
+            if example == "arch":
+                print_row(
+                    "hammer",
+                    variant,
+                    [bench.hammer(variant, seed) for seed in args.seeds],
                 )
-                if example == "arch":
-                    print(
-                        f"| hammer | {variant} | {seed} | {bench.hammer(variant, seed)} |",
-                        flush=True,
-                    )
 
 
 def curve(bench: Bench, args: argparse.Namespace) -> None:
