@@ -37,7 +37,7 @@ class Network(nn.Module):
         try:
             with torch.no_grad():
                 return self.eval().embed(torch.zeros(2, *self.shape)).shape[1]
-        except (RuntimeError, ValueError) as error:
+        except Exception as error:
             batch = [2, self.shape.channels] if self.shape.is_vector else [2, *self.shape]
             raise Mistake(f"the module cannot take a batch of the shape {batch}: {error}") from error
 
