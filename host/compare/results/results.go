@@ -158,7 +158,7 @@ type Heading struct{ Name, Title string }
 const agrees = "reference.agrees"
 
 var usual = []Heading{
-	{"test.perception_accuracy", "Perception"}, {"test.reasoning_accuracy", "Reasoning"}, {"test.rule_accuracy", "Rules"},
+	{"test.perception_accuracy", "Perception"}, {"test.reasoning_accuracy", "Reasoning"}, {"test.rule_accuracy", "Rule accuracy"},
 	{agrees, "Right"}, {"accuracy", "Accuracy"}, {"length", "Length"},
 }
 
