@@ -28,8 +28,8 @@ const (
 // A watch follows the runs that are with Slurm.
 type watch struct {
 	*session
-	arrays  map[*job]int // the one that each unfinished job was last given to
-	order   []*job
+	pending []*job
+	arrays  map[*job]int // the one that each was last given to
 	losses  map[*job]int
 	waiting string // the last word on why nothing runs
 }
@@ -39,7 +39,7 @@ func (s *session) runOnSlurm(ctx context.Context, jobs []*job) error {
 	if err = cmp.Or(err, os.RemoveAll(s.folder.path(slurmFolder, cancelledFile))); err != nil {
 		return err
 	}
-	w := &watch{session: s, arrays: map[*job]int{}, order: jobs, losses: map[*job]int{}}
+	w := &watch{session: s, arrays: map[*job]int{}, pending: jobs, losses: map[*job]int{}}
 	var fresh []*job
 	for _, j := range jobs {
 		j.Threads = cmp.Or(s.Host.Threads, s.grid.Slurm.CPUs, 1)
@@ -91,7 +91,7 @@ func (w *watch) options(j *job) []string {
 // follow waits until every run has an outcome. It outlasts a controller that is briefly away.
 func (w *watch) follow(ctx context.Context) error {
 	began := time.Now()
-	for heard := began; len(w.arrays) > 0; {
+	for heard := began; len(w.pending) > 0; {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -122,27 +122,30 @@ func (w *watch) say(waiting string) {
 func (w *watch) review(ctx context.Context, queued map[string]slurm.Task) error {
 	var again []*job
 	var reasons []string
-	for _, j := range w.order {
-		array, unfinished := w.arrays[j]
+	for _, j := range w.pending {
 		task := queued[j.Name]
-		if task.Array < array && task.State.Ended() {
-			task = slurm.Task{} // an earlier attempt
-		}
-		if !unfinished {
-			continue
-		} else if !task.State.Ended() {
+		if !task.State.Ended() {
 			reasons = append(reasons, task.Reason)
-		} else if settled, err := w.settle(j, task); err != nil {
+			continue
+		}
+		if task.Array < w.arrays[j] {
+			task = slurm.Task{} // it is of an earlier try
+		}
+		if err := w.settle(j, task); err != nil {
 			return err
-		} else if settled {
-			delete(w.arrays, j)
-		} else {
+		}
+		if j.run.Status == results.Pending {
 			again = append(again, j)
 		}
 	}
-	if len(reasons) > 0 && !slices.Contains(reasons, "None") {
+	w.pending = slices.DeleteFunc(w.pending, func(j *job) bool { return j.run.Status != results.Pending })
+	if len(reasons) > 0 && !slices.Contains(reasons, slurm.NoReason) {
 		w.say(reasons[0])
 	}
+	return w.resubmit(ctx, again)
+}
+
+func (w *watch) resubmit(ctx context.Context, again []*job) error {
 	if len(again) > 0 && w.folder.cancelled() {
 		return errors.New("the runs were cancelled; the same command finishes them")
 	}
@@ -153,27 +156,27 @@ func (w *watch) review(ctx context.Context, queued map[string]slurm.Task) error 
 }
 
 // settle concludes a run whose task has ended, unless it deserves another try.
-func (w *watch) settle(j *job, task slurm.Task) (settled bool, err error) {
+func (w *watch) settle(j *job, task slurm.Task) error {
 	// When Slurm ends a task, the run may see its plugins die first, and take that for a failure.
 	if r := w.folder.readRecord(j.Name); r != nil && (r.Status != results.Failed || task.State == slurm.Completed || task.State == "") {
 		w.conclude(j, r.Outcome)
-		return true, nil
+		return nil
 	}
 	switch task.State {
 	case slurm.Timeout:
-		return true, w.lose(j, results.Outcome{Status: results.TimedOut, Reason: "Slurm stopped it at its time limit"})
+		return w.lose(j, results.Outcome{Status: results.TimedOut, Reason: "Slurm stopped it at its time limit"})
 	case slurm.OutOfMemory:
-		return true, w.lose(j, results.Outcome{Status: results.OutOfMemory, Reason: "Slurm stopped it at its memory limit"})
+		return w.lose(j, results.Outcome{Status: results.OutOfMemory, Reason: "Slurm stopped it at its memory limit"})
 	case slurm.Preempted:
-		return false, nil
+		return nil
 	}
 	if w.losses[j]++; w.losses[j] < mostLosses || w.folder.cancelled() {
-		return false, nil
+		return nil
 	}
 	log := w.folder.path(slurmFolder)
 	if task.Script != "" {
 		log = slurm.Log(task.Script, strconv.Itoa(task.Index))
 	}
 	reason := fmt.Sprintf("it ended %d times without a result, last as %s; see %s", mostLosses, cmp.Or(task.State, "unknown"), log)
-	return true, w.lose(j, results.Outcome{Status: results.Failed, Reason: reason})
+	return w.lose(j, results.Outcome{Status: results.Failed, Reason: reason})
 }

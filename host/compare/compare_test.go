@@ -91,7 +91,7 @@ func TestInputFollowsLinksAndSkipsTheOutput(t *testing.T) {
 		t.Error("the output counts as input")
 	}
 	must(t, os.WriteFile(elsewhere, []byte("b"), 0o600))
-	if readInput(root, out).digest == before.digest {
+	if readInput(root, out).Digest == before.Digest {
 		t.Error("a change behind a link goes unseen")
 	}
 }

@@ -20,8 +20,8 @@ import (
 type identity struct {
 	Perception  string `json:"perception"`  // the backends that pretrain, and their options
 	Ingredients string `json:"ingredients"` // of an example
-	// Stamps lets a run see cheaply that the files are still those that were digested.
-	Stamps map[string]string `json:"stamps"`
+
+	Inputs map[string]input `json:"inputs"` // that went into them, by path
 
 	content string // everything
 }
@@ -46,7 +46,7 @@ func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
 }
 
 func (k *identifier) identify(ctx context.Context, paired *pairing) (*identity, error) {
-	id, from := &identity{Stamps: map[string]string{}}, paired.source
+	id, from := &identity{Inputs: map[string]input{}}, paired.source
 	id.Ingredients = k.digestFiles(id, append(from.ingredients(), k.Host.Plugins.Executable)...)
 	spec, own, err := k.readSpec(ctx, paired, id)
 	if err != nil {
@@ -127,21 +127,21 @@ func findings(err error) task.Mistakes {
 	return found
 }
 
-// digestFiles also notes their stamps.
+// digestFiles also adds them to the inputs.
 func (k *identifier) digestFiles(id *identity, paths ...string) string {
 	var digests []string
 	for _, path := range paths {
 		path = absolute(path)
 		read, _ := k.inputs.get(path, func() (input, error) { return readInput(path, k.out), nil })
-		id.Stamps[path], digests = read.stamp, append(digests, read.digest)
+		id.Inputs[path], digests = read, append(digests, read.Digest)
 	}
 	return digestOf(digests)
 }
 
 // refuseChange makes sure that a result is not filed under the digest of other files than it came from.
 func (id *identity) refuseChange(out folder) error {
-	for _, path := range slices.Sorted(maps.Keys(id.Stamps)) {
-		if stampOf(path, string(out)) != id.Stamps[path] {
+	for _, path := range slices.Sorted(maps.Keys(id.Inputs)) {
+		if was := id.Inputs[path]; stampOf(path, string(out)) != was.Stamp && readInput(path, string(out)).Digest != was.Digest {
 			return fmt.Errorf("%s changed after the comparison began; give the command again", path)
 		}
 	}

@@ -15,7 +15,10 @@ import (
 
 // An input is a file or a folder, in two digests: of the content, and of the sizes and times.
 // What cannot be read counts as such, and is left for the run to report.
-type input struct{ digest, stamp string }
+type input struct {
+	Digest string `json:"digest"`
+	Stamp  string `json:"stamp"` // spares reading it again, to see that it has not changed
+}
 
 func digestOf(facts ...any) string {
 	digest := sha256.New()

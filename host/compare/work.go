@@ -58,7 +58,8 @@ func (c *Comparer) Work(ctx context.Context, from io.Reader) error {
 		return ctx.Err()
 	}
 	if err := j.Identity.refuseChange(j.Folder); err != nil {
-		if r.Outcome = outcomeOf(err); j.Folder.discard(j.Name) != nil {
+		r.Outcome = outcomeOf(err)
+		if err := j.Folder.discard(j.Name); err != nil {
 			return err
 		}
 	}

@@ -37,6 +37,9 @@ type Task struct {
 	Script       string
 }
 
+// NoReason is the Reason of a task that is not held back.
+const NoReason = "None"
+
 // State is as squeue prints it. The empty one is that of a task which Slurm has forgotten.
 type State string
 
