@@ -88,7 +88,7 @@ func (p *comparisonPage) addLine(row results.Row) {
 	for _, heading := range p.Headings {
 		s := estimated(heading.Name, row.Figures[heading.Name])
 		if test := row.Tests[heading.Name]; test.N > 0 && heading.IsTested() {
-			s.Test = strings.Join(test.Cells(heading.Name), ", p ")
+			s.Test = tested(heading.Name, test)
 		}
 		l.Cells = append(l.Cells, s)
 	}
@@ -106,6 +106,16 @@ func estimated(name string, estimate results.Estimate) statistic {
 	}
 	text, margin, _ := strings.Cut(estimate.Cell(name), " ± ")
 	return statistic{Value: estimate.Mean, Text: text, Margin: margin}
+}
+
+// tested leaves out the interval of the difference, for which a cell has no room.
+func tested(name string, test results.Test) string {
+	test.Margin = nil
+	cells := test.Cells(name)
+	if test.P == nil {
+		return cells[0]
+	}
+	return strings.Join(cells, ", p ")
 }
 
 func (p *comparisonPage) addEntry(index int, dir, from string) {

@@ -104,5 +104,6 @@ func stepTimes(seconds map[string]float64) figure {
 	p := newPlot("seconds", "")
 	p.Add(bars)
 	p.NominalY(steps...)
+	p.Y.Padding = 5
 	return figure{Title: "Time by step", SVG: svg(p, vg.Length(44+barHeight*len(steps)))}
 }
