@@ -79,6 +79,10 @@ func TestFoundClassesAreMatchedOneToOne(t *testing.T) {
 		Concepts: map[string]float64{"pet": 0.6},
 		Recall:   map[string]map[string]float64{"pet": {"cat": 1, "dog": 1, "fox": 0.4, "Big Owl": 1, "yak": 0}},
 		Matched:  map[string]string{"new1": "Big Owl", "new2": "fox"},
+		Confusion: []Confusion{{"pet", []TrueClass{
+			{"cat", map[string]int{"cat": 1}}, {"dog", map[string]int{"dog": 1}}, {"fox", map[string]int{"new1": 3, "new2": 2}},
+			{"Big Owl", map[string]int{"new1": 2}}, {"yak", map[string]int{"cat": 1}},
+		}}},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
