@@ -33,7 +33,7 @@ func (c *Comparer) DryRun(ctx context.Context, req *Request) (*results.Compariso
 			if j.run.Status != results.Pending {
 				continue
 			}
-			if _, err := checks.get(checkKey(paired), func() (none struct{}, err error) { return none, c.check(ctx, j) }); err != nil {
+			if _, err := checks.get(p.checkKey(paired), func() (none struct{}, err error) { return none, c.check(ctx, j) }); err != nil {
 				j.run.Outcome = outcomeOf(err)
 			}
 		}
@@ -43,9 +43,11 @@ func (c *Comparer) DryRun(ctx context.Context, req *Request) (*results.Compariso
 	return p.Comparison, ctx.Err()
 }
 
-// checkKey is shared by pairings that differ only in the loop's settings, which planning has checked.
-func checkKey(paired *pairing) string {
-	return digestOf(paired.Task, paired.source.Options, slices.DeleteFunc(slices.Clone(paired.settings), func(s task.Setting) bool { return s.Keys[0] == "loop" }))
+// checkKey is shared by pairings that differ only in the loop's settings, which planning has checked,
+// or in those that are pooled like seeds.
+func (p *plan) checkKey(paired *pairing) string {
+	alike := func(s task.Setting) bool { return s.Keys[0] == "loop" || slices.Contains(p.Pooled, s.Key()) }
+	return digestOf(paired.Task, paired.source.Options, slices.DeleteFunc(slices.Clone(paired.settings), alike))
 }
 
 // check does what a run does before it trains or searches.

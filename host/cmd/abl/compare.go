@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
@@ -33,7 +35,11 @@ func generateExample(ctx context.Context, e compare.Example, folder string) erro
 func (a *app) jobCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: jobCommand, Hidden: true, Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return a.comparer().Work(command.Context(), os.Stdin) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			// A kill follows the signal too soon for tidying up, which the wardens do if this process just dies.
+			signal.Reset(os.Interrupt, syscall.SIGTERM)
+			return a.comparer().Work(command.Context(), os.Stdin)
+		},
 	}
 }
 
