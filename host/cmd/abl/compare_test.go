@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -130,7 +131,9 @@ func generateStandIn(_ context.Context, e compare.Example, folder string) error 
 	return writeStandIn(folder, "task.yaml", "rules.lp", "items.csv", "train.csv")
 }
 
-// TestBundledGrids dry-runs each, with stand-ins for the tasks. Only a missing solver may make a run impossible.
+var notInstalled = regexp.MustCompile(`not installed|unknown plugin "(onnx|torch|greedy)"`)
+
+// TestBundledGrids dry-runs each, with stand-ins for the tasks. Only a missing program may make a run impossible.
 func TestBundledGrids(t *testing.T) {
 	a := &app{display: progress.NewLines(io.Discard)}
 	self, err := exec.LookPath("abl")
@@ -151,7 +154,7 @@ func TestBundledGrids(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, run := range listed.Runs {
-				if run.Status != results.Pending && !strings.Contains(run.Reason, "install") {
+				if run.Status != results.Pending && !notInstalled.MatchString(run.Reason) {
 					t.Errorf("%s: %s", listed.Title(&run), run.Reason)
 				}
 			}
