@@ -156,6 +156,58 @@ func TestClassifierIsTakenAsItIs(t *testing.T) {
 	}
 }
 
+func classified(t *testing.T, data sample, options object, heads ...int) sdk.Matrix {
+	options["use"], options["device"] = "classifier", "cpu"
+	b, _ := start(t, options)
+	check(b.Create(t.Context(), data.create(heads...)))
+	must(b.Train(t.Context(), data.lesson(sdk.Cycle{Total: data.Count}, heads...)))
+	return data.predict(t, b).Probabilities
+}
+
+func TestClassifiersAsTheyAreExported(t *testing.T) {
+	data, one := newSample(t, 12, picture), []int{1, 3, 8, 8}
+	of := func(path string, heads ...int) []float32 {
+		return classified(t, data, object{"model": path, "preprocess": "unit"}, heads...).Values
+	}
+	want := of(writeModel(t, one, bands), 3)
+	squeezed := writeModel(t, one, func(g *onnx.Graph, x onnx.Value) onnx.Value { return g.Op("Squeeze", bands(g, x)) })
+	wantClose(t, "without an axis for the batch", of(squeezed, 3), want, 1e-6)
+
+	g, several := onnx.NewGraph(), filepath.Join(t.TempDir(), "several.onnx")
+	x := g.Input(onnx.Port{Name: "x", Type: onnx.Float32, Shape: one})
+	g.Output(onnx.Port{Name: "features", Type: onnx.Float32, Shape: []int{1, 192}}, flat(g, x))
+	g.Output(onnx.Port{Name: "band", Type: onnx.Float32, Shape: []int{1, 3}}, bands(g, x))
+	g.Output(onnx.Port{Name: "half", Type: onnx.Float32, Shape: []int{1, 2}}, g.Pick(bands(g, x), 1, 0, 1))
+	check(onnx.Write(several, g.Model()))
+	wantClose(t, "the output that fits", of(several, 3), want, 1e-6)
+	wantClose(t, "an output for each head", of(several, 3, 2)[:3], want[:3], 1e-6)
+
+	// The first item's logit passes for a probability.
+	small := func(g *onnx.Graph, x onnx.Value) onnx.Value {
+		return g.Op("MatMul", bands(g, x), g.Floats([]float32{0.5, -0.5, -0.25}, 3, 1))
+	}
+	squashed := writeModel(t, one, func(g *onnx.Graph, x onnx.Value) onnx.Value { return g.Op("Sigmoid", small(g, x)) })
+	wantClose(t, "a lone logit", of(writeModel(t, one, small), 2), of(squashed, 2), 1e-6)
+
+	eachAlone := writeModel(t, one, func(g *onnx.Graph, x onnx.Value) onnx.Value {
+		return g.Op("Sigmoid", g.Op("Add", bands(g, x), g.Scalar(-12))) // so small that it is the exponential
+	})
+	wantClose(t, "a sigmoid for each class", of(eachAlone, 3), want, 1e-3)
+}
+
+func TestLabelsChooseAClassifiersScaling(t *testing.T) {
+	data := newSample(t, 60, picture)
+	// The class is the channel whose mean is furthest from 0.25, as is true of pixels from 0 to 1.
+	path := writeModel(t, []int{onnx.Any, 3, 8, 8}, func(g *onnx.Graph, x onnx.Value) onnx.Value {
+		return g.Op("Mul", g.Op("Abs", g.Op("Sub", bands(g, x), g.Scalar(1))), g.Scalar(3))
+	})
+	want := classified(t, data, object{"model": path, "preprocess": "unit"}, 3)
+	wantClose(t, "auto", classified(t, data, object{"model": path}, 3).Values, want.Values, 0)
+	if told := classified(t, data, object{"model": path, "preprocess": "imagenet"}, 3); accuracy(want) < 1 || accuracy(told) > 0.5 {
+		t.Errorf("the accuracy is %v with the right scaling, and %v with a wrong one that was asked for", accuracy(want), accuracy(told))
+	}
+}
+
 func TestModelsThatWillNotDo(t *testing.T) {
 	data, images := newSample(t, 4, picture), []int{onnx.Any, 3, 8, 8}
 	for want, options := range map[string]object{

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 
 	"example.com/abl/plugins/nn"
-	"example.com/abl/plugins/onnx/internal/ort"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/network"
@@ -83,7 +82,7 @@ func (b *backbone) embed(ctx context.Context, set items.Set, rows []int32) (item
 }
 
 // embedding averages a tensor that has positions over them: a map's pixels, or a Transformer's tokens.
-func embedding(sample ort.Tensor) (ending, error) {
+func embedding(sample glimpse) (ending, error) {
 	shape := sample.Shape
 	average := func(width int, order ...int) (ending, error) {
 		return ending{width, func(g *onnx.Graph, x onnx.Value) onnx.Value {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"example.com/abl/plugins/internal/mapped"
-	"example.com/abl/plugins/onnx/internal/ort"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx"
@@ -23,6 +22,7 @@ type classifier struct {
 	holder
 	probabilities mapped.Items
 	doubted       bool
+	untried       *sdk.CreateRequest // until the first labels have come
 }
 
 // NewClassifier returns a perceiver that never learns, on behalf of a backend.
@@ -31,25 +31,36 @@ func NewClassifier(env *Env, backend sdk.Backend) sdk.Exporter {
 }
 
 func (c *classifier) Create(ctx context.Context, req *sdk.CreateRequest) error {
-	return c.create(ctx, req, func(sample ort.Tensor) (ending, error) { return probabilities(sample, req.Heads) })
+	c.untried = req
+	return c.create(ctx, req, func(sample glimpse) (ending, error) { return probabilities(sample, req.Heads) })
 }
 
 // probabilities takes scores for probabilities if they behave as such, and otherwise for logits.
 // A model may give a yes/no head one score, that of yes.
-func probabilities(sample ort.Tensor, heads []int) (ending, error) {
+func probabilities(sample glimpse, heads []int) (ending, error) {
 	scores := sdk.Matrix{Columns: len(sample.Floats) / sample.Shape[0], Values: sample.Floats}
 	classes := classesOf(heads)
 	inRange := slices.Min(scores.Values) >= 0 && slices.Max(scores.Values) <= 1
 	switch {
 	case scores.Columns == classes && inRange && sumToOne(scores.Values, heads):
 		return ending{classes, flatten}, nil
+	case scores.Columns == classes && inRange && sample.last.squashed: // each class against the rest
+		return ending{classes, func(g *onnx.Graph, x onnx.Value) onnx.Value {
+			return g.Softmax(g.Op("Log", g.Op("Add", flatten(g, x), g.Scalar(leastProbability))), heads)
+		}}, nil
 	case scores.Columns == classes:
 		return ending{classes, func(g *onnx.Graph, x onnx.Value) onnx.Value { return g.Softmax(flatten(g, x), heads) }}, nil
-	case scores.Columns == len(heads) && slices.Min(heads) == 2 && slices.Max(heads) == 2:
-		return ending{classes, func(g *onnx.Graph, x onnx.Value) onnx.Value { return noAndYes(g, x, inRange) }}, nil
+	case scores.Columns == len(heads) && areYesOrNo(heads):
+		isProbability := inRange && !sample.last.givesLogits()
+		return ending{classes, func(g *onnx.Graph, x onnx.Value) onnx.Value { return noAndYes(g, x, isProbability) }}, nil
 	}
-	return ending{}, fmt.Errorf("it gives %d scores for an item, but the task has %d classes; set use to backbone, to train a head on it", scores.Columns, classes)
+	return ending{}, fmt.Errorf("it gives %d scores for an item, but the task has %d classes; "+
+		"name another tensor as output, or set use to backbone, to train a head on it", scores.Columns, classes)
 }
+
+const leastProbability = 1e-12
+
+func areYesOrNo(heads []int) bool { return slices.Min(heads) == 2 && slices.Max(heads) == 2 }
 
 func sumToOne(values []float32, heads []int) bool {
 	const tolerance = 0.01 // enough for floats of 16 bits
@@ -77,25 +88,35 @@ func (c *classifier) Grow(context.Context, *sdk.GrowRequest) error {
 	return mistake.Errorf("a classifier cannot take on new classes; set perception.use to backbone")
 }
 
-// Train changes nothing. It reports the loss, and warns once if the classes seem to be in another order.
+// Train changes no weight. It reports the loss, and warns once if the classes seem to be in another order.
 func (c *classifier) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.TrainResponse, error) {
-	seen, err := c.Predict(ctx, &sdk.PredictRequest{Items: req.Items, Rows: req.Rows})
+	if want := len(req.Rows) * c.frozen.width; len(req.Targets.Values) != want || req.Targets.Columns != c.frozen.width {
+		return nil, fmt.Errorf("expected %d targets, but got %d", want, len(req.Targets.Values))
+	}
+	if err := c.tryScalings(ctx, req); err != nil {
+		return nil, err
+	}
+	loss, seen, err := c.loss(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	if len(req.Targets.Values) != len(seen.Probabilities.Values) {
-		return nil, fmt.Errorf("expected %d targets, but got %d", len(seen.Probabilities.Values), len(req.Targets.Values))
-	}
-	const least = 1e-12
-	loss := 0.0
-	for i, target := range req.Targets.Values {
-		loss -= float64(target) * math.Log(max(float64(seen.Probabilities.Values[i]), least))
-	}
-	if !c.doubted && missesAClass(seen.Probabilities, req.Targets) {
+	if !c.doubted && missesAClass(seen, req.Targets) {
 		c.doubted = true
 		c.env.Log.Warn("the classifier misses most items of some class; check preprocess, and that the task lists the classes in the order of its outputs")
 	}
 	return &sdk.TrainResponse{Loss: loss / float64(max(len(req.Rows), 1))}, nil
+}
+
+// loss returns the total cross-entropy of a lesson, and the probabilities that it was found from.
+func (c *classifier) loss(ctx context.Context, lesson *sdk.TrainRequest) (total float64, _ sdk.Matrix, _ error) {
+	seen, err := c.Predict(ctx, &sdk.PredictRequest{Items: lesson.Items, Rows: lesson.Rows})
+	if err != nil {
+		return 0, sdk.Matrix{}, err
+	}
+	for i, target := range lesson.Targets.Values {
+		total -= float64(target) * math.Log(max(float64(seen.Probabilities.Values[i]), leastProbability))
+	}
+	return total, seen.Probabilities, nil
 }
 
 func missesAClass(probabilities, targets sdk.Matrix) bool {
@@ -138,6 +159,7 @@ func (c *classifier) Save(_ context.Context, folder string) error {
 }
 
 func (c *classifier) Load(_ context.Context, folder string) error {
+	c.untried = nil
 	return c.load(filepath.Join(folder, ClassifierFile))
 }
 

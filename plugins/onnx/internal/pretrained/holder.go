@@ -8,7 +8,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"example.com/abl/plugins/internal/mapped"
-	"example.com/abl/plugins/onnx/internal/ort"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx"
@@ -38,7 +37,7 @@ type ending struct {
 
 // create reads the user's model, and lets end choose its ending from a sample of the tensor.
 // It keeps a model that was made for the same purpose, with its outputs: a cold start creates many.
-func (h *holder) create(ctx context.Context, req *sdk.CreateRequest, end func(sample ort.Tensor) (ending, error)) error {
+func (h *holder) create(ctx context.Context, req *sdk.CreateRequest, end func(glimpse) (ending, error)) error {
 	if h.heads != nil && slices.Equal(h.heads, req.Heads) && h.frozen.input == req.Items.Shape {
 		return nil
 	}
@@ -46,7 +45,7 @@ func (h *holder) create(ctx context.Context, req *sdk.CreateRequest, end func(sa
 	if err != nil {
 		return err
 	}
-	s, err := h.env.read(req.Items)
+	s, err := h.env.read(req.Items, req.Heads)
 	if err != nil {
 		return err
 	}

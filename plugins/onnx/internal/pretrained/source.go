@@ -1,12 +1,8 @@
 package pretrained
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -14,7 +10,6 @@ import (
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx"
-	"example.com/abl/sdk/onnx/onnxpb"
 )
 
 // A source is the user's model, fitted to a set of items.
@@ -22,10 +17,19 @@ type source struct {
 	*intake
 	model  *onnx.Model
 	tensor onnx.Value // the one that is read
+	last   layer
+	// squeezed says that the model takes one item at a time, and leaves out the axis that counts them.
+	squeezed bool
+}
+
+// A glimpse is the tensor that is read, for a few items.
+type glimpse struct {
+	ort.Tensor
+	last layer
 }
 
 // read fits the model that the options name to the items.
-func (e *Env) read(set items.Set) (*source, error) {
+func (e *Env) read(set items.Set, heads []int) (*source, error) {
 	model, err := onnx.Read(e.Options.Model)
 	if err != nil {
 		return nil, err
@@ -34,7 +38,7 @@ func (e *Env) read(set items.Set) (*source, error) {
 	if s.intake, err = newIntake(model, &e.Options, set); err != nil {
 		return nil, e.blame(err)
 	}
-	if s.tensor, err = chooseTensor(model, &e.Options); err != nil {
+	if s.tensor, s.last, err = chooseTensor(model, &e.Options, heads); err != nil {
 		return nil, e.blame(err)
 	}
 	e.Log.Info("reading the model", "tensor", s.tensor, "preprocess", s.preprocess, "shape", hclog.Fmt("%+v", s.shape))
@@ -50,77 +54,16 @@ func (e *Env) blame(err error) error {
 	return mistake.Errorf("the model %s: %w", e.Options.Model, err)
 }
 
-func chooseTensor(model *onnx.Model, o *Options) (onnx.Value, error) {
-	producers := map[string]*onnxpb.NodeProto{}
-	var names []string
-	for _, node := range model.Graph.Node {
-		for _, name := range node.Output {
-			producers[name], names = node, append(names, name)
-		}
-	}
-	if o.Output != "" && producers[o.Output] == nil {
-		const shown = 8
-		return "", fmt.Errorf("it has no tensor %q to be its output; its last ones are %s%s",
-			o.Output, strings.Join(names[max(len(names)-shown, 0):], ", "), mistake.Suggest(o.Output, names))
-	}
-	name := cmp.Or(o.Output, firstScores(model, producers))
-	switch {
-	case name == "":
-		return "", errors.New("none of its outputs holds floats; name a tensor as output")
-	case o.Output == "" && !o.IsClassifier():
-		name = cmp.Or(lastLayerInput(name, producers), name)
-	}
-	if name == string(onnx.Inputs(model)[0].Name) || producers[name] != nil {
-		return onnx.Value(name), nil
-	}
-	return "", fmt.Errorf("%q does not depend on its input; name another tensor as output", name)
-}
-
-// firstScores passes over the label that scikit-learn's models give first, and unwraps their map of scores.
-func firstScores(model *onnx.Model, producers map[string]*onnxpb.NodeProto) string {
-	for _, output := range onnx.Outputs(model) {
-		name := string(output.Name)
-		if node := producers[name]; node.GetOpType() == "ZipMap" && len(node.Input) > 0 {
-			return node.Input[0]
-		}
-		if slices.Contains([]onnx.Type{onnx.Float32, onnxpb.TensorProto_FLOAT16, onnxpb.TensorProto_DOUBLE}, output.Type) {
-			return name
-		}
-	}
-	return ""
-}
-
-// lastLayerInput returns what the linear layer that gives a tensor reads, or "" if none gives it.
-func lastLayerInput(name string, producers map[string]*onnxpb.NodeProto) string {
-	for range len(producers) { // a damaged graph may have a cycle
-		node := producers[name]
-		if len(node.GetInput()) == 0 {
-			break
-		}
-		switch name = node.Input[0]; node.GetOpType() {
-		case "Gemm", "MatMul":
-			return name
-		case "Add", "Concat", "Gather", "Identity", "Cast", "Reshape", "Softmax", "LogSoftmax", "Sigmoid":
-			if producers[name] == nil { // a bias may come first
-				name = node.Input[len(node.Input)-1]
-			}
-		default:
-			return ""
-		}
-	}
-	return ""
-}
-
 const outputName onnx.Value = "output"
 
 // finish returns the model from unscaled items to rows. It first runs the source on a few items, to
 // learn what its file need not say: the tensor's shape and range.
-func (s *source) finish(ctx context.Context, runtime *ort.Runtime, file *items.File, rows []int32, end func(ort.Tensor) (ending, error)) (*onnx.Model, error) {
+func (s *source) finish(ctx context.Context, runtime *ort.Runtime, file *items.File, rows []int32, end func(glimpse) (ending, error)) (*onnx.Model, error) {
 	sample, err := s.sample(ctx, runtime, file, rows)
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := end(sample)
+	chosen, err := end(glimpse{sample, s.last})
 	if err != nil {
 		return nil, err
 	}
@@ -132,6 +75,9 @@ func (s *source) graph(shape []int, end func(*onnx.Graph, onnx.Value) onnx.Value
 	x, err := g.Include(s.model, s.add(g), s.tensor)
 	if err != nil {
 		return nil, err
+	}
+	if s.squeezed {
+		x = g.Reshape(x, 1, onnx.Any)
 	}
 	g.Output(onnx.Port{Name: outputName, Type: onnx.Float32, Shape: shape}, end(g, g.Cast(x, onnx.Float32)))
 	return g.Model(), nil
@@ -154,6 +100,9 @@ func (s *source) sample(ctx context.Context, runtime *ort.Runtime, file *items.F
 	results, err := session.Run(ctx, fill(nil, file, rows[:min(len(rows), count)], count))
 	if err != nil {
 		return ort.Tensor{}, fmt.Errorf("it fails on items of the shape %v, which the option size can change: %w", onnx.Batch(count, s.shape), err)
+	}
+	if s.squeezed = count == 1 && len(results[0].Shape) < 2; s.squeezed {
+		results[0].Shape = []int{1, len(results[0].Floats)}
 	}
 	if shape := results[0].Shape; len(results[0].Floats) == 0 || len(shape) == 0 || shape[0] != count {
 		return ort.Tensor{}, fmt.Errorf("for %d items, %s has the shape %v; name as output a tensor that has a row for each", count, s.tensor, shape)
