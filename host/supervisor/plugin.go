@@ -100,9 +100,23 @@ type relay struct {
 
 func (r relay) Named(name string) hclog.Logger {
 	if name == processName {
-		return r.plugin
+		return untimed{r.plugin}
 	}
 	return r
+}
+
+// untimed drops the second timestamp, which go-plugin adds to the lines that a user may see.
+type untimed struct{ hclog.Logger }
+
+func (u untimed) Info(message string, args ...any)  { u.Logger.Info(message, withoutTime(args)...) }
+func (u untimed) Warn(message string, args ...any)  { u.Logger.Warn(message, withoutTime(args)...) }
+func (u untimed) Error(message string, args ...any) { u.Logger.Error(message, withoutTime(args)...) }
+
+func withoutTime(args []any) []any {
+	if last := len(args) - 2; last >= 0 && args[last] == "timestamp" {
+		return args[:last]
+	}
+	return args
 }
 
 func (p *Plugin) connect(ctx context.Context) error {

@@ -189,7 +189,7 @@ func TestLogHasOnlyThePluginsLines(t *testing.T) {
 		t.Fatal(err)
 	}
 	p.Stop()
-	if got := log.String(); !strings.HasPrefix(got, "[INFO]  actor: hello: count=3") || strings.Count(got, "\n") != 1 {
+	if got := log.String(); got != "[INFO]  actor: hello: count=3\n" {
 		t.Errorf("got %q", got)
 	}
 }
