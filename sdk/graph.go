@@ -72,7 +72,7 @@ type NameResponse struct {
 // A Ranking answers a Query.
 type Ranking struct {
 	Matches []Match `json:"matches"`          // best first; none for "no match"
-	Note    string  `json:"note,omitempty"`   // why there is no match
+	Note    string  `json:"note,omitempty"`   // why there is no match, or what the first name lacks
 	Method  string  `json:"method,omitempty"` // how the names were ranked, in a line
 }
 

@@ -22,7 +22,7 @@ type NewConcept struct {
 
 	Names        []sdk.Match `json:"names"`                   // best first
 	Description  []string    `json:"description,omitempty"`   // the triples that the graph was asked about
-	NamingNote   string      `json:"naming_note,omitempty"`   // why the graph gave no name
+	NamingNote   string      `json:"naming_note,omitempty"`   // why the graph gave no name, or what the first lacks
 	NamingMethod string      `json:"naming_method,omitempty"` // how it ranked them
 }
 

@@ -123,6 +123,57 @@ func TestEvidenceIsEdgesOfTheGraph(t *testing.T) {
 	}
 }
 
+func TestTriplesMayUseTheGraphsIdentifiers(t *testing.T) {
+	backend := configured(t, sdk.Config{})
+	for description, want := range map[string]string{
+		"?,P2,dessert":          "cheese",
+		"?,k:heavierThan,k:Q12": "Pumpkin",
+		"<http://example.com/k/salad>,<http://example.com/k/P2>,?": "cheese",
+		"?,/r/UsedFor,/c/en/making_lemonade/v":                     "Lemon",
+		"?,heavierThan,http://example.com/k/Q7":                    "Cabbage",
+	} {
+		resp, err := backend.Name(t.Context(), &sdk.NameRequest{Files: []string{kitchen}, Start: []string{"food", "course"}, Queries: []sdk.Query{{Clues: clues(description)}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, description, resp.Rankings[0], want, sdk.ByEvidence)
+	}
+}
+
+func TestTheWaysOfSmallGraphs(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "boats.ttl")
+	text := `@prefix : <http://example.com/> .
+		:canoe a :Boat; :hasSails false; :hull :narrow; :consistsOf :bark; :seats 2; :usedFor :move_quietly; :before :ketch .
+		:ketch a :Boat; :hasSails true; :hull :wide; :consistsOf :oak; :seats 8; :usedFor :cruising, :fishing; :before :ferry .
+		:ferry a :Boat; :hull :flat; :consistsOf :steel; :seats 300; :usedFor :crossing .`
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	backend := configured(t, sdk.Config{})
+	const canoe = "?,IsA,boat; ?,hull,narrow; ?,MadeOf,bark; "
+	for description, want := range map[string]string{
+		"?,HasA,sails":               "ketch",
+		"?,NotHasA,sails":            "canoe",
+		"?,hasSails,false":           "canoe",
+		"?,MadeOf,steel":             "ferry",
+		"?,CapableOf,quiet movement": "canoe",
+		"?,follows,canoe":            "ketch",
+		"?,precedes,ketch":           "canoe",
+		canoe + "?,seats,2":          "canoe",
+		canoe + "?,seats,1":          "", // a relative, which the graph contradicts
+	} {
+		expect(t, description, ask(t, backend, sdk.Query{Clues: clues(description)}, "boat", path), want, sdk.ByEvidence)
+	}
+
+	got := ask(t, backend, sdk.Query{Clues: clues(canoe + "?,seats,2; ?,UsedFor,racing")}, "boat", path)
+	if expect(t, "a clue on which the graph is silent", got, "canoe", sdk.ByEvidence); t.Failed() {
+		return
+	}
+	if got.Matches[0].Score > 0.9 || !strings.HasSuffix(got.Note, "no edge for ? UsedFor racing") {
+		t.Errorf("got %+v, want a doubt about the racing", got)
+	}
+}
+
 func TestEqualFitsShareTheScore(t *testing.T) {
 	got := ask(t, configured(t, sdk.Config{}), sdk.Query{Clues: clues("?,tastes,sour")}, "food", kitchen).Matches
 	if len(got) != 2 || got[0].Score != 0.5 || got[1].Score != 0.5 {

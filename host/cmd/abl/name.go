@@ -154,6 +154,9 @@ func (p *page) matches(indent string, matches []sdk.Match, note string) {
 			p.linef("%s  %s  [%s]", indent, printable(support.String()), support.Supports)
 		}
 	}
+	if len(matches) > 0 && note != "" {
+		p.linef("%sCaution: %s", indent, printable(note))
+	}
 }
 
 // printable keeps a graph's text on one line, and from steering the terminal.

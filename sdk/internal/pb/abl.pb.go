@@ -3066,7 +3066,7 @@ func (x *NameResponse) GetTexts() []string {
 type Ranking struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Matches       []*Match               `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"` // best first; none for "no match"
-	Note          string                 `protobuf:"bytes,2,opt,name=note,proto3" json:"note,omitempty"`       // why there is no match
+	Note          string                 `protobuf:"bytes,2,opt,name=note,proto3" json:"note,omitempty"`       // why there is no match, or what the first name lacks
 	Method        string                 `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`   // how the names were ranked, in a line; may be empty
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

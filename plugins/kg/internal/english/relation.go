@@ -1,6 +1,7 @@
 package english
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -35,10 +36,10 @@ var familyNames = map[Family]string{
 		definition abstract note`,
 	Different:  `antonym distinctfrom differentfrom disjointwith oppositeof`,
 	Place:      `atlocation location locatedin locatedat locatednear livesin foundin foundat habitat inhabits in at`,
-	Possession: `hasa has have haspart contains ~partof ~ispartof`,
-	Material:   `madeof madefrom material hasmaterial`,
-	Function:   `usedfor usedto purpose haspurpose function use capableof can ableto`,
-	Property:   `hasproperty property is hasattribute attribute hasquality trait hastrait`,
+	Possession: `hasa has have haspart hasparts contains ~partof ~ispartof`,
+	Material:   `madeof madeoutof madefrom madefrommaterial material hasmaterial composedof consistsof`,
+	Function:   `usedfor usedto purpose haspurpose function use hasuse capableof can ableto`,
+	Property:   `hasproperty property is hasattribute attribute hasquality trait hastrait hascharacteristic`,
 	Naming:     `called named name label`,
 }
 
@@ -75,10 +76,14 @@ func ReadRelation(name string) (r Relation) {
 	}
 	r.Inverse = words[len(words)-1] == "by" || words[len(words)-1] == "of"
 	for _, word := range Content(words) {
-		r.Stems = append(r.Stems, Stem(word))
+		r.Stems = append(r.Stems, cmp.Or(orders[Stem(word)], Stem(word)))
 	}
 	return r
 }
+
+// orders has, as stems, the other ways in which a relation says "before" and "after". What has a
+// successor comes before it.
+var orders = pairs(`preced:befor successor:befor follow:after succeed:after predecessor:after`)
 
 // Rising returns a comparison in the one of its two forms that names the high end of the scale:
 // "less than" is the inverse of "more than".

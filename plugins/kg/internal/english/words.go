@@ -119,6 +119,16 @@ func isNegation(word string) bool {
 // IsNegated reports whether a phrase opens by denying what follows.
 func IsNegated(words []string) bool { return len(words) > 1 && isNegation(words[0]) }
 
+// Truths has the words that answer a question, as keys.
+var Truths = map[string]bool{"true": true, "yes": true, "false": false, "no": false}
+
+// IsDerived reports whether a stem is another with an ending that makes a noun of it, where the
+// stemmer has left that on.
+func IsDerived(stem, from string) bool {
+	ending, extends := strings.CutPrefix(stem, from)
+	return extends && (ending == "ment" || ending == "ness")
+}
+
 // Opposite returns the other end of the scale that a stem is on, or "".
 func Opposite(stem string) string { return opposites[stem] }
 

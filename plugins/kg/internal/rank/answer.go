@@ -16,6 +16,7 @@ const (
 	mostMatches = 5
 	leastScore  = 0.01
 	leastCited  = 0.25 // of a clue's fit, for its edges to be shown
+	fully       = 0.9  // the fit that leaves nothing to be desired
 	akin        = 0.5  // the kinship at which a thing counts as one of the peers' kind
 	// eliminated is the most that a name scores without evidence: the unknown may be in no graph.
 	eliminated = 0.5
@@ -36,11 +37,14 @@ func (g *Graph) Rank(q sdk.Query, o Options) sdk.Ranking {
 	ranking := sdk.Ranking{Method: in.addHints(contenders, o)}
 	scores := share(contenders)
 	if ranking.Note = in.doubt(contenders, scores); ranking.Note == "" {
+		// What the best lacks of a full fit is belief in a relative of it that the graph does not have.
+		present := min(1, contenders[0].fit/fully)
 		for i, c := range contenders[:min(len(contenders), mostMatches)] {
-			if scores[i] >= leastScore {
-				ranking.Matches = append(ranking.Matches, in.byEvidence(c.thing, scores[i]))
+			if score := present * scores[i]; score >= leastScore {
+				ranking.Matches = append(ranking.Matches, in.byEvidence(c.thing, score))
 			}
 		}
+		ranking.Note = in.caveat(contenders[0].thing)
 	} else if t, found := in.lastOfKin(); found {
 		ranking.Matches, ranking.Note = []sdk.Match{in.byElimination(t)}, ""
 	} else if g.Truncated {
@@ -64,7 +68,7 @@ func share(contenders []contender) (scores []float64) {
 
 // doubt says why the evidence gives no name, or is empty. A few things that all fit fully are worth listing.
 func (in *inquiry) doubt(contenders []contender, scores []float64) string {
-	const fully, leastAmongEquals = 0.9, 0.19
+	const leastAmongEquals = 0.19
 	switch {
 	case len(in.clues) == 0:
 		return "nothing is known that describes it"
@@ -76,6 +80,24 @@ func (in *inquiry) doubt(contenders []contender, scores []float64) string {
 		return "several entities fit about equally well"
 	}
 	return ""
+}
+
+// caveat lists the clues that nothing is cited for, or is empty.
+func (in *inquiry) caveat(t int32) string {
+	const most = 3
+	var lacking []string
+	for _, c := range in.clues {
+		if c.fits[t] < leastCited {
+			lacking = append(lacking, c.wordings[0].String())
+		}
+	}
+	if len(lacking) > most {
+		lacking = append(lacking[:most], fmt.Sprintf("%d more", len(lacking)-most))
+	}
+	if len(lacking) == 0 {
+		return ""
+	}
+	return "the first name has no edge for " + strings.Join(lacking, "; ")
 }
 
 // lastOfKin finds the one thing that is like the peers and is none of them. It gives none if

@@ -24,6 +24,8 @@ type Graph struct {
 	things    []thing
 	thingOf   []int32            // for each node
 	called    map[string][]int32 // the things, by the key of each of their names
+	truths    map[int32]bool     // the literals that only say yes or no
+	exclusive []bool             // for each relation, whether it gives every subject one value
 	start     []string           // keys
 	ends      int32              // the nodes, and after them the converses of comparisons
 
@@ -51,7 +53,7 @@ type link struct {
 func Prepare(sub *subgraph.Graph) *Graph {
 	nodes := len(sub.Nodes)
 	g := &Graph{Graph: sub, lexicon: newLexicon(nodes), called: make(map[string][]int32, nodes), ends: int32(nodes)}
-	g.things = make([]thing, 0, nodes)
+	g.things, g.truths = make([]thing, 0, nodes), map[int32]bool{}
 	for _, name := range sub.Relations {
 		g.relations = append(g.relations, english.ReadRelation(name).Rising())
 	}
@@ -60,7 +62,7 @@ func Prepare(sub *subgraph.Graph) *Graph {
 	g.describeBlanks()
 	g.linkConverses()
 	g.weighWords()
-	g.tidiness = tidiness(sub)
+	g.surveyRelations()
 	return g
 }
 
@@ -78,6 +80,9 @@ func (g *Graph) gatherThings() {
 			g.start = append(g.start, keys...)
 		}
 		if node.Kind == source.Literal {
+			if truth, is := english.Truths[keys[0]]; is {
+				g.truths[int32(n)] = truth
+			}
 			keys = nil
 		}
 		g.join(int32(n), keys)
@@ -199,20 +204,21 @@ func (g *Graph) triple(edge int32) sdk.Triple {
 	return sdk.Triple{Subject: g.name(e.Subject), Relation: g.Relations[e.Relation], Object: g.name(e.Object)}
 }
 
-func tidiness(g *subgraph.Graph) (mean float64) {
-	const manyValues = 300
+// surveyRelations finds the tidiness, and the exclusive relations.
+func (g *Graph) surveyRelations() {
+	const manyValues, leastSubjects = 300, 3
 	subjects, objects := make([][]int32, len(g.Relations)), make([][]int32, len(g.Relations))
 	for _, e := range g.Edges {
 		subjects[e.Relation], objects[e.Relation] = append(subjects[e.Relation], e.Subject), append(objects[e.Relation], e.Object)
 	}
 	counts := make([]int32, len(g.Nodes))
 	for r := range g.Relations {
-		_, fanOut := spread(subjects[r], counts)
+		holders, fanOut := spread(subjects[r], counts)
 		values, _ := spread(objects[r], counts)
 		few := 1 / (1 + values*values/(manyValues*manyValues))
-		mean += max(few, 1/(fanOut*fanOut)) * float64(len(subjects[r])) / float64(len(g.Edges))
+		g.tidiness += max(few, 1/(fanOut*fanOut)) * float64(len(subjects[r])) / float64(len(g.Edges))
+		g.exclusive = append(g.exclusive, holders >= leastSubjects && int(holders) == len(subjects[r]))
 	}
-	return mean
 }
 
 // spread counts the distinct nodes of a list, and how often an entry's node occurs on average.

@@ -184,6 +184,11 @@ func (in *inquiry) objections(c contender) (total float64) {
 		total += mentionCost
 	}
 	total += in.mix(hubCost) * max(0, math.Log2(float64(len(in.things[c.thing].links))/hubEdges))
+	for _, clue := range in.clues {
+		if clue.fits[c.thing] < leastCited && in.hasOtherValue(c.thing, clue) {
+			total += in.mix(otherValueCost) * min(1, clue.weight*float64(len(in.clues)))
+		}
+	}
 	var denied float64
 	for _, denial := range in.denials {
 		if s, _ := denial.support(c.thing, true); s.fit > leastDenied && !in.isAskedFor(c.thing, s) {
@@ -194,6 +199,18 @@ func (in *inquiry) objections(c contender) (total float64) {
 		total += in.mix(compoundCost) * min(1, 10*(1-c.fit)) // a full fit is no accident
 	}
 	return total + steepness*c.fit*denied/(denied+float64(len(in.clues)))
+}
+
+// hasOtherValue reports whether a thing has a value for the very relation of a clue that it does not
+// fit, and no thing has two. The graph then speaks against the clue, and is not just silent.
+func (in *inquiry) hasOtherValue(t int32, c *clue) bool {
+	return slices.ContainsFunc(in.things[t].links, func(l link) bool {
+		offered := in.relations[l.relation]
+		return l.outward && in.exclusive[l.relation] && offered.Family != english.Kind && slices.ContainsFunc(c.wordings, func(w *wording) bool {
+			_, relation, _ := w.echoOf(l)
+			return relation.fit == 1 && !w.negated && !offered.Negated
+		})
+	})
 }
 
 // isMentioned reports whether a clue names the thing. Things are described by other things.

@@ -131,6 +131,8 @@ func (g *Graph) addSpellings(near map[int32]float64, stem string) {
 		var similarity float64
 		switch extra := len(long) - len(short); {
 		case len(short) < 4:
+		case english.IsDerived(long, short):
+			similarity = byDerivation
 		case extra <= 3 && strings.HasPrefix(long, short) && !hasDigit(long):
 			similarity = byPrefix - 0.05*float64(extra)
 		case extra >= 3 && strings.HasSuffix(long, short):

@@ -8,6 +8,7 @@ func (g *Graph) mix(b blend) float64 { return b.loose + (b.tidy-b.loose)*g.tidin
 
 // How nearly one word means another, by each sign of it.
 const (
+	byDerivation = 0.95
 	byPrefix     = 0.8 // less a little for each further letter
 	bySuffix     = 0.5
 	byOneLetter  = 0.7
@@ -63,12 +64,13 @@ const (
 )
 
 var (
-	bar          = blend{0.535, 0.6} // the fit that is as likely as no match
-	missCost     = blend{0, 1.1}     // more, as fit, for lacking a clue that another thing has
-	stepCost     = blend{1.5, 0}     // for each further step from the start
-	leastTraits  = blend{5, 1}       // that peers must share, to be told from other things
-	majority     = blend{0.55, 0.9}  // of the peers, that must have a trait
-	strangerCost = blend{10, 6}      // for being nothing like the peers
-	hubCost      = blend{3, 0}       // for each doubling of its edges past hubEdges, where too few are alike to measure chance
-	compoundCost = blend{3, 0}       // for a name of several words, which in free text is seldom a thing
+	bar            = blend{0.535, 0.6} // the fit that is as likely as no match
+	missCost       = blend{0, 1.1}     // more, as fit, for lacking a clue that another thing has
+	otherValueCost = blend{0, 8}       // for having another value where a relation has one for each thing
+	stepCost       = blend{1.5, 0}     // for each further step from the start
+	leastTraits    = blend{5, 1}       // that peers must share, to be told from other things
+	majority       = blend{0.55, 0.9}  // of the peers, that must have a trait
+	strangerCost   = blend{10, 6}      // for being nothing like the peers
+	hubCost        = blend{3, 0}       // for each doubling of its edges past hubEdges, where too few are alike to measure chance
+	compoundCost   = blend{3, 0}       // for a name of several words, which in free text is seldom a thing
 )

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/abl/plugins/kg/internal/english"
+	"example.com/abl/plugins/kg/internal/source"
 	"example.com/abl/sdk"
 )
 
@@ -47,10 +48,8 @@ type relationFit struct {
 }
 
 func (g *Graph) read(t sdk.Triple) *wording {
-	w := &wording{Triple: t, Graph: g, text: t.Object, outward: true, relation: english.ReadRelation(t.Relation)}
-	if t.Subject != sdk.Wanted {
-		w.text, w.outward = t.Subject, false
-	}
+	used, given := usageOf(t)
+	w := &wording{Triple: t, Graph: g, text: source.Spoken(given), outward: used.outward, relation: english.ReadRelation(g.ShownAs(t.Relation))}
 	if w.outward == w.relation.Inverse {
 		w.relation = w.relation.Turned() // so that it reads from the unknown, as a phrase about that would
 	}
@@ -61,6 +60,7 @@ func (g *Graph) read(t sdk.Triple) *wording {
 	w.findContraries()
 	w.fitRelations()
 	w.linkPhrases()
+	w.linkTruths()
 	return w
 }
 
@@ -150,6 +150,15 @@ func (w *wording) linkPhrases() {
 			if old := &w.echoes[w.echoAt[p.end]]; w.recall(&heard.words, &heard.words)*heard.precision > w.recall(&old.words, &old.words)*old.precision {
 				w.echoAt[p.end], w.echoes = int32(len(w.echoes)), append(w.echoes, heard)
 			}
+		}
+	}
+}
+
+// linkTruths lets the relation speak for an edge whose value is only yes or no, as in "hasRings true".
+func (w *wording) linkTruths() {
+	for end, truth := range w.truths {
+		if w.echoAt[end] == 0 {
+			w.echoAt[end], w.echoes = int32(len(w.echoes)), append(w.echoes, echo{precision: 1, negated: !truth})
 		}
 	}
 }

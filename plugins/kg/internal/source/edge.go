@@ -52,6 +52,17 @@ func Name(id string) string {
 	return segment
 }
 
+// Spoken is Name for what a user has typed: an IRI may be in angle brackets, and a ConceptNet URI
+// may go on to a sense.
+func Spoken(text string) string {
+	id := Term{Entity, strings.Trim(text, "<>")}
+	new(filter).localize(&id)
+	if name := Name(id.Text); name != id.Text {
+		return name
+	}
+	return text
+}
+
 func isText(s string) bool { return utf8.ValidString(s) && !strings.ContainsFunc(s, unicode.IsControl) }
 
 func hasScheme(iri string) bool {

@@ -20,8 +20,19 @@ const (
 type Graph struct {
 	Nodes     []Node
 	Relations []string
+	Aliases   map[string]string // from a relation's further names, folded, to the one in Relations
 	Edges     []Edge
 	Truncated bool // a limit was reached before the depth was
+}
+
+// ShownAs returns the name under which Relations has a relation, given any of its labels or its IRI.
+// An unknown one keeps its name.
+func (g *Graph) ShownAs(given string) string {
+	name := source.Spoken(given)
+	if slices.Contains(g.Relations, name) {
+		return name
+	}
+	return cmp.Or(g.Aliases[index.Fold(name)], name)
 }
 
 // A Node is an entity, a blank node or a literal.
@@ -69,7 +80,7 @@ func Hubs(sources []*index.Graph) (hubs []string) {
 // Around searches breadth first, along edges in either direction. Entities of different sources
 // are the same if their names are.
 func Around(sources []*index.Graph, start []Place, depth int) *Graph {
-	b := &builder{sources: sources, relations: map[Place]int32{}}
+	b := &builder{Graph: Graph{Aliases: map[string]string{}}, sources: sources, relations: map[Place]int32{}}
 	for _, g := range sources {
 		b.numbers = append(b.numbers, make([]int32, g.Nodes()))
 	}
@@ -186,9 +197,12 @@ func (b *builder) twins(place Place) (twins []Place) {
 func (b *builder) relation(place Place) int32 {
 	number, known := b.relations[place]
 	if !known {
-		name := names(b.sources[place.Source], place.Node)[0]
-		if number = int32(slices.Index(b.Relations, name)); number < 0 {
-			number, b.Relations = int32(len(b.Relations)), append(b.Relations, name)
+		all := names(b.sources[place.Source], place.Node)
+		if number = int32(slices.Index(b.Relations, all[0])); number < 0 {
+			number, b.Relations = int32(len(b.Relations)), append(b.Relations, all[0])
+		}
+		for _, alias := range all[1:] {
+			b.Aliases[index.Fold(alias)] = all[0]
 		}
 		b.relations[place] = number
 	}
