@@ -10,9 +10,11 @@ import (
 // posteriors let them drift together until each copies the target. What holds them apart is the
 // labelled items, which therefore get more work, and teaching only confident labels (Sohn et al., 2020).
 const (
-	sceneWarmUp = 0.4 // the least pretraining, as a share of the plan's
-	sceneWork   = 0.5 // of the plan's main cycle; a scene teaches several heads at once
-	sceneReplay = 3   // times the usual share of labelled items
+	fewestAnchors = 40 // labelled items
+	fewestOfClass = 2
+	sceneWarmUp   = 0.4 // the least pretraining, as a share of the plan's
+	sceneWork     = 0.5 // of the plan's main cycle; a scene teaches several heads at once
+	sceneReplay   = 3   // times the usual share of labelled items
 	// The confidence that a label needs stays at firstBar for half of a cycle, and then falls to
 	// lastBar, so that the hardest items are taught in the end.
 	firstBar = 0.95
@@ -45,22 +47,37 @@ func (l *learner) mainBudget() budget {
 	return sceneWork * l.plan.main
 }
 
-// isAnchored reports whether a kind is of scenes, and each of its concepts is labelled in some item.
-// Without that, hardly a label would be confident to begin with.
+// isAnchored reports whether a kind is of scenes, with enough labelled ones to lean on. A network
+// that knows only a handful is sure of wrong labels, and would take the targets to be wrong.
 func (l *learner) isAnchored(kind int) bool {
-	for head := range l.Problem.Kinds[kind].Concepts {
-		if !slices.ContainsFunc(l.Problem.Kinds[kind].Labelled, func(item task.Labelled) bool { return item.Classes[head] != task.Unlabelled }) {
-			return false
-		}
-	}
-	return l.isScene(kind)
+	return len(l.Problem.Kinds[kind].Labelled) >= fewestAnchors && l.isScene(kind)
 }
 
-// keepConfident makes each target certain if it is likely enough at this point of the cycle, and otherwise void.
-func (l *lesson) keepConfident(progress float64) {
+// shownHeads says of each head whether the labelled items show every one of its classes.
+// A class that they lack could never become confident.
+func shownHeads(heads []int, labelled []task.Labelled) []bool {
+	shown := make([]bool, len(heads))
+	for head, classes := range heads {
+		counts := make([]int, classes)
+		for _, item := range labelled {
+			if class := item.Classes[head]; class != task.Unlabelled {
+				counts[class]++
+			}
+		}
+		shown[head] = slices.Min(counts) >= fewestOfClass
+	}
+	return shown
+}
+
+// keepConfident makes each target of the chosen heads certain if it is likely enough at this point
+// of the cycle, and otherwise void.
+func (l *lesson) keepConfident(chosen []bool, progress float64) {
 	bar := float32(firstBar + (lastBar-firstBar)*max(0, 2*progress-1))
 	for i := range l.rows {
-		for _, target := range l.byHead(l.targets.Row(i)) {
+		for head, target := range l.byHead(l.targets.Row(i)) {
+			if !chosen[head] {
+				continue
+			}
 			weight := sum(target)
 			for class, share := range target {
 				if target[class] = 0; share >= bar*weight {

@@ -47,7 +47,7 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 	for k, taught := range lessons {
 		l.matchFrequencies(k, taught)
 		if l.isAnchored(k) {
-			taught.keepConfident(float64(s.start) / float64(c.items))
+			taught.keepConfident(shownHeads(taught.heads, l.Problem.Kinds[k].Labelled), float64(s.start)/float64(c.items))
 		} else if l.data.rivals == nil { // pivots are sharp already
 			taught.sharpen(sharpness)
 		}

@@ -38,11 +38,11 @@ func (l *learner) pretrain(ctx context.Context) error {
 			continue
 		}
 		count := l.plan.pretrain.forSize(len(taught))
-		if l.isScene(k) {
+		if l.isAnchored(k) {
 			count = max(count, int(sceneWarmUp*l.plan.pretrain))
 		}
 		loss, err := l.supervise(ctx, "pretrain", k, heads, drill{taught, count})
-		if err == nil && !l.isScene(k) && loss > underfitLoss*float64(len(heads)) {
+		if err == nil && !l.isAnchored(k) && loss > underfitLoss*float64(len(heads)) {
 			loss, err = l.supervise(ctx, "pretrain", k, heads, drill{taught, secondCycle * count})
 		}
 		if err != nil {
