@@ -39,6 +39,9 @@ type CreateRequest struct {
 	Rows  []int32 // the training items; statistics for scaling inputs may come from these alone
 	Heads []int   // classes in each head
 	Seed  uint64
+	// Labels counts the labelled items and the examples with a target that will teach the model, which
+	// may be far fewer than the rows. It is a hint for sizing the model, and 0 if unknown.
+	Labels int
 }
 
 // A GrowRequest gives a head new classes. It may also drop, copy or reorder old ones.

@@ -39,7 +39,7 @@ func decodeItems(s *pb.Items) items.Set {
 
 func (c *perceptionClient) Create(ctx context.Context, req *CreateRequest) error {
 	err := send(ctx, c.backendClient, c.rpc.Create,
-		&pb.CreateRequest{Items: encodeItems(req.Items), Rows: req.Rows, Heads: narrow(req.Heads), Seed: req.Seed})
+		&pb.CreateRequest{Items: encodeItems(req.Items), Rows: req.Rows, Heads: narrow(req.Heads), Seed: req.Seed, Labels: int64(req.Labels)})
 	if err == nil {
 		c.heads = slices.Clone(req.Heads)
 	}
@@ -48,7 +48,7 @@ func (c *perceptionClient) Create(ctx context.Context, req *CreateRequest) error
 
 func (s perceptionServer) Create(ctx context.Context, req *pb.CreateRequest) (*pb.Empty, error) {
 	return &pb.Empty{}, s.backend.Create(ctx,
-		&CreateRequest{Items: decodeItems(req.Items), Rows: req.Rows, Heads: widen(req.Heads), Seed: req.Seed})
+		&CreateRequest{Items: decodeItems(req.Items), Rows: req.Rows, Heads: widen(req.Heads), Seed: req.Seed, Labels: int(req.Labels)})
 }
 
 func (c *perceptionClient) Grow(ctx context.Context, req *GrowRequest) error {

@@ -156,7 +156,7 @@ func abduced() *AbduceResponse {
 func TestEveryFieldCrosses(t *testing.T) {
 	for _, c := range []struct{ req, resp any }{
 		{&Config{map[string]any{"a": 1.5, "b": []any{"x", true}}, Fast, 3, "/caf\xe9", true}, nil},
-		{&CreateRequest{someItems, []int32{1, 2}, []int{3, 2}, math.MaxUint64}, nil},
+		{&CreateRequest{someItems, []int32{1, 2}, []int{3, 2}, math.MaxUint64, 7}, nil},
 		{&GrowRequest{1, []int{0, Fresh}, 7}, nil},
 		{training, &TrainResponse{.25}},
 		{predicting, predicted()},

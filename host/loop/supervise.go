@@ -55,8 +55,18 @@ func (l *learner) pretrain(ctx context.Context) error {
 
 func (l *learner) create(ctx context.Context, kind int, seed uint64) error {
 	return l.Perception[kind].Create(ctx, &sdk.CreateRequest{
-		Items: l.Problem.Kinds[kind].Items, Rows: l.trainingRows(kind), Heads: l.model().Heads(kind), Seed: seed,
+		Items: l.Problem.Kinds[kind].Items, Rows: l.trainingRows(kind), Heads: l.model().Heads(kind), Seed: seed, Labels: l.countLabels(kind),
 	})
+}
+
+func (l *learner) countLabels(kind int) int {
+	count := len(l.Problem.Kinds[kind].Labelled)
+	for _, example := range l.data.all {
+		if example.Observed != nil {
+			count++
+		}
+	}
+	return count
 }
 
 // trainingRows lists a kind's items that are labelled or occur in a training example.

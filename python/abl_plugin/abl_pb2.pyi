@@ -85,16 +85,18 @@ class Config(_message.Message):
     def __init__(self, options_json: _Optional[str] = ..., effort: _Optional[str] = ..., threads: _Optional[int] = ..., scratch: _Optional[bytes] = ..., trusted: bool = ...) -> None: ...
 
 class CreateRequest(_message.Message):
-    __slots__ = ["heads", "items", "rows", "seed"]
+    __slots__ = ["heads", "items", "labels", "rows", "seed"]
     HEADS_FIELD_NUMBER: _ClassVar[int]
     ITEMS_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
     ROWS_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     heads: _containers.RepeatedScalarFieldContainer[int]
     items: Items
+    labels: int
     rows: _containers.RepeatedScalarFieldContainer[int]
     seed: int
-    def __init__(self, items: _Optional[_Union[Items, _Mapping]] = ..., rows: _Optional[_Iterable[int]] = ..., heads: _Optional[_Iterable[int]] = ..., seed: _Optional[int] = ...) -> None: ...
+    def __init__(self, items: _Optional[_Union[Items, _Mapping]] = ..., rows: _Optional[_Iterable[int]] = ..., heads: _Optional[_Iterable[int]] = ..., seed: _Optional[int] = ..., labels: _Optional[int] = ...) -> None: ...
 
 class DeduceRequest(_message.Message):
     __slots__ = ["cases", "knowledge"]

@@ -636,11 +636,13 @@ func (x *Items) GetType() string {
 }
 
 type CreateRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Items         *Items                 `protobuf:"bytes,1,opt,name=items,proto3" json:"items,omitempty"`
-	Rows          []int32                `protobuf:"varint,2,rep,packed,name=rows,proto3" json:"rows,omitempty"`   // the training items; statistics for scaling may come from these alone
-	Heads         []int32                `protobuf:"varint,3,rep,packed,name=heads,proto3" json:"heads,omitempty"` // classes in each head
-	Seed          uint64                 `protobuf:"varint,4,opt,name=seed,proto3" json:"seed,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Items *Items                 `protobuf:"bytes,1,opt,name=items,proto3" json:"items,omitempty"`
+	Rows  []int32                `protobuf:"varint,2,rep,packed,name=rows,proto3" json:"rows,omitempty"`   // the training items; statistics for scaling may come from these alone
+	Heads []int32                `protobuf:"varint,3,rep,packed,name=heads,proto3" json:"heads,omitempty"` // classes in each head
+	Seed  uint64                 `protobuf:"varint,4,opt,name=seed,proto3" json:"seed,omitempty"`
+	// How many labelled items and examples with a target will teach the model: a hint for sizing it. 0 if unknown.
+	Labels        int64 `protobuf:"varint,5,opt,name=labels,proto3" json:"labels,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -699,6 +701,13 @@ func (x *CreateRequest) GetHeads() []int32 {
 func (x *CreateRequest) GetSeed() uint64 {
 	if x != nil {
 		return x.Seed
+	}
+	return 0
+}
+
+func (x *CreateRequest) GetLabels() int64 {
+	if x != nil {
+		return x.Labels
 	}
 	return 0
 }
@@ -1320,7 +1329,7 @@ func (x *DetectResponse) GetGroupings() *IntRows {
 // or, for a yes/no concept, Concept(Slot) or nothing.
 type Knowledge struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Dialect       string                 `protobuf:"bytes,1,opt,name=dialect,proto3" json:"dialect,omitempty"` // "asp" for clingo's language, "prolog", or "none" if the backend has "own-knowledge"
+	Dialect       string                 `protobuf:"bytes,1,opt,name=dialect,proto3" json:"dialect,omitempty"` // "asp" or "full-asp" for clingo's language, "prolog", or "none" if the backend has "own-knowledge"
 	Sources       []*Source              `protobuf:"bytes,2,rep,name=sources,proto3" json:"sources,omitempty"`
 	Concepts      []*Concept             `protobuf:"bytes,3,rep,name=concepts,proto3" json:"concepts,omitempty"`
 	Targets       []*Predicate           `protobuf:"bytes,4,rep,name=targets,proto3" json:"targets,omitempty"`
@@ -3294,12 +3303,13 @@ const file_abl_proto_rawDesc = "" +
 	"\bchannels\x18\x03 \x01(\x03R\bchannels\x12\x16\n" +
 	"\x06height\x18\x04 \x01(\x03R\x06height\x12\x14\n" +
 	"\x05width\x18\x05 \x01(\x03R\x05width\x12\x12\n" +
-	"\x04type\x18\x06 \x01(\tR\x04type\"r\n" +
+	"\x04type\x18\x06 \x01(\tR\x04type\"\x8a\x01\n" +
 	"\rCreateRequest\x12#\n" +
 	"\x05items\x18\x01 \x01(\v2\r.abl.v1.ItemsR\x05items\x12\x12\n" +
 	"\x04rows\x18\x02 \x03(\x05R\x04rows\x12\x14\n" +
 	"\x05heads\x18\x03 \x03(\x05R\x05heads\x12\x12\n" +
-	"\x04seed\x18\x04 \x01(\x04R\x04seed\"O\n" +
+	"\x04seed\x18\x04 \x01(\x04R\x04seed\x12\x16\n" +
+	"\x06labels\x18\x05 \x01(\x03R\x06labels\"O\n" +
 	"\vGrowRequest\x12\x12\n" +
 	"\x04head\x18\x01 \x01(\x03R\x04head\x12\x18\n" +
 	"\aorigins\x18\x02 \x03(\x05R\aorigins\x12\x12\n" +
