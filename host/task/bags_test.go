@@ -57,6 +57,7 @@ func TestEveryLayoutGivesTheSameBags(t *testing.T) {
 		"names": bagTask(`{path: f, features: "size:mass", group: Bag, target: label}`, "f",
 			"Keys\nbag\tn\tsize\tmass\tlabel\na\t7\t0.5\t2\tPositive\nb\t8\t1.5\t3\tnone\n\na\t9\t2.5\t4\t\n"),
 		"arff":      bagTask("b.arff", "b.arff", arffBags),
+		"mac arff":  bagTask("b.arff", "b.arff", strings.NewReplacer("\r\n", "\r", "\n", "\r").Replace(arffBags)),
 		"zipped":    bagTask("{path: b.ARFF.gz}", "b.ARFF.gz", zipped.String()),
 		"flat arff": bagTask("{path: b.arff, group: g, target: t}", "b.arff", "@attribute t real\n@attribute g string\n@attribute x real\n@attribute y real\n@data\n"+flatBags),
 	} {

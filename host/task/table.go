@@ -29,6 +29,14 @@ var returnsToNewlines = runes.Map(func(r rune) rune {
 	return r
 })
 
+// withNewlines mends a text whose lines end in CR alone, as in Excel's CSV for the Macintosh.
+func withNewlines(text *bufio.Reader) io.Reader {
+	if opening, _ := text.Peek(text.Size()); bytes.IndexByte(opening, '\n') >= 0 {
+		return text
+	}
+	return transform.NewReader(text, returnsToNewlines)
+}
+
 // A table reads delimited text as spreadsheets, data frames and people save it. Every table goes through it.
 type table struct {
 	numerals
@@ -86,9 +94,9 @@ func openTable(log *Log, path string, content io.Reader, find headerFinder) *tab
 		log.Addf(path, "is not a text table; save it as CSV in UTF-8")
 		return nil
 	}
-	lines := io.Reader(text)
-	if bytes.IndexByte(opening, '\n') < 0 { // as in Excel's CSV for the Macintosh
-		opening, lines = bytes.ReplaceAll(opening, []byte("\r"), []byte("\n")), transform.NewReader(text, returnsToNewlines)
+	lines := withNewlines(text)
+	if lines != text {
+		opening = bytes.ReplaceAll(opening, []byte("\r"), []byte("\n"))
 	}
 	separator, above := findSeparator(opening, find)
 	t := &table{numerals: numerals{log: log, separator: separator}, path: path, records: newRecords(lines, separator)}
