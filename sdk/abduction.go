@@ -90,6 +90,9 @@ type Abduced struct {
 	Best          []Explanation // most probable first, ties in a fixed order
 }
 
+// IsApproximate reports whether some labellings were left out.
+func (a *Abduced) IsApproximate() bool { return a.Outcome == Feasible || a.Outcome == Unknown }
+
 // An Explanation is a labelling, with its probability under the beliefs.
 type Explanation struct {
 	Labels         []int32

@@ -60,7 +60,7 @@ func (l *learner) unexplainedAmong(ctx context.Context, examples []task.Example)
 // approximated counts the results that are not exact.
 func (f fit) approximated() (count int) {
 	for _, result := range f.results {
-		if result.Outcome == sdk.Feasible || result.Outcome == sdk.Unknown {
+		if result.IsApproximate() {
 			count++
 		}
 	}

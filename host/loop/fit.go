@@ -36,7 +36,9 @@ func (l *learner) abduce(ctx context.Context, knowledge *sdk.Knowledge, evidence
 	if err != nil {
 		return fit{}, err
 	}
-	return fit{evidence, response.Results}, nil
+	fitted := fit{evidence, response.Results}
+	l.state.Inexact = l.state.Inexact || fitted.approximated() > 0
+	return fitted, nil
 }
 
 // score is the fit by which rules are compared: the likelihood that sdk.InduceRequest defines.

@@ -24,11 +24,12 @@ import (
 
 type learner struct {
 	*Job
-	state   *State
-	plan    plan
-	data    *data
-	started time.Time // of the step being timed
-	timing  string
+	state    *State
+	plan     plan
+	data     *data
+	started  time.Time // of the step being timed
+	timing   string
+	surveyed string // the program
 }
 
 // Learn runs the loop, and leaves the final models in job.Perception.
@@ -43,6 +44,9 @@ func Learn(ctx context.Context, job *Job) (*State, error) {
 		}
 	}
 	if err := l.prepare(ctx); err != nil {
+		return nil, err
+	}
+	if err := l.survey(ctx); err != nil {
 		return nil, err
 	}
 	discover, train := l.discover, l.train
@@ -65,7 +69,7 @@ func Learn(ctx context.Context, job *Job) (*State, error) {
 			return nil, err
 		}
 		l.state.Stage = stage.to
-		if err := l.Checkpoint(ctx, l.state); err != nil {
+		if err := l.checkpoint(ctx); err != nil {
 			return nil, err
 		}
 	}

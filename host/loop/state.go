@@ -72,7 +72,8 @@ type State struct {
 	History     []Round            `json:"history"`
 	Seconds     map[string]float64 `json:"seconds"` // by step
 
-	Approximated int `json:"approximated,omitempty"` // training examples whose last abduction was not exact
+	Approximated int  `json:"approximated,omitempty"` // training examples whose last abduction was not exact
+	Inexact      bool `json:"inexact,omitempty"`      // some abduction so far was not
 }
 
 // A Theory is the logic's side of what has been learned.

@@ -41,7 +41,7 @@ func (l *learner) mainCycle(ctx context.Context, inductions []int) error {
 			}
 		}
 		l.state.Legs++
-		if err := l.Checkpoint(ctx, l.state); err != nil {
+		if err := l.checkpoint(ctx); err != nil {
 			return err
 		}
 	}

@@ -27,11 +27,12 @@ var defaults = options{Nodes: diagram.DefaultBudget, Beam: 16, Cache: 512}
 const widestBeam = 100_000
 
 type backend struct {
-	log     hclog.Logger
-	options options
-	threads int
-	cache   *cache
-	limits  sync.Map // by the digest of the knowledge
+	log      hclog.Logger
+	options  options
+	threads  int
+	cache    *cache
+	limits   sync.Map // by the digest of the knowledge's meaning
+	meanings sync.Map // that digest, by the one of the knowledge as written
 }
 
 // New returns the backend named "compiled".

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
 )
 
 // A digest stands for content. No content has the zero digest.
@@ -32,6 +33,25 @@ func digestOfKnowledge(knowledge *sdk.Knowledge) digest {
 		encoded = appendTexts(append(encoded, 's'), source.Name, source.Text)
 	}
 	return sha256.Sum256(encoded)
+}
+
+// meaningOf ignores comments, layout and the division into files. So a run, which joins its files
+// into one, keeps the diagrams and the limits that checking its task has found.
+func (b *backend) meaningOf(knowledge *sdk.Knowledge, written digest) digest {
+	if known, ok := b.meanings.Load(written); ok {
+		return known.(digest)
+	}
+	var tokens []byte
+	for _, source := range knowledge.Sources {
+		for words := logic.NewParser(source.Name, source.Text); !words.Done(); {
+			tokens = appendTexts(tokens, words.Next().Text)
+		}
+	}
+	bare := *knowledge
+	bare.Sources = []sdk.Source{{Text: string(tokens)}}
+	meaning := digestOfKnowledge(&bare)
+	b.meanings.Store(written, meaning)
+	return meaning
 }
 
 func digestOfShape(shape *sdk.Shape) digest {

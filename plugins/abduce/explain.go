@@ -16,14 +16,15 @@ import (
 const mostThreads = 8
 
 func (b *backend) Abduce(ctx context.Context, req *sdk.AbduceRequest) (*sdk.AbduceResponse, error) {
-	knowledge := digestOfKnowledge(req.Knowledge)
-	program, err := b.program(ctx, req.Knowledge, knowledge)
+	written := digestOfKnowledge(req.Knowledge)
+	program, err := b.program(ctx, req.Knowledge, written)
 	if err != nil {
 		return nil, err
 	}
 	if len(req.Examples) == 0 {
 		return &sdk.AbduceResponse{}, nil
 	}
+	knowledge := b.meaningOf(req.Knowledge, written)
 	known, _ := b.limits.LoadOrStore(knowledge, newLimits())
 	j := &job{
 		backend: b, program: program, req: req, limits: known.(*limits),

@@ -184,3 +184,13 @@ func TestEndlessRecursionIsAMistake(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestLimitsOutlastAChangeOfLayout(t *testing.T) {
+	backend, random := newBackend(t, 1, map[string]any{"nodes": 100}), rand.New(rand.NewPCG(1, 1))
+	example, _ := perceived(t, backend, knowledgeOf(tangled), shapeOf(18, ""), random)
+	explain(t, backend, knowledgeOf(tangled), example)
+	response, err := backend.Abduce(t.Context(), &sdk.AbduceRequest{Knowledge: knowledgeOf("% Moved down.\n" + tangled), Examples: []sdk.Example{example}})
+	if err != nil || !strings.HasPrefix(response.Notes[0], "rules.lp:1:1:") {
+		t.Errorf("got %v, %v, want the limit that was found first", response, err)
+	}
+}

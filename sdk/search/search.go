@@ -107,7 +107,7 @@ func (s *searcher) Abduce(ctx context.Context, req *sdk.AbduceRequest) (*sdk.Abd
 		}
 		response.Results = append(response.Results, results...)
 	}
-	if slices.ContainsFunc(response.Results, func(r sdk.Abduced) bool { return r.Outcome == sdk.Feasible || r.Outcome == sdk.Unknown }) {
+	if slices.ContainsFunc(response.Results, func(r sdk.Abduced) bool { return r.IsApproximate() }) {
 		response.Notes = []string{"some examples have too many labellings to try them all, so abduction counts only the most probable; " +
 			"abduction.exact and abduction.budget set how many are tried"}
 	}
