@@ -51,7 +51,8 @@ func Overall(ctx context.Context, finished *run.Finished, most int) (*Overview, 
 	if err != nil {
 		return nil, err
 	}
-	overview.Rows, err = from.explain(ctx, finished, from.at(state.Unexplained[:min(most, len(state.Unexplained))]))
+	unexplained := from.unexplained()
+	overview.Rows, err = from.explain(ctx, finished, unexplained[:min(most, len(unexplained))])
 	return overview, err
 }
 
@@ -93,6 +94,9 @@ type table struct {
 	kinds    []task.Kind
 	examples []task.Example
 	given    *sdk.Knowledge // by which the chance of a wrong target is reckoned
+	// resisted has the lines of the training rows that stayed unexplained. The network has been taught their
+	// targets, so the little that it grants to other labels is no evidence of a misreading.
+	resisted map[int]bool
 }
 
 func (q *Query) table(ctx context.Context, finished *run.Finished) (*table, error) {
@@ -107,7 +111,7 @@ func (q *Query) table(ctx context.Context, finished *run.Finished) (*table, erro
 	if err != nil {
 		return nil, err
 	}
-	return &table{cmp.Or(q.Table, strings.Join(q.Items, " ")), input.Kinds, input.Examples, &finished.State.Knowledge}, nil
+	return &table{cmp.Or(q.Table, strings.Join(q.Items, " ")), input.Kinds, input.Examples, &finished.State.Knowledge, nil}, nil
 }
 
 func trainingTable(ctx context.Context, finished *run.Finished) (*table, error) {
@@ -115,7 +119,7 @@ func trainingTable(ctx context.Context, finished *run.Finished) (*table, error) 
 	if err != nil {
 		return nil, err
 	}
-	return tableOf(problem), nil
+	return Training{finished, problem}.table(), nil
 }
 
 // pick returns indices of the examples.
@@ -135,15 +139,9 @@ func (t *table) pick(query *Query) ([]int, error) {
 	return picked, nil
 }
 
-// at finds examples by their lines alone, since a path depends on where its command was run.
-func (t *table) at(origins []string) []int {
-	wanted := map[int]bool{}
-	for _, origin := range origins {
-		wanted[line(origin)] = true
-	}
-	var found []int
+func (t *table) unexplained() (found []int) {
 	for i, example := range t.examples {
-		if wanted[line(example.Origin)] {
+		if t.resisted[line(example.Origin)] {
 			found = append(found, i)
 		}
 	}

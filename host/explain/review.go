@@ -31,6 +31,7 @@ type Verdict string
 const (
 	Agrees      Verdict = "agrees"       // the perceived labels give the target
 	Revised     Verdict = "revised"      // other labels give it, and are believed
+	Resisted    Verdict = "resisted"     // other labels give it, but training on the row left them unlikely
 	WrongTarget Verdict = "wrong-target" // other labels give it, but a wrong target is more likely
 	Impossible  Verdict = "impossible"   // no labelling gives it
 	Undecided   Verdict = "undecided"    // the reasoner found no labelling, and did not rule one out
@@ -43,6 +44,8 @@ func (r *Review) Judgement() string {
 		return "The labels give it, so none is revised."
 	case Revised:
 		return fmt.Sprintf("The labels are revised, since a misreading (%.1f%%) is more likely than a wrong target.", 100*r.Trust)
+	case Resisted:
+		return "Training on this row did not make other labels likely, so suspect a wrong target or a missing rule first."
 	case WrongTarget:
 		return fmt.Sprintf("A wrong target or a missing rule (%.1f%%) is more likely than a misreading.", 100*(1-r.Trust))
 	case Impossible:

@@ -21,11 +21,26 @@ type Row struct {
 	Context string  `json:"context,omitempty"`
 	Labels  []Label `json:"labels"` // the most probable ones that meet the constraints
 	// Violated says that no labelling meets the constraints.
-	Violated bool     `json:"violated,omitempty"`
-	Targets  []string `json:"targets"` // that follow from the labels
+	Violated bool `json:"violated,omitempty"`
+	// Approximate says that the labels, or Violated, come from a search that could not try every labelling.
+	Approximate bool     `json:"approximate,omitempty"`
+	Targets     []string `json:"targets"` // that follow from the labels
 	// Proofs has one for each target, with positions in knowledge.lp, if the reasoner gives proofs.
 	Proofs []sdk.Proof `json:"proofs"`
 	Review *Review     `json:"review,omitempty"` // if the row has a target of its own
+}
+
+// Caveat says why the labels may not be the most probable that meet the constraints, or is empty.
+func (r Row) Caveat() string {
+	switch {
+	case r.Violated && r.Approximate:
+		return "An approximate search found no labelling that meets the constraints, so these are simply the most probable labels."
+	case r.Violated:
+		return "No labelling meets the constraints, so these are simply the most probable labels."
+	case r.Approximate:
+		return "An approximate search mended these labels, so a more probable labelling may meet the constraints too."
+	}
+	return ""
 }
 
 // A Label is what perception makes of one item, for one concept.
@@ -68,10 +83,17 @@ func (t *table) explain(ctx context.Context, finished *run.Finished, picked []in
 		}
 		for n, row := range some {
 			row.Number = indices[n] + 1
+			t.reconsider(row)
 			rows = append(rows, row)
 		}
 	}
 	return rows, nil
+}
+
+func (t *table) reconsider(row Row) {
+	if row.Review != nil && row.Review.Verdict == Revised && t.resisted[line(row.Origin)] {
+		row.Review.Verdict = Resisted
+	}
 }
 
 type explainer struct {
@@ -96,7 +118,10 @@ func (e explainer) rows(ctx context.Context, examples []task.Example, chances *m
 	rows := make([]Row, len(examples))
 	for i, example := range examples {
 		answer, choices := answers[i], e.choices(example, perceived[i].Beliefs)
-		rows[i] = Row{Origin: example.Origin, ID: example.ID, Context: example.Shape.Context, Violated: answer.Violated, Targets: listed(answer.Targets)}
+		rows[i] = Row{
+			Origin: example.Origin, ID: example.ID, Context: example.Shape.Context,
+			Violated: answer.Violated, Approximate: answer.Approximate, Targets: listed(answer.Targets),
+		}
 		for n, c := range choices {
 			label := c.label(answer.Labels[n])
 			label.Unidentified = e.shortcuts.Affects(c.concept.Name)

@@ -14,13 +14,17 @@ type Training struct {
 }
 
 // Unexplained gives the indices of the examples that the run does not explain.
-func (t Training) Unexplained() []int { return tableOf(t.Problem).at(t.Run.State.Unexplained) }
+func (t Training) Unexplained() []int { return t.table().unexplained() }
 
 // Rows explains the examples at some indices.
 func (t Training) Rows(ctx context.Context, picked []int) ([]Row, error) {
-	return tableOf(t.Problem).explain(ctx, t.Run, picked)
+	return t.table().explain(ctx, t.Run, picked)
 }
 
-func tableOf(problem *task.Problem) *table {
-	return &table{"the run's training set", problem.Kinds, problem.Train, &problem.Knowledge}
+func (t Training) table() *table {
+	resisted := map[int]bool{} // by line alone, since a path depends on where its command was run
+	for _, origin := range t.Run.State.Unexplained {
+		resisted[line(origin)] = true
+	}
+	return &table{"the run's training set", t.Problem.Kinds, t.Problem.Train, &t.Problem.Knowledge, resisted}
 }

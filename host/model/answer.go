@@ -14,6 +14,8 @@ import (
 type Answer struct {
 	Labels []int32 // by slot, then by the slot's concepts
 	sdk.Conclusion
+	// Approximate says that the reasoner could not search all labellings for one that meets the constraints.
+	Approximate bool
 }
 
 // Answer perceives the examples and reasons about them. It never reads what they observe.
@@ -76,6 +78,7 @@ func (m *Model) mendViolations(ctx context.Context, perceived []sdk.Example, ans
 	}
 	mended, err := m.deduce(ctx, cases)
 	for n, answer := range mended {
+		answer.Approximate = response.Results[n].IsApproximate()
 		answers[violators[n]] = answer
 	}
 	return err

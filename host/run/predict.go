@@ -127,14 +127,24 @@ func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Inp
 	if err != nil {
 		return nil, err
 	}
-	var impossible task.Log
+	h.warnOfDoubts(input.Examples, answers)
+	return &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Examples: input.Examples, Perceived: perceived, Answers: answers, Named: input.Bags}, nil
+}
+
+// warnOfDoubts names the answers that may not be the best labelling that meets the constraints.
+func (h *Host) warnOfDoubts(examples []task.Example, answers []model.Answer) {
+	var doubts task.Log
 	for i, answer := range answers {
-		if answer.Violated {
-			impossible.Addf(input.Examples[i].Origin, "no labelling meets the constraints, so the row shows the most probable one")
+		switch {
+		case answer.Violated && answer.Approximate:
+			doubts.Addf(examples[i].Origin, "an approximate search found no labelling that meets the constraints, so the row shows the most probable one")
+		case answer.Violated:
+			doubts.Addf(examples[i].Origin, "no labelling meets the constraints, so the row shows the most probable one")
+		case answer.Approximate:
+			doubts.Addf(examples[i].Origin, "the labels were mended by an approximate search, so a more probable labelling may meet the constraints too")
 		}
 	}
-	for _, finding := range impossible.Findings() {
+	for _, finding := range doubts.Findings() {
 		h.log().Warn(finding.String())
 	}
-	return &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Examples: input.Examples, Perceived: perceived, Answers: answers, Named: input.Bags}, nil
 }

@@ -86,8 +86,8 @@ func (p *page) perception(row explain.Row) {
 }
 
 func (p *page) answer(row explain.Row) {
-	if row.Violated {
-		p.linef("No labelling meets the constraints, so these are simply the most probable labels.")
+	if caveat := row.Caveat(); caveat != "" {
+		p.linef("%s", caveat)
 	}
 	if len(row.Targets) == 0 {
 		p.linef("Answer: none. No rule derives a target from these labels.")
