@@ -8,6 +8,7 @@ import (
 
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic/bias"
 	"example.com/abl/sdk/mistake"
 )
 
@@ -16,6 +17,7 @@ type checker struct {
 	task      *task.Task
 	problem   *task.Problem
 	knowledge *sdk.Knowledge
+	allowed   *bias.Bias // once the program is read
 	errors    task.Log
 	warnings  task.Log
 }
@@ -30,6 +32,7 @@ func Task(ctx context.Context, t *task.Task, abducer sdk.Abducer, inducer sdk.In
 	if c.knowledge.Opaque() {
 		c.checkOpaque()
 	} else if p := c.readProgram(); p != nil {
+		c.allowed = p.bias
 		c.checkPredicates(p)
 		c.checkNames(p)
 		c.checkSlotsAreRead(p)
@@ -42,7 +45,7 @@ func Task(ctx context.Context, t *task.Task, abducer sdk.Abducer, inducer sdk.In
 	if err := c.askBackends(ctx, abducer, inducer, counts); err != nil {
 		return nil, err
 	}
-	shortcuts, err := c.findShortcuts(ctx, abducer)
+	shortcuts, err := c.findShortcuts(ctx, abducer, counts)
 	if err != nil {
 		return nil, err
 	}

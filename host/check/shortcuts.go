@@ -9,11 +9,14 @@ import (
 )
 
 // findShortcuts warns of the classes that the task leaves unidentified.
-func (c *checker) findShortcuts(ctx context.Context, abducer sdk.Abducer) (*shortcut.Finding, error) {
+func (c *checker) findShortcuts(ctx context.Context, abducer sdk.Abducer, counts *Counts) (*shortcut.Finding, error) {
 	if !c.sound() || c.task.Spec.InheritsMeanings() {
 		return nil, nil
 	}
 	finding, err := shortcut.Find(ctx, c.problem, abducer)
+	if finding.Found() && c.problem.Bias != nil && counts.Unexplained != nil && *counts.Unexplained > 0 {
+		finding = finding.Defer(c.allowed)
+	}
 	if finding.Found() {
 		key := "targets"
 		if !c.task.Spec.Says(key) {

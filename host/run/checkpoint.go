@@ -12,6 +12,7 @@ import (
 
 	"example.com/abl/host/loop"
 	"example.com/abl/host/rename"
+	"example.com/abl/host/shortcut"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 )
@@ -24,6 +25,8 @@ type checkpoint struct {
 	State  *loop.State `json:"state"`
 	// Legacy is what the next run inherits, once this one has finished.
 	Legacy *task.Legacy `json:"legacy,omitempty"`
+	// Shortcuts replaces the manifest's, if that waited for the learned rules.
+	Shortcuts *shortcut.Finding `json:"shortcuts,omitempty"`
 	// Renamings are those made since it finished, of which its task knows nothing.
 	Renamings []rename.Renaming `json:"renamings,omitempty"`
 }

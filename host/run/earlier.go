@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -80,7 +81,7 @@ func readEarlier(f folder) (*earlierRun, error) {
 		return nil, fmt.Errorf("cannot carry on: %w", err)
 	}
 	e := &earlierRun{folder: f, last: last, lineage: &lineage{}}
-	e.lineage.Earlier = task.Earlier{Concepts: last.State.Knowledge.Concepts, Layout: m.Layout, Legacy: last.Legacy, Unidentified: m.Shortcuts.Found()}
+	e.lineage.Earlier = task.Earlier{Concepts: last.State.Knowledge.Concepts, Layout: m.Layout, Legacy: last.Legacy, Unidentified: cmp.Or(last.Shortcuts, m.Shortcuts).Found()}
 	for kind, chosen := range m.Perception {
 		if chosen.Networks > 0 {
 			e.lineage.Separate = append(e.lineage.Separate, kind)

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -40,7 +41,7 @@ func (h Host) Open(path string) (*Finished, error) {
 	if f.scratch, f.remove, err = h.Plugins.TempDir(); err != nil {
 		return nil, err
 	}
-	f.State, f.Definition, f.Shortcuts = f.last.State, f.manifest.Definition, f.manifest.Shortcuts
+	f.State, f.Definition, f.Shortcuts = f.last.State, f.manifest.Definition, cmp.Or(f.last.Shortcuts, f.manifest.Shortcuts)
 	return f, nil
 }
 

@@ -3,6 +3,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"example.com/abl/host/loop"
 	"example.com/abl/host/model"
 	"example.com/abl/host/score"
+	"example.com/abl/host/shortcut"
 	"example.com/abl/host/supervisor"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk/mistake"
@@ -217,6 +219,7 @@ func (s *sitting) learn(ctx context.Context) (*loop.State, error) {
 		return nil, err
 	}
 	number := last.Number
+	s.report.Shortcuts = cmp.Or(last.Shortcuts, s.report.Shortcuts)
 	return loop.Learn(ctx, &loop.Job{
 		Problem: s.task.Problem, Seed: s.request.Seed,
 		Perception: s.backends.perception, Abduction: s.backends.abduction, Novelty: s.backends.novelty,
@@ -242,13 +245,25 @@ func (s *sitting) loadNetworks(ctx context.Context, last *checkpoint) (loop.Star
 	return loop.NoNetworks, nil
 }
 
-func (s *sitting) save(ctx context.Context, next *checkpoint) (err error) {
+func (s *sitting) save(ctx context.Context, next *checkpoint) error {
 	if next.finished() {
-		if next.Legacy, err = s.task.Legacy(&next.State.Knowledge); err != nil {
+		if err := s.conclude(ctx, next); err != nil {
 			return err
 		}
 	}
 	return s.folder.writeCheckpoint(ctx, next, s.backends.perception)
+}
+
+// conclude adds to the last checkpoint what follows from the final rules.
+func (s *sitting) conclude(ctx context.Context, last *checkpoint) (err error) {
+	if first := s.report.Shortcuts; first != nil && first.Deferred {
+		if last.Shortcuts, err = shortcut.FindUnder(ctx, &last.State.Knowledge, s.task.Problem, s.backends.abduction); err != nil {
+			return err
+		}
+		s.report.Shortcuts = last.Shortcuts
+	}
+	last.Legacy, err = s.task.Legacy(&last.State.Knowledge)
+	return err
 }
 
 func (s *sitting) score(ctx context.Context, state *loop.State) (*score.Report, error) {

@@ -17,7 +17,7 @@ const (
 	mostDigits   = 1e12  // up to which a count is written out
 )
 
-// A Finding says what a task leaves open. Without anything Unidentified, it says only that the search was cut short.
+// A Finding says what a task leaves open. Without anything Unidentified, it says only why nothing is certain.
 type Finding struct {
 	Unidentified []Unidentified `json:"unidentified"`
 	// Relabellings counts the readings of the items that fit the supervision, the true one included.
@@ -25,7 +25,8 @@ type Finding struct {
 	Count        Accuracy `json:"count,omitempty"`
 	Example      string   `json:"example,omitempty"`
 	Items        []string `json:"worth_labelling,omitempty"`
-	CutShort     bool     `json:"cut_short"` // more may be unidentified, or, for an estimate, less
+	CutShort     bool     `json:"cut_short"`          // more may be unidentified, or, for an estimate, less
+	Deferred     bool     `json:"deferred,omitempty"` // it depends on rules that are still to be learned
 	Message      string   `json:"message"`
 }
 
