@@ -10,11 +10,12 @@ import (
 )
 
 func TestWrongOptionsAreRefusedBeforeTheLibraryIsNeeded(t *testing.T) {
-	const file = "onnx.go" // any that exists
+	file := writeModel(t, nil, flat)
 	for want, options := range map[string]object{
 		"auto, cpu, cuda":            {"device": "gpu"},
 		"cuda:N":                     {"device": "cuda:-1"},
 		"cannot read the model":      {"model": "missing.onnx"},
+		"is not an ONNX model":       {"model": "onnx.go"},
 		"size needs the option":      {"size": 224},
 		"backbone or classifier":     {"model": file, "use": "head"},
 		"must be one of auto":        {"model": file, "preprocess": "caffe"},

@@ -11,6 +11,7 @@ import (
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/network"
+	"example.com/abl/sdk/onnx"
 )
 
 // options are those that are neither nn's nor a model's.
@@ -43,8 +44,8 @@ func readSettings(config *sdk.Config) (*settings, error) {
 		delete(forModel.Options, "model")
 		return s, refuse(slices.Sorted(maps.Keys(forModel.Options)), "needs the option model")
 	}
-	if _, err := os.Stat(s.model.Model); err != nil {
-		return nil, mistake.Errorf("cannot read the model: %w", err)
+	if err := checkModel(s.model.Model); err != nil {
+		return nil, err
 	}
 	unused := slices.Sorted(maps.Keys(s.network.Options))
 	if s.model.IsClassifier() {
@@ -52,6 +53,15 @@ func readSettings(config *sdk.Config) (*settings, error) {
 	}
 	unused = slices.DeleteFunc(unused, func(name string) bool { return !slices.Contains(augmenting, name) })
 	return s, refuse(unused, "has no effect on a backbone, which looks at each item once")
+}
+
+// checkModel lets abl check find a damaged file. A folder is a text encoder's.
+func checkModel(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil
+	}
+	_, err := onnx.Read(path)
+	return err
 }
 
 // forHead makes a head linear, unless the user asks for layers: a backbone has done their work.

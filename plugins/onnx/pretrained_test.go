@@ -211,7 +211,6 @@ func TestLabelsChooseAClassifiersScaling(t *testing.T) {
 func TestModelsThatWillNotDo(t *testing.T) {
 	data, images := newSample(t, 4, picture), []int{onnx.Any, 3, 8, 8}
 	for want, options := range map[string]object{
-		"is not an ONNX model":       {"model": data.Path},
 		"does not fit items":         {"model": writeModel(t, []int{onnx.Any, 10}, flat)},
 		"-1 4 8 8":                   {"model": writeModel(t, []int{onnx.Any, 4, 8, 8}, flat)},
 		"leave out size":             {"model": writeModel(t, images, bands), "size": 9},
