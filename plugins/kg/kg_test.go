@@ -226,6 +226,21 @@ func TestFilesMakeOneGraph(t *testing.T) {
 	expect(t, "with", ask(t, backend, query, "food", kitchen, extra), "on_offer", sdk.ByEvidence)
 }
 
+func TestAPropertyByTheThingsThatHaveIt(t *testing.T) {
+	backend, query := configured(t, sdk.Config{}), sdk.Query{Clues: clues("ash,HasProperty,?; elm,HasProperty,?; oak,HasProperty,?")}
+	rows := []string{"yew HasProperty toxic"}
+	var wide []string
+	for _, tree := range strings.Fields("ash elm oak fir yew pine larch cedar spruce") {
+		rows, wide = append(rows, tree+" IsA tree", tree+" RelatedTo timber"), append(wide, tree+" HasProperty woody")
+	}
+	trees := table(t, rows...)
+	expect(t, "a mere neighbour of them all", ask(t, backend, query, "tree", trees), "", "")
+	got := ask(t, backend, query, "tree", trees, table(t, append(wide, "ash HasProperty leafy", "elm HasProperty leafy", "oak HasProperty leafy")...))
+	if expect(t, "the narrower of two", got, "leafy", sdk.ByEvidence); !t.Failed() && got.Matches[0].Score < 0.9 {
+		t.Errorf("got %+v, want little doubt", got)
+	}
+}
+
 func TestDepthBoundsTheNames(t *testing.T) {
 	query := sdk.Query{Clues: clues("?,UsedFor,making lemonade")}
 	expect(t, "depth 2", ask(t, configured(t, sdk.Config{Options: map[string]any{"depth": 2}}), query, "food", kitchen), "", "")

@@ -35,6 +35,7 @@ func (g *Graph) Rank(q sdk.Query, o Options) sdk.Ranking {
 	in := g.inquire(q, o.Vectors)
 	contenders := in.contenders()
 	ranking := sdk.Ranking{Method: in.addHints(contenders, o)}
+	in.preferNarrow(contenders)
 	scores := share(contenders)
 	if ranking.Note = in.doubt(contenders, scores); ranking.Note == "" {
 		// What the best lacks of a full fit is belief in a relative of it that the graph does not have.

@@ -14,10 +14,11 @@ import (
 // An inquiry is the work on one query.
 type inquiry struct {
 	*family
-	clues    []*clue
-	denials  []*clue
-	kinship  map[int32]float64
-	unspoken map[usage]bool
+	clues     []*clue
+	denials   []*clue
+	kinship   map[int32]float64
+	unspoken  map[usage]bool
+	extension bool
 }
 
 // A clue is linked in all its wordings.
@@ -34,11 +35,11 @@ type contender struct {
 	thing int32
 	fit   float64 // the weighted mean of the clues' fits, from 0 to 1
 	merit float64 // log odds against "no match"
-	hint  float64 // what the embedding adds, which can order names but never makes one
+	hint  float64 // from the embedding or its narrowness, which can order names but never makes one
 }
 
 func (g *Graph) inquire(q sdk.Query, vectors *Vectors) *inquiry {
-	in := &inquiry{family: g.familyOf(q), unspoken: map[usage]bool{}}
+	in := &inquiry{family: g.familyOf(q), unspoken: map[usage]bool{}, extension: isExtension(q.Clues)}
 	in.kinship = in.family.kinship()
 	for _, given := range q.Clues {
 		if c := in.link(given, vectors); given.Denied {
@@ -64,7 +65,7 @@ func (g *Graph) inquire(q sdk.Query, vectors *Vectors) *inquiry {
 func (in *inquiry) link(given sdk.Clue, vectors *Vectors) *clue {
 	c := &clue{}
 	for _, triple := range given.Wordings {
-		w := in.read(triple)
+		w := in.read(triple, in.extension)
 		w.guessed = in.guess(triple)
 		w.addMeanings(vectors)
 		c.wordings = append(c.wordings, w)

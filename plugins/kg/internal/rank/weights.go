@@ -29,6 +29,7 @@ var (
 const (
 	likeRelation     = 0.95
 	vagueRelation    = 0.8
+	strictlyVague    = 0.45 // where only the relation tells things apart
 	unknownRelation  = 0.75 // where the graph lacks the relation that was asked for
 	reversedRelation = 0.25 // the very relation, the wrong way round
 	reversedOther    = 0.7  // a further factor, for another relation the wrong way round

@@ -47,7 +47,8 @@ type relationFit struct {
 	words [mostWords]float32 // how well its own name has each stem of the phrase
 }
 
-func (g *Graph) read(t sdk.Triple) *wording {
+// read links a triple. A strict one makes little of vague edges, or of other relations if the graph has its own.
+func (g *Graph) read(t sdk.Triple, strict bool) *wording {
 	used, given := usageOf(t)
 	w := &wording{Triple: t, Graph: g, text: source.Spoken(given), outward: used.outward, relation: english.ReadRelation(g.ShownAs(t.Relation))}
 	if w.outward == w.relation.Inverse {
@@ -58,7 +59,7 @@ func (g *Graph) read(t sdk.Triple) *wording {
 	w.negated = w.relation.Negated != english.IsNegated(words)
 	w.readStems(english.Content(words))
 	w.findContraries()
-	w.fitRelations()
+	w.fitRelations(strict)
 	w.linkPhrases()
 	w.linkTruths()
 	return w
@@ -81,18 +82,21 @@ func (w *wording) readStems(words []string) {
 }
 
 // fitRelations is strict where the graph is tidy and has the very relation.
-func (w *wording) fitRelations() {
+func (w *wording) fitRelations(strict bool) {
 	asked := w.relation.Rising()
 	outward := w.outward != (asked.Inverse != w.relation.Inverse)
-	unrelated := unknownRelation
+	unrelated, other, vague := unknownRelation, w.mix(otherRelation), vagueRelation
+	if strict {
+		other, vague = otherRelation.tidy, strictlyVague
+	}
 	if slices.ContainsFunc(w.relations, func(r english.Relation) bool { return isSame(asked, r) }) {
-		unrelated = w.mix(otherRelation)
+		unrelated = other
 	}
 	w.fits = make([][2]relationFit, len(w.relations))
 	for r, relation := range w.relations {
 		for side := range 2 {
 			agrees := outward == ((side == 1) != relation.Inverse) || relation.Family.IsSymmetric() || asked.Family.IsSymmetric()
-			w.fits[r][side] = w.fitRelation(asked, relation, agrees, unrelated)
+			w.fits[r][side] = w.fitRelation(asked, relation, agrees, unrelated, vague)
 		}
 	}
 }
@@ -101,7 +105,7 @@ func isSame(a, b english.Relation) bool {
 	return a.Family == b.Family && slices.Equal(a.Stems, b.Stems)
 }
 
-func (w *wording) fitRelation(asked, offered english.Relation, agrees bool, unrelated float64) (f relationFit) {
+func (w *wording) fitRelation(asked, offered english.Relation, agrees bool, unrelated, vague float64) (f relationFit) {
 	switch {
 	case isSame(asked, offered) && agrees:
 		f.fit = 1
@@ -111,7 +115,7 @@ func (w *wording) fitRelation(asked, offered english.Relation, agrees bool, unre
 	case asked.Family == english.Vague:
 		f.fit = likeRelation
 	case offered.Family == english.Vague:
-		f.fit = vagueRelation
+		f.fit = vague
 	case !agrees:
 		f.fit = unrelated * reversedOther
 	default:
