@@ -79,7 +79,9 @@ func (l *learner) pretrainingKey() (string, error) {
 	digest := sha256.New()
 	for k, kind := range l.Problem.Kinds {
 		taught, _ := l.withholdSpies(k)
-		facts := []any{l.Seed, l.Problem.Loop.Effort, l.isScene(k), l.model().Heads(k), kind.Items.Shape, kind.Items.Type, l.trainingRows(k), taught}
+		request := l.createRequest(k, l.Seed)
+		request.Items.Path = "" // its content stands for it
+		facts := []any{request, l.Problem.Loop.Effort, l.isAnchored(k), taught}
 		if err := json.NewEncoder(digest).Encode(facts); err != nil {
 			return "", err
 		}

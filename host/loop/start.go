@@ -129,7 +129,7 @@ func (s *coldStart) restart(ctx context.Context, attempt int) (hopeful bool, err
 
 func (s *coldStart) createAll(ctx context.Context, purpose string, attempt int) error {
 	for _, kind := range s.kinds {
-		if err := s.create(ctx, kind, s.seed(purpose, attempt, kind)); err != nil {
+		if err := s.Perception[kind].Create(ctx, s.createRequest(kind, s.seed(purpose, attempt, kind))); err != nil {
 			return err
 		}
 	}

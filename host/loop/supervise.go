@@ -29,7 +29,7 @@ func (l *learner) pretrain(ctx context.Context) error {
 	for k := range l.Problem.Kinds {
 		heads := l.model().Heads(k)
 		if l.Start == NoNetworks {
-			if err := l.create(ctx, k, l.seed("create", k)); err != nil {
+			if err := l.Perception[k].Create(ctx, l.createRequest(k, l.seed("create", k))); err != nil {
 				return err
 			}
 		}
@@ -53,10 +53,10 @@ func (l *learner) pretrain(ctx context.Context) error {
 	return nil
 }
 
-func (l *learner) create(ctx context.Context, kind int, seed uint64) error {
-	return l.Perception[kind].Create(ctx, &sdk.CreateRequest{
+func (l *learner) createRequest(kind int, seed uint64) *sdk.CreateRequest {
+	return &sdk.CreateRequest{
 		Items: l.Problem.Kinds[kind].Items, Rows: l.trainingRows(kind), Heads: l.model().Heads(kind), Seed: seed, Labels: l.countLabels(kind),
-	})
+	}
 }
 
 func (l *learner) countLabels(kind int) int {
