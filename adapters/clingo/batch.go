@@ -93,17 +93,18 @@ func (b batch) entries() (all []*entry) {
 	return all
 }
 
-// find returns a group's entry with the labels that clingo picked, or nil if there is none.
-func (b batch) find(number int, picks map[int]int) *entry {
-	if number < 0 || number >= len(b) {
-		return nil
+// take gives an answer set to the entry with the labels that clingo picked, if there is one.
+func (b batch) take(found pick, set answerSet) bool {
+	if found.group < 0 || found.group >= len(b) {
+		return false
 	}
-	index := 0
-	for n, width := range b[number].widths {
-		index = index*width + picks[n]
+	g, index := b[found.group], 0
+	for n, width := range g.widths {
+		index = index*width + found.classes[n]
 	}
-	if index < 0 || index >= len(b[number].entries) {
-		return nil
+	if index < 0 || index >= len(g.entries) {
+		return false
 	}
-	return b[number].entries[index]
+	g.entries[index].add(set)
+	return true
 }

@@ -1,19 +1,20 @@
-// Package clingo is the Abduction backend for full answer set programs. It only deduces:
-// one grounding and one enumeration answer a whole batch of cases.
+// Package clingo is the Abduction backend for full answer set programs. It deduces and sifts
+// for package search: one grounding and one enumeration answer a whole batch.
 package clingo
 
 import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
-	"golang.org/x/sync/errgroup"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/process"
+	"example.com/abl/sdk/search"
 )
 
 var tool = process.Tool{
@@ -44,16 +45,17 @@ type backend struct {
 }
 
 // New returns the backend named "clingo".
-func New(log hclog.Logger) sdk.Deducer { return &backend{log: log, options: defaults, threads: 1} }
+func New(log hclog.Logger) sdk.Abducer {
+	return search.New(&backend{log: log, options: defaults, threads: 1})
+}
 
 func (b *backend) Describe(context.Context) (*sdk.Description, error) {
 	return &sdk.Description{
-		Name:         "clingo",
-		Version:      sdk.Version,
-		Service:      sdk.Abduction,
-		Summary:      "Full answer set programs, solved by an installed clingo",
-		Options:      sdk.OptionsOf(defaults),
-		Capabilities: []sdk.Capability{sdk.DeducesOnly},
+		Name:    "clingo",
+		Version: sdk.Version,
+		Service: sdk.Abduction,
+		Summary: "Full answer set programs, solved by an installed clingo",
+		Options: sdk.OptionsOf(defaults),
 	}, nil
 }
 
@@ -78,18 +80,23 @@ func (b *backend) Deduce(ctx context.Context, req *sdk.DeduceRequest) (*sdk.Dedu
 		return nil, err
 	}
 	conclusions, batches := make([]sdk.Conclusion, len(req.Cases)), divide(req.Knowledge.Concepts, req.Cases)
-	errs := make([]error, len(batches)) // so that the one reported does not depend on timing
-	for wave := range slices.Chunk(batches, b.threads) {
-		var solvers errgroup.Group
-		for i, batch := range wave {
-			solvers.Go(func() error {
-				errs[i] = b.solve(ctx, p, batch, conclusions)
-				return errs[i]
-			})
-		}
-		if solvers.Wait() != nil {
-			return nil, cmp.Or(errs...)
-		}
+	if err := b.inWaves(len(batches), func(i int) error { return b.solve(ctx, p, batches[i], conclusions) }); err != nil {
+		return nil, err
 	}
 	return &sdk.DeduceResponse{Conclusions: conclusions}, nil
+}
+
+// inWaves does the jobs a few at a time, so that the error reported does not depend on timing.
+func (b *backend) inWaves(jobs int, do func(int) error) error {
+	for first := 0; first < jobs; first += b.threads {
+		errs := make([]error, min(b.threads, jobs-first))
+		var solvers sync.WaitGroup
+		for i := range errs {
+			solvers.Go(func() { errs[i] = do(first + i) })
+		}
+		if solvers.Wait(); cmp.Or(errs...) != nil {
+			return cmp.Or(errs...)
+		}
+	}
+	return nil
 }

@@ -20,7 +20,7 @@ func knowledgeOf(text string) *sdk.Knowledge {
 	}
 }
 
-func configured(t *testing.T, config *sdk.Config) sdk.Deducer {
+func configured(t *testing.T, config *sdk.Config) sdk.Abducer {
 	t.Helper()
 	if _, err := tool.Find(""); err != nil && os.Getenv("ABL_REQUIRE_CLINGO") != "1" {
 		t.Skip(err)

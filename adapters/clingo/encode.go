@@ -25,31 +25,47 @@ _abl_label(N,C) :- _abl_pick(N,C).
 _abl_label(N,C) :- _abl_group(G), _abl_fixes(G,N,C).
 `
 
-type encoder struct{ strings.Builder }
+type encoder struct {
+	strings.Builder
+	numbered []*sdk.Shape
+}
 
 func (e *encoder) linef(format string, args ...any) { fmt.Fprintf(e, format+"\n", args...) }
 
-// encode writes the program that has each case of a batch as a choice.
-func encode(knowledge *sdk.Knowledge, groups batch) string {
+// newEncoder starts a program that chooses one of so many groups.
+func newEncoder(knowledge *sdk.Knowledge, targets []sdk.Predicate, groups int) *encoder {
 	e := new(encoder)
 	e.WriteString(chooser)
 	// Projecting onto what is shown would pass over names that start with an underscore.
-	for _, shown := range append([]sdk.Predicate{groupAtom, pickAtom}, knowledge.Targets...) {
+	for _, shown := range append([]sdk.Predicate{groupAtom, pickAtom}, targets...) {
 		e.linef("#show %s. #project %[1]s.", shown)
 	}
 	for k, concept := range knowledge.Concepts {
 		e.concept(k, concept)
 	}
-	e.linef("1 { _abl_group(0..%d) } 1.", len(groups)-1)
-	var shapes []*sdk.Shape
-	for number, g := range groups {
-		if !slices.Contains(shapes, g.shape) {
-			shapes = append(shapes, g.shape)
-		}
-		e.group(number, len(shapes)-1, g)
+	e.linef("1 { _abl_group(0..%d) } 1.", groups-1)
+	return e
+}
+
+func (e *encoder) number(shape *sdk.Shape) int {
+	if !slices.Contains(e.numbered, shape) {
+		e.numbered = append(e.numbered, shape)
 	}
-	e.shapes(shapes)
+	return slices.Index(e.numbered, shape)
+}
+
+func (e *encoder) finish() string {
+	e.shapes(e.numbered)
 	return e.String()
+}
+
+// encode writes the program that has each case of a batch as a choice.
+func encode(knowledge *sdk.Knowledge, groups batch) string {
+	e := newEncoder(knowledge, knowledge.Targets, len(groups))
+	for number, g := range groups {
+		e.group(number, e.number(g.shape), g)
+	}
+	return e.finish()
 }
 
 func (e *encoder) concept(k int, concept sdk.Concept) {

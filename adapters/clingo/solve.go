@@ -31,17 +31,13 @@ const mostAnswerSets = 1_000_000
 
 // solve fills in the conclusions of a batch.
 func (b *backend) solve(ctx context.Context, p *program, groups batch, conclusions []sdk.Conclusion) error {
-	command, err := b.command(p, groups)
-	if err != nil {
-		return err
+	// Answer sets that differ only in what is not shown count as one, unless their costs matter.
+	mode := "--project=project"
+	if p.optimises {
+		mode = "--opt-mode=enum," + strconv.Itoa(math.MaxInt32)
 	}
-	session, err := new(process.Runner).Start(ctx, command)
+	result, err := b.run(ctx, p, query{encode(p.Knowledge, groups), len(groups.entries()) + mostAnswerSets, []string{mode}, groups.take})
 	if err != nil {
-		return err
-	}
-	unread := readAnswerSets(session.Stdout, groups)
-	result, err := session.Close()
-	if err := cmp.Or(ctx.Err(), unread, err); err != nil {
 		return err
 	}
 	b.log.Debug("solved", "groups", len(groups), "took", result.Elapsed)
@@ -57,17 +53,43 @@ func (b *backend) solve(ctx context.Context, p *program, groups batch, conclusio
 	return p.failure(result)
 }
 
-func (b *backend) command(p *program, groups batch) (process.Command, error) {
-	// Answer sets that differ only in what is not shown count as one, unless their costs matter.
-	mode := "--project=project"
-	if p.optimises {
-		mode = "--opt-mode=enum," + strconv.Itoa(math.MaxInt32)
+// A query is what one process is asked, beside the program.
+type query struct {
+	cases string
+	most  int // answer sets
+	modes []string
+	take  taker
+}
+
+// A taker gets each answer set, and reports whether it is one that was asked about.
+type taker func(pick, answerSet) bool
+
+// A pick is the group of an answer set, and the classes that clingo chose, by label.
+type pick struct {
+	group   int
+	classes map[int]int
+}
+
+func (b *backend) run(ctx context.Context, p *program, q query) (*process.Result, error) {
+	command, err := b.command(p, q)
+	if err != nil {
+		return nil, err
 	}
+	session, err := new(process.Runner).Start(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	unread := readAnswerSets(session.Stdout, q.take)
+	result, err := session.Close()
+	return result, cmp.Or(ctx.Err(), unread, err)
+}
+
+func (b *backend) command(p *program, q query) (process.Command, error) {
 	path, err := tool.Find(b.options.Clingo)
 	command := process.Command{
 		Name: tool.Name, Path: path, Timeout: time.Duration(b.options.Seconds) * time.Second,
-		Args:  []string{"--models=" + strconv.Itoa(len(groups.entries())+mostAnswerSets), "--verbose=0", "--warn=none", "--out-atomf=%0,", mode, "cases.lp"},
-		Files: map[string]string{"cases.lp": encode(p.Knowledge, groups)},
+		Args:  append([]string{"--models=" + strconv.Itoa(q.most), "--verbose=0", "--warn=none", "--out-atomf=%0,", "cases.lp"}, q.modes...),
+		Files: map[string]string{"cases.lp": q.cases},
 	}
 	for i, text := range p.texts {
 		command.Args, command.Files[sourceFile(i)] = append(command.Args, sourceFile(i)), text
@@ -89,7 +111,7 @@ func (p *program) failure(result *process.Result) error {
 }
 
 // readAnswerSets reads clingo's output to its end.
-func readAnswerSets(output io.Reader, groups batch) error {
+func readAnswerSets(output io.Reader, take taker) error {
 	var last string
 	for lines := bufio.NewReader(output); ; {
 		line, err := lines.ReadString('\n')
@@ -99,7 +121,7 @@ func readAnswerSets(output io.Reader, groups batch) error {
 		// A program whose costs all vanish in grounding prints none, so each set waits for the next line.
 		_, costs, _ := strings.Cut("\n"+line, "\nOptimization:")
 		if strings.Contains(last, groupAtom.Name) {
-			if err := record(last, costs, groups); err != nil {
+			if err := record(last, costs, take); err != nil {
 				return fmt.Errorf("clingo printed %.200q: %w", last, err)
 			}
 		}
@@ -107,15 +129,15 @@ func readAnswerSets(output io.Reader, groups batch) error {
 	}
 }
 
-func record(line, costs string, groups batch) error {
-	number, picks, set := -1, map[int]int{}, answerSet{}
+func record(line, costs string, take taker) error {
+	found, set := pick{-1, map[int]int{}}, answerSet{}
 	words := logic.NewParser("", line)
 	for ; !words.Done(); words.Accept(",") {
 		switch atom := words.Atom(); atom.Predicate() {
 		case groupAtom:
-			number = integer(atom.Args[0])
+			found.group = integer(atom.Args[0])
 		case pickAtom:
-			picks[integer(atom.Args[0])] = integer(atom.Args[1])
+			found.classes[integer(atom.Args[0])] = integer(atom.Args[1])
 		default:
 			set.targets = append(set.targets, atom.String())
 		}
@@ -127,12 +149,9 @@ func record(line, costs string, groups batch) error {
 		}
 		set.costs = append(set.costs, cost)
 	}
-	found := groups.find(number, picks)
-	if found == nil {
+	if slices.Sort(set.targets); !take(found, set) {
 		return cmp.Or(words.Err(), errors.New("no such case was asked about"))
 	}
-	slices.Sort(set.targets)
-	found.add(set)
 	return words.Err()
 }
 

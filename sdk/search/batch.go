@@ -22,9 +22,10 @@ type batch struct {
 // An inquiry is an example, in the terms of the cache.
 type inquiry struct {
 	question
-	space *space
-	logs  []float64 // of the beliefs
-	walk  *walk     // nil if the space's table answers it
+	observation *sdk.Observation
+	space       *space
+	logs        []float64 // of the beliefs
+	walk        *walk     // nil if the space's table answers it
 }
 
 func (b *batch) abduce(ctx context.Context, examples []sdk.Example) ([]sdk.Abduced, error) {
@@ -59,7 +60,7 @@ func (b *batch) inquiries(examples []sdk.Example) ([]*inquiry, error) {
 		if questions[example.Observed].view == nil {
 			questions[example.Observed] = b.theory.question(example.Observed)
 		}
-		q := &inquiry{question: questions[example.Observed], space: spaces[example.Shape]}
+		q := &inquiry{question: questions[example.Observed], observation: example.Observed, space: spaces[example.Shape]}
 		var err error
 		if q.logs, err = logsOf(example.Beliefs, q.space.widths); err != nil {
 			return nil, err

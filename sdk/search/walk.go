@@ -19,7 +19,8 @@ const (
 // A walk tries one example's labellings, the most probable first.
 type walk struct {
 	order     *order
-	ahead     [][]int32 // taken from the order, and not yet tried
+	ahead     [][]int32       // taken from the order, and not yet tried
+	ruledOut  map[string]bool // of those, by a Sifter
 	reach     int
 	tried     int
 	found     []sdk.Explanation
@@ -35,6 +36,9 @@ func newWalk(widths []int, logs []float64) *walk {
 func (b *batch) walk(ctx context.Context, inquiries []*inquiry) error {
 	for waiting := slices.Clone(inquiries); len(waiting) > 0; {
 		waiting = slices.DeleteFunc(waiting, func(q *inquiry) bool { return q.walk == nil || b.advance(q) })
+		if err := b.sift(ctx, waiting); err != nil {
+			return err
+		}
 		if err := b.deduceAhead(ctx, waiting); err != nil {
 			return err
 		}
@@ -53,7 +57,11 @@ func (b *batch) advance(q *inquiry) bool {
 		if w.tried == b.options.Budget || len(w.found) >= max(1, b.req.Best) && w.weight(next) < negligible*w.mass {
 			return true
 		}
-		number, known := q.space.known[keyOf(next.Labels)]
+		key := keyOf(next.Labels)
+		if w.ruledOut[key] {
+			continue
+		}
+		number, known := q.space.known[key]
 		if !known {
 			w.lookAhead(min(w.reach, b.options.Budget-w.tried))
 			w.reach *= reachGrowth
@@ -87,7 +95,7 @@ func (b *batch) deduceAhead(ctx context.Context, waiting []*inquiry) error {
 		for _, labels := range q.walk.ahead {
 			at := place{q.space, keyOf(labels)}
 			_, known := q.space.known[at.key]
-			if _, listed := asked[at]; !known && !listed {
+			if _, listed := asked[at]; !known && !listed && !q.walk.ruledOut[at.key] {
 				asked[at], cases = len(cases), append(cases, sdk.Case{Shape: q.space.shape, Labels: labels})
 			}
 		}
