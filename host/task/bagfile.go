@@ -104,6 +104,9 @@ func (f *bagFile) findColumns(spec itemsSpec, ignored []string) (err error) {
 		(columns.Target == "-1" || columns.Target == strconv.Itoa(len(finder.cells))) {
 		finder.cells = cells[:len(finder.cells)+1] // a new bag's empty label, not a stray separator
 	}
+	if columns.Group == "" && spec.path.position == itemsFlag {
+		return errors.New("the run learned from multi-instance ARFF, so it knows no columns of a table; save these bags as ARFF too")
+	}
 	if columns.Group == "" {
 		return errors.New("a table of bags needs group, the column that says which bag a row is in")
 	}

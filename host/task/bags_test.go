@@ -132,3 +132,11 @@ func TestNewBagsMayLeaveTheLastColumnEmpty(t *testing.T) {
 	must(t, err)
 	same(t, describeBags(t, input.Kinds[0], input.Examples), []string{"c 1=[1 2] 2=[3 4]"})
 }
+
+func TestATestFileHasTheColumnsOfTheTrainingFile(t *testing.T) {
+	own := bagTask(flatItems+"\n  test: {items: new.csv}", "bags.csv", flatBags)
+	own["new.csv"] = "1,c,7,8\n1,c,9,10\n"
+	if test := load(t, own).Key.Test; len(test) != 1 || len(test[0].Items) != 2 {
+		t.Errorf("got %+v, want one bag of two", test)
+	}
+}

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -38,6 +39,14 @@ func (r *specReader) bagColumns(n *node, path located) *BagColumns {
 // holdsBags reports whether the items are examples too.
 func (p partSpec) holdsBags() bool {
 	return p.table.text == "" && slices.ContainsFunc(p.items, func(items itemsSpec) bool { return items.bags != nil })
+}
+
+func (p partSpec) inheritColumns(from itemsSpec) {
+	for kind := range p.items {
+		if own := &p.items[kind]; own.bags == nil {
+			own.bags, own.header = from.bags, cmp.Or(own.header, from.header)
+		}
+	}
 }
 
 // tableOrBags reads the table of a part, which a file of bags can do without.

@@ -41,10 +41,10 @@ func (r *specReader) readData(n *node) {
 	data := &r.spec.data
 	r.allow(n, "labelled", "train", "test", "split", "ignore", "size")
 	train, test := r.require(n, "train", "{items: images/, table: train.csv}"), n.get("test")
-	data.train = r.part(train, "items", "table", "truth", "ignore")
-	data.test = r.part(test, "items", "table", "truth", "ignore")
+	data.train = r.part(train, nil, "items", "table", "truth", "ignore")
+	data.test = r.part(test, &data.train, "items", "table", "truth", "ignore")
 	for _, labelled := range r.list(n.get("labelled")) {
-		data.labelled = append(data.labelled, r.part(labelled, "items", "table", "ignore"))
+		data.labelled = append(data.labelled, r.part(labelled, nil, "items", "table", "ignore"))
 	}
 	if data.split = r.split(n.get("split")); data.split != nil {
 		data.split.stratified = data.train.holdsBags()
@@ -68,9 +68,13 @@ func firstPresent(own, shared *node) *node {
 	return shared
 }
 
-func (r *specReader) part(n *node, keys ...string) partSpec {
+// part takes any columns of bags that it leaves unsaid from the part that it is like, which may be nil.
+func (r *specReader) part(n *node, like *partSpec, keys ...string) partSpec {
 	r.allow(n, keys...)
 	part := partSpec{items: r.itemsByKind(r.require(n, "items", "images/")), truth: r.path(n.get("truth"))}
+	if like != nil && like.holdsBags() && n.get("table") == nil {
+		part.inheritColumns(like.items[0])
+	}
 	r.tableOrBags(n, &part, slices.Contains(keys, "truth"))
 	return part
 }
