@@ -14,6 +14,9 @@ func (c *checker) findShortcuts(ctx context.Context, abducer sdk.Abducer, counts
 		return nil, nil
 	}
 	finding, err := shortcut.Find(ctx, c.problem, abducer)
+	if err == nil {
+		finding, err = shortcut.AddMixtures(ctx, finding, c.problem, abducer)
+	}
 	if finding.Found() && c.problem.Bias != nil && counts.Unexplained != nil && *counts.Unexplained > 0 {
 		finding = finding.Defer(c.allowed)
 	}
