@@ -40,7 +40,7 @@ func (c *checker) checkConceptsExist(p *program, expected []sdk.Predicate) {
 		for _, literal := range rule.Literals() {
 			atom, isAtom := literal.Formula.(logic.Atom)
 			predicate, log := atom.Predicate(), &c.errors
-			if !isAtom || known[predicate] || slices.Contains(expected, predicate) {
+			if !isAtom || known[predicate] || slices.Contains(expected, predicate) || c.namesConcept(predicate) {
 				continue
 			}
 			if p.declares(predicate) {
@@ -50,6 +50,11 @@ func (c *checker) checkConceptsExist(p *program, expected []sdk.Predicate) {
 				predicate, strings.Join(concepts, ", "), nearestPredicate(predicate, known))
 		}
 	}
+}
+
+// namesConcept holds whatever the arguments, which checkNames counts.
+func (c *checker) namesConcept(predicate sdk.Predicate) bool {
+	return slices.ContainsFunc(c.knowledge.Concepts, func(concept sdk.Concept) bool { return concept.Name == predicate.Name })
 }
 
 func (p *program) declares(predicate sdk.Predicate) bool {

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -127,5 +128,14 @@ func refusal(reason string) error {
 	if strings.Contains(strings.ToLower(reason), "sandbox") {
 		reason += "; pass --trust if you trust this task"
 	}
+	if position := leadingPosition.FindString(reason); position != "" {
+		return mistake.Errorf("%s", lastPosition.FindString(position)+"SWI-Prolog refuses the program: "+reason[len(position):])
+	}
 	return mistake.Errorf("SWI-Prolog refuses the program: %s", reason)
 }
+
+// A mistake starts with its position. Prolog may give the clause's line, and then the place within it.
+var (
+	leadingPosition = regexp.MustCompile(`^(?:[^\s:]+(?::\d+)+: )+`)
+	lastPosition    = regexp.MustCompile(`\S+ $`)
+)
