@@ -22,6 +22,7 @@ type course struct {
 	replay    []float64 // for each kind, the labelled items that go with one abduced item
 	dealt     []int     // abduced items of each kind
 	items     int       // abduced items of all kinds
+	fewest    int       // examples in a stretch
 	labelled  []deck[task.Labelled]
 	random    *rand.Rand
 }
@@ -74,7 +75,7 @@ func (c *course) extend(examples *deck[task.Example], items int) {
 	for c.items < items {
 		next := stretch{done: append([]int(nil), c.totals...), start: c.items, seed: c.random.Uint64()}
 		end := min(items, c.items+min(max(c.items/stretchGrowth, shortestStretch), longestStretch))
-		for c.items < end {
+		for c.items < end || len(next.examples) < c.fewest {
 			example := examples.deal()
 			next.examples = append(next.examples, example)
 			c.items += max(1, len(example.Items))

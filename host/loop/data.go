@@ -23,8 +23,8 @@ type data struct {
 	searched, holdout []task.Example
 	kept              []task.Example // all but holdout
 	shapes            []*sdk.Shape
-	abstains          bool   // see sdk.InduceRequest
-	rivals            rivals // nil unless the target is lopsided
+	abstains          bool    // see sdk.InduceRequest
+	rivals            *rivals // nil unless the target is lopsided
 	meanWeight        float64
 	chances           *model.Chances
 }

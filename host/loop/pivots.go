@@ -13,21 +13,30 @@ import (
 // A yes/no target is lopsided when random labels all but settle it, as they do "some item of the
 // bag is positive". Posteriors then mislead: many small beliefs add up to a probable target
 // that the likeliest labelling does not give, and the longest examples drown the rest. So such a
-// task weighs every example alike, and stresses its pivots: the labels that the answer turns on.
+// task weighs every example alike, and teaches only its pivots: the labels that the answer turns on.
 const (
 	lopsidedChance = 0.15
 	leastLopsided  = 3   // items
 	pivotBudget    = 0.4 // of the main cycle's; drawing the pivots wastes few steps
-	pivotWeight    = 0.5 // against that of all the posteriors of an example
+	mostPivots     = 16  // in an example, or a long one would teach little but its average item
+	pivotExamples  = 16  // in a stretch, at least
+	pivotStretches = 32  // at least
 	hardening      = 8   // a power
 	negligible     = 1e-30
 )
 
-// rivals maps each observation of a lopsided target to the other one.
-type rivals map[*sdk.Observation]*sdk.Observation
+// rivals are the two observations of a lopsided target. Random labels give the usual one.
+type rivals struct{ usual, rare *sdk.Observation }
+
+func (r *rivals) of(observed *sdk.Observation) *sdk.Observation {
+	if observed == r.usual {
+		return r.rare
+	}
+	return r.usual
+}
 
 // findRivals returns nil unless the task is lopsided, and has nothing to learn but yes/no labels of feature vectors.
-func (l *learner) findRivals(ctx context.Context) (rivals, error) {
+func (l *learner) findRivals(ctx context.Context) (*rivals, error) {
 	var sides []*sdk.Observation
 	var longest task.Example
 	for _, example := range l.data.all {
@@ -48,7 +57,10 @@ func (l *learner) findRivals(ctx context.Context) (rivals, error) {
 	if err != nil || math.Abs(response.Results[0].LogLikelihood-response.Results[1].LogLikelihood) < math.Log(1/lopsidedChance-1) {
 		return nil, err
 	}
-	return rivals{sides[0]: sides[1], sides[1]: sides[0]}, nil
+	if response.Results[0].LogLikelihood < response.Results[1].LogLikelihood {
+		slices.Reverse(sides)
+	}
+	return &rivals{sides[0], sides[1]}, nil
 }
 
 func (l *learner) hasPivots() bool {
@@ -61,14 +73,23 @@ func (l *learner) hasPivots() bool {
 
 // pivotLessons draws as many labels as the examples have items, about equally many from each example.
 func (l *learner) pivotLessons(ctx context.Context, examples []task.Example, fitted fit, random *rand.Rand) ([]*lesson, error) {
-	contrary := slices.Clone(fitted.evidence)
-	for i := range contrary {
-		contrary[i].Observed = l.data.rivals[contrary[i].Observed]
-	}
-	opposed, err := l.abduce(ctx, &l.state.Knowledge, contrary, true)
+	opposed, err := l.oppose(ctx, fitted.evidence)
 	if err != nil {
 		return nil, err
 	}
+	return []*lesson{l.stakes(examples, fitted, opposed).resample(countItems(examples), random)}, nil
+}
+
+// oppose abduces each example under the target that it does not have.
+func (l *learner) oppose(ctx context.Context, evidence []sdk.Evidence) (fit, error) {
+	contrary := slices.Clone(evidence)
+	for i := range contrary {
+		contrary[i].Observed = l.data.rivals.of(contrary[i].Observed)
+	}
+	return l.abduce(ctx, &l.state.Knowledge, contrary, true)
+}
+
+func (l *learner) stakes(examples []task.Example, fitted, opposed fit) *lesson {
 	stakes := newLesson(l.model().Heads(0), countItems(examples))
 	for i, example := range examples {
 		first := len(stakes.targets.Values)
@@ -79,38 +100,40 @@ func (l *learner) pivotLessons(ctx context.Context, examples []task.Example, fit
 			stake(stakes.targets.Values[first:], fitted.revised(i), opposed.revised(i), float32(fitted.evidence[i].Weight))
 		}
 	}
-	return []*lesson{stakes.resample(random)}, nil
+	return stakes
 }
 
-// stake shares an example's weight evenly among its labels, by their sharpened posteriors. The classes
-// that its target favours over the rival get more, by the square of their lead.
+// stake shares an example's weight among the classes that its target favours most over the rival, by the odds
+// of their lead. Where any one item can settle the target, that is a softmax of the items' logits.
 func stake(stakes, posteriors, opposed []float32, weight float32) {
+	const certain = 1.001 // keeps the odds finite
 	for i, p := range posteriors {
 		lead := max(0, p-opposed[i])
-		stakes[i] = lead * lead
+		stakes[i] = lead / (certain - lead)
+	}
+	least := slices.Sorted(slices.Values(stakes))[max(0, len(stakes)-mostPivots)]
+	for i := range stakes {
+		if stakes[i] < least {
+			stakes[i] = 0
+		}
 	}
 	if sum(stakes) > negligible {
-		scaleTo(pivotWeight*weight, stakes)
-	}
-	each := 2 * weight / float32(len(posteriors))
-	for i, p := range posteriors {
-		other := posteriors[i^1]
-		stakes[i] += each * p * p / (p*p + other*other)
+		scaleTo(weight, stakes)
 	}
 }
 
-// resample returns as many rows, drawn evenly in proportion to their weight, and each of weight 1.
+// resample returns so many rows, drawn evenly in proportion to their weight, and each of weight 1.
 // Weighting them instead would spend most steps on items that count for nothing.
-func (l *lesson) resample(random *rand.Rand) *lesson {
-	drawn := newLesson(l.heads, len(l.rows))
-	pace := float64(sum(l.targets.Values)) / float64(len(l.rows))
+func (l *lesson) resample(count int, random *rand.Rand) *lesson {
+	drawn := newLesson(l.heads, count)
+	pace := float64(sum(l.targets.Values)) / float64(count)
 	if pace == 0 {
 		return drawn
 	}
 	due := random.Float64()
 	for i, row := range l.rows {
 		target := l.targets.Row(i)
-		for due += float64(sum(target)) / pace; due >= 1 && len(drawn.rows) < len(l.rows); due-- {
+		for due += float64(sum(target)) / pace; due >= 1 && len(drawn.rows) < count; due-- {
 			scaleTo(1, target)
 			copy(drawn.add(row), target)
 		}

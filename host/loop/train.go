@@ -45,7 +45,10 @@ func (l *learner) mainCycle(ctx context.Context, inductions []int) error {
 			return err
 		}
 	}
-	return nil
+	if l.data.rivals == nil {
+		return nil
+	}
+	return l.setThreshold(ctx)
 }
 
 // mainCourse deals the main cycle, and gives each leg's first stretch. The held-out examples join
@@ -54,6 +57,10 @@ func (l *learner) mainCourse(joining int) (c *course, firsts []int) {
 	c = l.newCourse("main")
 	size := countItems(l.data.all)
 	items := max(size, int(float64(l.mainBudget().forSize(size))/(1+slices.Max(c.replay))))
+	if l.data.rivals != nil {
+		c.fewest = min(pivotExamples, len(l.data.all))
+		items = max(items, pivotStretches*c.fewest*size/len(l.data.all))
+	}
 	if epochs := l.Problem.Loop.Epochs; epochs > 0 {
 		items = int(epochs * float64(size))
 	}

@@ -3,7 +3,6 @@ package nn
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk/items"
@@ -49,19 +48,5 @@ func (o *options) augment(shape items.Shape, progress float64, random *rand.PCG)
 	return &kernel.Affine{
 		XX: float32(xx), XY: float32(xy), X: float32(x), YX: float32(yx), YY: float32(yy), Y: float32(y),
 		MaxX: float32(right), MaxY: float32(bottom),
-	}
-}
-
-// jitter adds uniform noise to standardised features, less as a cycle goes on. With many features,
-// a network would otherwise learn a small table by heart; with few, noise would blur real boundaries.
-func (o *options) jitter(features []float32, progress float64, random *rand.PCG) {
-	const many, spared = 50, 0.7
-	deviation := o.Noise * min(1, float64(len(features))/many) * (1 - spared*progress)
-	step := float32(deviation * math.Sqrt(12) / 256)
-	for some := range slices.Chunk(features, 8) {
-		bytes := random.Uint64()
-		for i := range some {
-			some[i] += step * (float32(uint8(bytes>>(8*i))) - 127.5)
-		}
 	}
 }

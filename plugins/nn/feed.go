@@ -7,13 +7,14 @@ import (
 	"example.com/abl/sdk/network"
 )
 
-// A feeder standardises items for the engine, and distorts images for training.
+// A feeder standardises items for the engine, passes them through any radial layer, and distorts images for training.
 type feeder struct {
 	set         kernel.Set
 	shape       items.Shape
 	mean, scale []float32
 	xs, ys      []float32 // of each pixel
 	canvases    []canvas  // one for each worker
+	radial      *radial   // nil without such a layer
 }
 
 // A canvas holds one channel of an image, before and after distortion, and all three of one that is turned grey.
@@ -28,6 +29,9 @@ func newFeeder(set kernel.Set, model *network.Model, threads int) *feeder {
 	for i := range kernel.Round(f.area()) {
 		f.xs, f.ys = append(f.xs, float32(i%f.shape.Width)), append(f.ys, float32(i/f.shape.Width))
 	}
+	if model.Centres() > 0 {
+		f.radial = newRadial(set, model)
+	}
 	return f
 }
 
@@ -36,11 +40,7 @@ func (f *feeder) area() int { return f.shape.Height * f.shape.Width }
 // feed writes an item, as the variation changes it.
 func (f *feeder) feed(worker int, file *items.File, row int, change variation, into engine.Input) {
 	if f.shape.IsVector() {
-		if file.Type == items.Float32 {
-			feedVector(f, into.Values, file.Floats(row))
-		} else {
-			feedVector(f, into.Values, file.Bytes(row))
-		}
+		f.feedVector(into.Values, file, row)
 		return
 	}
 	c := &f.canvases[worker]
@@ -84,7 +84,27 @@ func (f *feeder) warp(c *canvas, m *kernel.Affine) []float32 {
 	return c.warped
 }
 
-func feedVector[T byte | float32](f *feeder, into []float32, features []T) {
+func (f *feeder) feedVector(into []float32, file *items.File, row int) {
+	if f.radial == nil {
+		f.readVector(into, file, row)
+		return
+	}
+	copy(into, f.radial.outputs(row, func() []float32 {
+		item := make([]float32, f.shape.Channels)
+		f.readVector(item, file, row)
+		return item
+	}))
+}
+
+func (f *feeder) readVector(into []float32, file *items.File, row int) {
+	if file.Type == items.Float32 {
+		scaleVector(f, into, file.Floats(row))
+	} else {
+		scaleVector(f, into, file.Bytes(row))
+	}
+}
+
+func scaleVector[T byte | float32](f *feeder, into []float32, features []T) {
 	for i, value := range features {
 		into[i] = (float32(value) - f.mean[i]) * f.scale[i]
 	}

@@ -1,4 +1,4 @@
-// Package nn is the default perception backend: convolutional, residual and dense networks,
+// Package nn is the default perception backend: convolutional, residual, dense and radial networks,
 // trained on the processor with Adam and a one-cycle learning rate.
 package nn
 
@@ -13,6 +13,7 @@ import (
 	"example.com/abl/plugins/internal/mapped"
 	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/network"
 )
@@ -77,16 +78,24 @@ func (p *perceiver) Create(_ context.Context, req *sdk.CreateRequest) error {
 	if p.preset == nil {
 		return errNotConfigured
 	}
-	shape := req.Items.Shape
-	model, err := network.New(network.Description{Input: shape, Layers: p.preset(shape, req.Heads), Heads: slices.Clone(req.Heads)}, req.Seed)
+	description := network.Description{Input: req.Items.Shape, Layers: slices.Clone(p.preset(req)), Heads: slices.Clone(req.Heads)}
+	if rows := max(len(req.Rows), 1); description.Centres() > rows {
+		description.Layers[0].Radial = rows
+	}
+	model, err := network.New(description, req.Seed)
 	if err != nil {
 		return mistake.Errorf("network: %w", err)
 	}
-	file, err := p.items.Open(req.Items, req.Rows, shape)
+	file, err := p.items.Open(req.Items, req.Rows, model.Input)
 	if err != nil {
 		return err
 	}
 	standardise(model, file, req.Rows)
+	if model.Centres() > 0 {
+		if err := placeCentres(p.set, model, file, req.Rows, req.Seed); err != nil {
+			return err
+		}
+	}
 	return p.adopt(model)
 }
 
@@ -98,6 +107,15 @@ func (p *perceiver) adopt(model *network.Model) error {
 	p.executor, p.description, p.feeder = executor, model.Description, newFeeder(p.set, model, p.threads)
 	p.log.Debug("network ready", "layers", hclog.Fmt("%+v", model.Layers), "heads", model.Heads, "kernels", p.set.Name())
 	return nil
+}
+
+// open returns items for the feeder to read.
+func (p *perceiver) open(set items.Set, rows []int32) (*items.File, error) {
+	file, err := p.items.Open(set, rows, p.description.Input)
+	if err == nil && p.feeder.radial != nil {
+		p.feeder.radial.turnTo(file)
+	}
+	return file, err
 }
 
 func (p *perceiver) Grow(_ context.Context, req *sdk.GrowRequest) error {

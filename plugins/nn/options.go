@@ -4,24 +4,22 @@ import (
 	"errors"
 
 	"example.com/abl/sdk"
-	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/network"
 )
 
 type options struct {
-	Network any     `option:"network" help:"auto, a preset (small, medium, large, scene, resnet32, lenet, wide, dense, shallow, linear), or a list of layers"`
+	Network any     `option:"network" help:"auto, a preset (small, medium, large, scene, resnet32, lenet, wide, dense, radial, linear), or a list of layers"`
 	Rate    float64 `option:"rate" help:"the learning rate at the top of a cycle"`
 	Batch   int     `option:"batch" help:"items in a step; 0 chooses by the length of the cycle"`
 	Decay   float64 `option:"decay" help:"weight decay, as in AdamW"`
 	Shift   float64 `option:"shift" help:"the most that a training image is moved, as a share of its side"`
 	Distort float64 `option:"distort" help:"the most that a training image is turned (in radians), scaled and sheared"`
 	Grey    float64 `option:"grey" help:"the share of colour images that are turned grey at the start of a cycle; none are at its end"`
-	Noise   float64 `option:"noise" help:"the deviation of the noise on standardised features in training; less for under 50 features"`
 	Flip    bool    `option:"flip" help:"mirror half of the training images from left to right"`
 }
 
-var defaults = options{Network: network.Auto, Rate: 0.01, Decay: 0.05, Shift: 0.05, Distort: 0.1, Noise: 1}
+var defaults = options{Network: network.Auto, Rate: 0.01, Decay: 0.05, Shift: 0.05, Distort: 0.1}
 
 // sceneDefaults are for a network that finds things anywhere in an image. It may have to learn
 // from a few labelled images, which it would otherwise know by their colours and layout.
@@ -35,7 +33,7 @@ func readOptions(config *sdk.Config, o options) (options, error) {
 	}
 	return o, errors.Join(
 		within("rate", o.Rate, 1e-9, 1), within("batch", float64(o.Batch), 0, 4096), within("decay", o.Decay, 0, 1),
-		within("shift", o.Shift, 0, 0.5), within("distort", o.Distort, 0, 0.5), within("grey", o.Grey, 0, 1), within("noise", o.Noise, 0, 10),
+		within("shift", o.Shift, 0, 0.5), within("distort", o.Distort, 0, 0.5), within("grey", o.Grey, 0, 1),
 	)
 }
 
@@ -57,7 +55,7 @@ func (o *options) preset(effort sdk.Effort) (network.Preset, error) {
 		if err != nil {
 			return nil, mistake.Errorf("network: %w", err)
 		}
-		return func(items.Shape, []int) []network.Layer { return layers }, nil
+		return func(*sdk.CreateRequest) []network.Layer { return layers }, nil
 	}
 }
 

@@ -21,7 +21,7 @@ func (p *perceiver) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.Trai
 	if err := checkLesson(req, p.description.Classes()); err != nil {
 		return nil, err
 	}
-	file, err := p.items.Open(req.Items, req.Rows, p.description.Input)
+	file, err := p.open(req.Items, req.Rows)
 	if err != nil {
 		return nil, err
 	}
@@ -64,9 +64,6 @@ func (p *perceiver) lesson(req *sdk.TrainRequest, file *items.File) *engine.Less
 		Rate: func(first, end int) float64 { return p.options.rate((progress(first) + progress(end)) / 2) },
 		Feed: func(worker, i int, into engine.Input) {
 			p.feeder.feed(worker, file, int(req.Rows[i]), changes[i], into)
-			if file.Shape.IsVector() {
-				p.options.jitter(into.Values[:file.Shape.Channels], progress(i), rand.NewPCG(^req.Seed, uint64(req.Cycle.Done+i)))
-			}
 		},
 		Judge: func(i int, logits, gradients []float32) (loss float64) {
 			for from, to := range p.heads {
@@ -92,7 +89,7 @@ func (p *perceiver) Predict(ctx context.Context, req *sdk.PredictRequest) (*sdk.
 	if p.executor == nil {
 		return nil, errNoModel
 	}
-	file, err := p.items.Open(req.Items, req.Rows, p.description.Input)
+	file, err := p.open(req.Items, req.Rows)
 	if err != nil {
 		return nil, err
 	}

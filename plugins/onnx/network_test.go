@@ -22,6 +22,7 @@ var networks = map[string]struct {
 }{
 	"linear":  {items.Shape{Channels: 9, Height: 1, Width: 1}, []any{}},
 	"dense":   {items.Shape{Channels: 150, Height: 1, Width: 1}, []any{object{"dense": 12}, object{"dense": 7}}},
+	"radial":  {items.Shape{Channels: 20, Height: 1, Width: 1}, []any{object{"radial": 13}, object{"dense": 7}}},
 	"pooled":  {picture, []any{object{"conv": 16, "pool": 2}, object{"conv": 16, "pad": true, "pool": 2}, object{"dense": 9}}},
 	"strided": {picture, []any{object{"conv": 5, "kernel": 5, "pad": true}, object{"conv": 6, "kernel": 2, "stride": 2}, object{"conv": 4, "stride": 3, "pad": true}}},
 	"normed":  {picture, []any{object{"conv": 6, "pad": true, "pool": 2, "norm": true}, object{"conv": 8, "norm": true, "global": "max"}}},

@@ -1,6 +1,6 @@
 // Package network describes a network and stores its weights, apart from whatever runs it.
 //
-// A network standardises each input channel, applies its hidden layers, each ending in ReLU,
+// A network standardises each input channel, applies its hidden layers,
 // and then one linear layer whose outputs are the logits of all its heads, side by side.
 package network
 
@@ -40,15 +40,19 @@ func sum(numbers []int) (total int) {
 }
 
 // Stages checks the description and works out every shape. The last stage is the output.
+// A radial layer has no stage, since it does not learn.
 func (d *Description) Stages() ([]Stage, error) {
 	if err := d.checkEnds(); err != nil {
 		return nil, err
 	}
 	var stages []Stage
-	in, flat := d.Input, d.Input.IsVector()
+	in, flat := d.Fed(), d.Input.IsVector()
 	err := eachLayer(d.Layers, func(number int, layer Layer) error {
 		if err := layer.check(); err != nil {
 			return err
+		}
+		if layer.Radial > 0 {
+			return d.checkRadial(number)
 		}
 		if flat && layer.Dense == 0 {
 			return errors.New("conv needs an image, so it cannot follow dense or global, or read feature vectors")
@@ -74,6 +78,16 @@ func (d *Description) checkEnds() error {
 	}
 	if len(d.Heads) == 0 || slices.Min(d.Heads) < 1 || slices.Max(d.Heads) > MaxWidth || d.Classes() > MaxWidth {
 		return mistake.Errorf("a network needs a head, a class in each head, and at most %d classes in all", MaxWidth)
+	}
+	return nil
+}
+
+func (d *Description) checkRadial(number int) error {
+	switch {
+	case number > 1 || !d.Input.IsVector():
+		return errors.New("radial must be the first layer, and needs feature vectors")
+	case d.Centres() > MaxWeights/d.Input.Channels:
+		return fmt.Errorf("its centres hold more than %d values; use fewer", MaxWeights)
 	}
 	return nil
 }

@@ -16,13 +16,13 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// Format is the version of the file that Save writes. Version 1 lacks only normalisation, strides,
-// residual blocks and global pooling.
-const Format = 2
+// Format is the version of the file that Save writes. Version 2 lacks only radial layers, and
+// version 1 also normalisation, strides, residual blocks and global pooling.
+const Format = 3
 
 const (
 	headerKey    = "abl.network"
-	maxFileBytes = 4*3*(MaxWeights+8*MaxLayers*MaxWidth) + 8*MaxValues + 1<<20
+	maxFileBytes = 4*3*(MaxWeights+8*MaxLayers*MaxWidth) + 4*(MaxWeights+MaxCentres*MaxCentres) + 8*MaxValues + 1<<20
 )
 
 // A header is stored as JSON in the file's metadata.
@@ -61,8 +61,9 @@ func (m *Model) slots() ([]slot, error) {
 			}
 		}
 	}
-	add(m.Weights, "", InputMean, m.Input.Channels)
-	add(m.Weights, "", InputScale, m.Input.Channels)
+	for _, t := range m.frozen() {
+		add(m.Weights, "", t.name, t.shape...)
+	}
 	addStages(m.Weights, "")
 	for _, stage := range stages {
 		if stage.Norm {

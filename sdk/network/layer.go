@@ -11,12 +11,13 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// A Layer is a hidden layer as a user writes it, with one of Conv, Residual and Dense.
+// A Layer is a hidden layer as a user writes it, with one of Conv, Residual, Dense and Radial.
 // Stage says exactly what it computes.
 type Layer struct {
 	Conv     int    `json:"conv,omitempty"`     // channels of a convolution
 	Residual int    `json:"residual,omitempty"` // channels of two padded, normalised convolutions with a shortcut round them
 	Dense    int    `json:"dense,omitempty"`    // units of a fully connected layer
+	Radial   int    `json:"radial,omitempty"`   // centres of a frozen first layer; see RadialCentres
 	Kernel   int    `json:"kernel,omitempty"`   // a convolution's side; 3 if zero
 	Stride   int    `json:"stride,omitempty"`   // from one of its patches to the next; in a block, of the first convolution
 	Pad      bool   `json:"pad,omitempty"`      // surround the input with half a kernel of zeros
@@ -55,8 +56,14 @@ func eachLayer(layers []Layer, visit func(number int, l Layer) error) error {
 
 func (l Layer) check() error {
 	switch width := cmp.Or(l.Conv, l.Residual, l.Dense); {
+	case l.Radial < 0 || l.Radial > MaxCentres:
+		return fmt.Errorf("radial is %d, but must be from 1 to %d", l.Radial, MaxCentres)
+	case l.Radial > 0 && l != Layer{Radial: l.Radial}:
+		return errors.New("radial takes no other key")
+	case l.Radial > 0:
+		return nil
 	case width == 0 || l.Conv != 0 && l.Residual != 0 || l.Dense != 0 && cmp.Or(l.Conv, l.Residual) != 0:
-		return errors.New("give one of conv, residual and dense")
+		return errors.New("give one of conv, residual, dense and radial")
 	case width < 1 || width > MaxWidth:
 		return fmt.Errorf("its width is %d, but must be from 1 to %d", width, MaxWidth)
 	case l.Dense != 0 && l != Layer{Dense: l.Dense}:

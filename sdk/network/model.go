@@ -29,16 +29,17 @@ type Model struct {
 	Mean, Square Tensors
 }
 
-// New returns an untrained model, which leaves its input as it is.
+// New returns an untrained model, which does not scale its input. A radial layer is all zeros.
 func New(description Description, seed uint64) (*Model, error) {
 	stages, err := description.Stages()
 	if err != nil {
 		return nil, err
 	}
-	weights := Tensors{
-		InputMean:  make([]float32, description.Input.Channels),
-		InputScale: ones(description.Input.Channels),
+	weights := Tensors{}
+	for _, t := range description.frozen() {
+		weights[t.name] = make([]float32, t.size())
 	}
+	weights[InputScale] = ones(description.Input.Channels)
 	random := rand.New(rand.NewPCG(seed, 0))
 	for _, stage := range stages {
 		weights[stage.WeightName()] = stage.draw(stage.Out.Channels, random)

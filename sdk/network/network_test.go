@@ -76,6 +76,9 @@ func TestStagesRefuse(t *testing.T) {
 		"give one of":                         {{Conv: 4, Residual: 4}},
 		"stride is -1":                        {{Conv: 4, Stride: -1}},
 		`global is "sum"`:                     {{Conv: 4, Global: "sum"}},
+		"needs feature vectors":               {{Radial: 4}},
+		"radial takes no other":               {{Radial: 4, Dense: 4}},
+		"radial is 9999":                      {{Radial: 9999}},
 		"odd kernel":                          {{Conv: 1, Kernel: 2, Pad: true}},
 		"belong to conv":                      {{Dense: 4, Pool: 2}},
 		"its width is -4":                     {{Dense: -4}},
@@ -92,6 +95,17 @@ func TestStagesRefuse(t *testing.T) {
 	wantMistake(t, err, "a class in each head")
 }
 
+func TestAutoIsRadialOnlyForFewLabels(t *testing.T) {
+	preset, err := FindPreset(Auto, sdk.Default)
+	must(t, err)
+	for labels, want := range map[int]bool{0: false, 5: false, 200: true, 900: false} {
+		layers := preset(&sdk.CreateRequest{Items: items.Set{Shape: vector(50)}, Rows: make([]int32, 1000), Heads: []int{2}, Labels: labels})
+		if got := layers[0].Radial > 0; got != want {
+			t.Errorf("%d labels get %+v", labels, layers)
+		}
+	}
+}
+
 func TestAutoFitsEveryShape(t *testing.T) {
 	sides := []int{1, 2, 3, 7, 8, 13, 15, 28, 32, 45, 64, 100, 167, 224, 299, 512}
 	for _, effort := range []sdk.Effort{sdk.Fast, sdk.Default, sdk.Thorough} {
@@ -99,7 +113,7 @@ func TestAutoFitsEveryShape(t *testing.T) {
 		must(t, err)
 		for i := range len(sides) * len(sides) {
 			input := image(3, sides[i/len(sides)], sides[i%len(sides)])
-			stages, err := (&Description{input, preset(input, []int{10}), []int{10}}).Stages()
+			stages, err := (&Description{input, preset(&sdk.CreateRequest{Items: items.Set{Shape: input}, Heads: []int{10}}), []int{10}}).Stages()
 			if err != nil {
 				t.Fatalf("%s on %v: %v", effort, input, err)
 			}
@@ -134,7 +148,7 @@ func TestAutoKnowsSubconcepts(t *testing.T) {
 		{image(3, 32, 32), []int{10, 2}, "medium"},
 		{vector(9), []int{2, 2}, "medium"},
 	} {
-		if got := choose(c.input, c.heads, sdk.Default); got != c.want {
+		if got := choose(&sdk.CreateRequest{Items: items.Set{Shape: c.input}, Heads: c.heads}, sdk.Default); got != c.want {
 			t.Errorf("%v with the heads %v gets %s, want %s", c.input, c.heads, got, c.want)
 		}
 	}
@@ -200,7 +214,7 @@ func TestSaveAndLoad(t *testing.T) {
 
 func TestLoadsFormatOne(t *testing.T) {
 	_, data := saved(t)
-	model, err := decode(bytes.Replace(data, []byte(`format\":2`), []byte(`format\":1`), 1))
+	model, err := decode(bytes.Replace(data, []byte(`format\":3`), []byte(`format\":1`), 1))
 	if err != nil || !reflect.DeepEqual(model, trained(t)) {
 		t.Errorf("got %+v and %v", model, err)
 	}
@@ -221,7 +235,7 @@ func TestLoadRefuses(t *testing.T) {
 	replace := func(from, to string) []byte { return bytes.Replace(data, []byte(from), []byte(to), 1) }
 	for text, spoilt := range map[string][]byte{
 		"not a usable model": data[:len(data)-1],
-		"has format 3":       replace(`format\":2`, `format\":3`),
+		"has format 4":       replace(`format\":3`, `format\":4`),
 		"in the shape":       replace(`conv\":2`, `conv\":3`),
 		"expected F32":       replace("F32", "I32"),
 		"its network needs":  replace(`steps\":5`, `steps\":0`),

@@ -10,8 +10,8 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// A Preset chooses layers for items of some shape, and for heads with so many classes.
-type Preset func(input items.Shape, heads []int) []Layer
+// A Preset chooses layers for the model that is asked for.
+type Preset func(req *sdk.CreateRequest) []Layer
 
 // Auto names the preset that suits the effort and the heads.
 const Auto = "auto"
@@ -26,33 +26,32 @@ var presets = map[string]func(input items.Shape) []Layer{
 	"wide": func(items.Shape) []Layer {
 		return []Layer{{Conv: 32, Pad: true, Pool: 2}, {Conv: 64, Pad: true, Pool: 2}, {Dense: 128}}
 	},
-	"dense":   func(items.Shape) []Layer { return []Layer{{Dense: 256}, {Dense: 128}} },
-	"shallow": func(items.Shape) []Layer { return []Layer{{Dense: 64}} },
-	"linear":  func(items.Shape) []Layer { return nil },
+	"dense":  func(items.Shape) []Layer { return []Layer{{Dense: 256}, {Dense: 128}} },
+	"radial": func(items.Shape) []Layer { return []Layer{{Radial: 400}} },
+	"linear": func(items.Shape) []Layer { return nil },
 }
 
 // FindPreset returns the preset of that name.
 func FindPreset(name string, effort sdk.Effort) (Preset, error) {
 	if name == Auto {
-		return func(input items.Shape, heads []int) []Layer { return presets[choose(input, heads, effort)](input) }, nil
+		return func(req *sdk.CreateRequest) []Layer { return presets[choose(req, effort)](req.Items.Shape) }, nil
 	}
 	if layers, ok := presets[name]; ok {
-		return func(input items.Shape, _ []int) []Layer { return layers(input) }, nil
+		return func(req *sdk.CreateRequest) []Layer { return layers(req.Items.Shape) }, nil
 	}
 	names := append([]string{Auto}, slices.Sorted(maps.Keys(presets))...)
 	return nil, mistake.Errorf("unknown network %q (the presets are %s)%s", name, strings.Join(names, ", "), mistake.Suggest(name, names))
 }
 
 // choose takes several yes/no heads on an image to be subconcepts: things to find anywhere in it.
-// A single one on many features gets little depth, with which it would learn the table by heart.
-func choose(input items.Shape, heads []int, effort sdk.Effort) string {
-	const manyFeatures = 16
+func choose(req *sdk.CreateRequest, effort sdk.Effort) string {
+	input, heads := req.Items.Shape, req.Heads
 	yesOrNo := slices.DeleteFunc(slices.Clone(heads), func(classes int) bool { return classes != 2 })
 	switch {
 	case len(yesOrNo) > 1 && !input.IsVector():
 		return "scene"
-	case slices.Equal(heads, []int{2}) && input.IsVector() && input.Channels >= manyFeatures && effort != sdk.Thorough:
-		return "shallow"
+	case suitsRadial(req):
+		return "radial"
 	case effort == sdk.Fast:
 		return "small"
 	case effort == sdk.Thorough:
@@ -60,6 +59,16 @@ func choose(input items.Shape, heads []int, effort sdk.Effort) string {
 	default:
 		return "medium"
 	}
+}
+
+// suitsRadial holds for one yes/no head on many features, when a few labels each stand for several items.
+// A network would find some item in each example to learn by heart. With very many items to a label,
+// those that matter would be too rare to be among the centres.
+func suitsRadial(req *sdk.CreateRequest) bool {
+	const manyFeatures, fewLabels, fewestItems, mostItems = 16, 1000, 3, 128
+	input, labels, rows := req.Items.Shape, req.Labels, len(req.Rows)
+	return slices.Equal(req.Heads, []int{2}) && input.IsVector() && input.Channels >= manyFeatures &&
+		labels > 0 && labels <= fewLabels && rows >= fewestItems*labels && rows <= mostItems*labels
 }
 
 // stem is a first layer that shrinks an image by about the given factor.

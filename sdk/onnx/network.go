@@ -28,7 +28,11 @@ func (g *Graph) Classify(m *network.Model, batch Value) (*Model, error) {
 	stored := func(name string, shape ...int) Value { return g.Floats(m.Weights[name], shape...) }
 	channels := PerChannel(m.Input.Channels, m.Input)
 	batch = g.Op("Mul", g.Op("Sub", batch, stored(network.InputMean, channels...)), stored(network.InputScale, channels...))
-	traces := (&Pass{Graph: g, Tensor: stored}).Forward(stages, batch)
+	pass := &Pass{Graph: g, Tensor: stored}
+	if m.Centres() > 0 {
+		batch = pass.radial(batch, m.Centres(), m.Input.Channels)
+	}
+	traces := pass.Forward(stages, batch)
 	g.Output(Port{ProbabilitiesName, Float32, []int{Any, m.Classes()}}, g.Softmax(traces[len(traces)-1].Out, m.Heads))
 	return g.Model(), nil
 }
@@ -108,6 +112,16 @@ func (p *Pass) Forward(stages []network.Stage, x Value) []Trace {
 		x = traces[i].Out
 	}
 	return traces
+}
+
+func (p *Pass) radial(x Value, count, features int) Value {
+	centres := p.Tensor(network.RadialCentres, count, features)
+	squaredNorms := func(rows Value) Value { return p.Op("ReduceSum", p.Op("Mul", rows, rows), p.List(1)) }
+	norms := p.Op("Add", squaredNorms(x), p.Op("Transpose", squaredNorms(centres)))
+	distances := p.Op("Relu", p.Op("Gemm", x, centres, norms, Float("alpha", -2), Int("transB", 1)))
+	near := p.Op("Exp", p.Op("Mul", distances, p.Op("Neg", p.Tensor(network.RadialFalloff, 1))))
+	likeness := p.Op("Add", near, p.Op("Pow", near, p.Scalar(network.RadialPower)))
+	return p.Op("Gemm", likeness, p.Tensor(network.RadialWeight, count, count), p.Tensor(network.RadialBias, count), Int("transB", 1))
 }
 
 func (p *Pass) dense(s network.Stage, x Value) (t Trace) {

@@ -66,7 +66,7 @@ type block struct {
 // An Engine holds a model in the form that its kernels need.
 type Engine struct {
 	network.Description
-	scaling      network.Tensors
+	frozen       network.Tensors
 	steps        int
 	sections     []section
 	norms        []*norm // the first layer of each section but the first
@@ -82,14 +82,14 @@ type Engine struct {
 	capacity     int
 }
 
-// New loads a model, and keeps none of its weights' slices but those that scale the input.
+// New loads a model, and keeps none of its weights' slices but the frozen ones.
 func New(model *network.Model, set kernel.Set, threads int) (*Engine, error) {
 	stages, err := model.Stages()
 	if err != nil {
 		return nil, err
 	}
 	e := &Engine{Description: model.Description, steps: model.Steps, rooms: make([]scratch, threads)}
-	e.scaling = network.Tensors{network.InputMean: model.Weights[network.InputMean], network.InputScale: model.Weights[network.InputScale]}
+	e.frozen = model.Frozen()
 	wirings := e.plan(stages)
 	if e.MaxBatch() == 0 {
 		return nil, mistake.Errorf("the network needs %d MB for each item; use smaller images or fewer channels", e.footprint>>18)
@@ -102,7 +102,7 @@ func New(model *network.Model, set kernel.Set, threads int) (*Engine, error) {
 // Model returns a copy of the weights and of Adam's state.
 func (e *Engine) Model() *network.Model {
 	m := &network.Model{
-		Description: e.Description, Weights: maps.Clone(e.scaling),
+		Description: e.Description, Weights: maps.Clone(e.frozen),
 		Steps: e.steps, Mean: network.Tensors{}, Square: network.Tensors{},
 	}
 	for _, n := range e.norms {
@@ -155,7 +155,7 @@ type Input struct {
 	Row, Pixel int
 }
 
-// A Feeder writes the i-th item, standardised. Each worker, numbered from zero, makes one call at a time.
+// A Feeder writes the i-th item as the first stage reads it. Each worker, numbered from zero, makes one call at a time.
 type Feeder func(worker, i int, into Input)
 
 // load puts the items from first on into the slots of a span.

@@ -24,7 +24,7 @@ type Executor struct {
 	plan
 	runtime *ort.Runtime
 
-	scaling    network.Tensors
+	frozen     network.Tensors
 	state      [3][]float32 // as stateNames
 	steps      int          // in Adam's moments
 	statistics []float32
@@ -42,8 +42,8 @@ func New(runtime *ort.Runtime, model *network.Model) (*Executor, error) {
 	p := plan{model.Description, stages, learned(stages), measured(stages)}
 	return &Executor{
 		plan: p, runtime: runtime, buffers: make([][]float32, runtime.Threads), steps: model.Steps, statistics: p.measured.pack(model.Weights),
-		scaling: network.Tensors{network.InputMean: model.Weights[network.InputMean], network.InputScale: model.Weights[network.InputScale]},
-		state:   [3][]float32{p.learned.pack(model.Weights), p.learned.pack(model.Mean), p.learned.pack(model.Square)},
+		frozen: model.Frozen(),
+		state:  [3][]float32{p.learned.pack(model.Weights), p.learned.pack(model.Mean), p.learned.pack(model.Square)},
 	}, nil
 }
 
@@ -56,7 +56,7 @@ func (e *Executor) Close() {
 
 // Model implements nn.Executor.
 func (e *Executor) Model() *network.Model {
-	m := &network.Model{Description: e.Description, Weights: maps.Clone(e.scaling), Steps: e.steps, Mean: network.Tensors{}, Square: network.Tensors{}}
+	m := &network.Model{Description: e.Description, Weights: maps.Clone(e.frozen), Steps: e.steps, Mean: network.Tensors{}, Square: network.Tensors{}}
 	e.learned.unpack(e.state[0], m.Weights)
 	e.measured.unpack(e.statistics, m.Weights)
 	if e.steps > 0 {
@@ -88,14 +88,14 @@ func vector(values []float32) ort.Tensor { return ort.Floats(values, len(values)
 
 // room returns a worker's buffer, as a batch of so many items.
 func (e *Executor) room(worker, count int) ort.Tensor {
-	size := count * e.Input.Size()
+	size := count * e.Fed().Size()
 	e.buffers[worker] = slices.Grow(e.buffers[worker][:0], size)[:size]
-	return ort.Floats(e.buffers[worker], fed(count, e.Input)...)
+	return ort.Floats(e.buffers[worker], fed(count, e.Fed())...)
 }
 
 func (e *Executor) place(batch ort.Tensor, i int) nn.Input {
-	size := e.Input.Size()
-	return nn.Input{Values: batch.Floats[i*size:][:size], Row: e.Input.Width * e.Input.Channels, Pixel: e.Input.Channels}
+	size := e.Fed().Size()
+	return nn.Input{Values: batch.Floats[i*size:][:size], Row: e.Fed().Width * e.Fed().Channels, Pixel: e.Fed().Channels}
 }
 
 // feed has all the workers prepare a lesson's items, from first up to end.
@@ -109,7 +109,7 @@ func (e *Executor) feed(ctx context.Context, lesson *nn.Lesson, first, end int) 
 
 // maxBatch is the most items whose activations fit in the memory allowed.
 func (e *Executor) maxBatch() int {
-	values := e.Input.Size()
+	values := e.Fed().Size()
 	for _, s := range e.stages {
 		values += s.Work() / s.FanIn()
 	}
@@ -121,7 +121,7 @@ func (e *Executor) Predict(ctx context.Context, p *nn.Prediction) error {
 	if err := e.prepare(&e.predicting, e.prediction); err != nil {
 		return err
 	}
-	weights, size := vector(slices.Concat(e.state[0], e.statistics)), min(e.runtime.BatchSize(e.Input.Size()), e.maxBatch())
+	weights, size := vector(slices.Concat(e.state[0], e.statistics)), min(e.runtime.BatchSize(e.Fed().Size()), e.maxBatch())
 	return e.runtime.Share(ctx, (p.Count+size-1)/size, func(worker, task int) error {
 		batch, first := e.room(worker, size), task*size
 		count := min(size, p.Count-first)
@@ -151,7 +151,7 @@ func (e *Executor) Train(ctx context.Context, lesson *nn.Lesson) (total float64,
 	if err := e.prepare(&e.stepping, e.training); err != nil {
 		return 0, err
 	}
-	steps, together := (lesson.Count+batch-1)/batch, max(runValues/(batch*e.Input.Size()), 1)
+	steps, together := (lesson.Count+batch-1)/batch, max(runValues/(batch*e.Fed().Size()), 1)
 	for step := 0; step < steps; step += together {
 		losses, err := e.take(ctx, lesson, step, min(step+together, steps), steps)
 		if err != nil {

@@ -27,7 +27,7 @@ func fed(count int, item items.Shape) []int {
 }
 
 func (p *plan) batchInput(g *onnx.Graph) onnx.Value {
-	return g.Input(floats("items", fed(onnx.Any, p.Input)...))
+	return g.Input(floats("items", fed(onnx.Any, p.Fed())...))
 }
 
 func (p *plan) forward(g *onnx.Graph, tensors layout, vector, batch onnx.Value, training bool) (*onnx.Pass, []onnx.Trace) {
