@@ -3,6 +3,7 @@ package abduce
 import (
 	"context"
 
+	"example.com/abl/plugins/internal/parallel"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic/ground"
 )
@@ -16,7 +17,7 @@ func (b *backend) Deduce(ctx context.Context, req *sdk.DeduceRequest) (*sdk.Dedu
 	}
 	firsts := firstsOfKind(req.Cases)
 	conclusions := make([]sdk.Conclusion, len(req.Cases))
-	deduce := func(i int) error {
+	deduce := func(_, i int) error {
 		if firsts[i] != i {
 			return nil
 		}
@@ -26,7 +27,7 @@ func (b *backend) Deduce(ctx context.Context, req *sdk.DeduceRequest) (*sdk.Dedu
 		}
 		return err
 	}
-	if err := inParallel(ctx, b.threads, len(req.Cases), func() (func(int) error, func()) { return deduce, func() {} }); err != nil {
+	if err := parallel.Try(ctx, b.threads, len(req.Cases), deduce); err != nil {
 		return nil, err
 	}
 	for i, first := range firsts {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/abl/plugins/internal/parallel"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic/diagram"
 	"example.com/abl/sdk/logic/ground"
@@ -57,10 +58,12 @@ func (j *job) isSettled(t task) bool {
 }
 
 func (j *job) run(ctx context.Context, tasks []task) error {
-	return inParallel(ctx, min(j.threads, mostThreads), len(tasks), func() (func(int) error, func()) {
-		w := &worker{job: j}
-		return func(i int) error { return w.do(ctx, tasks[i]) }, w.putAway
-	})
+	workers := make([]*worker, min(j.threads, mostThreads))
+	for i := range workers {
+		workers[i] = &worker{job: j}
+		defer workers[i].putAway()
+	}
+	return parallel.Try(ctx, len(workers), len(tasks), func(worker, i int) error { return workers[worker].do(ctx, tasks[i]) })
 }
 
 // A worker is one thread's state during a job.

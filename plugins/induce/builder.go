@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"example.com/abl/plugins/induce/internal/parallel"
+	"example.com/abl/plugins/internal/parallel"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/circuit"

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/abl/plugins/induce/internal/parallel"
+	"example.com/abl/plugins/internal/parallel"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic/diagram"
 )

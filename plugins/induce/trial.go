@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/abl/plugins/induce/internal/parallel"
+	"example.com/abl/plugins/internal/parallel"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/abl/plugins/induce/internal/parallel"
+	"example.com/abl/plugins/internal/parallel"
 	"example.com/abl/sdk/logic/bias"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"example.com/abl/plugins/induce/internal/parallel"
 	"example.com/abl/plugins/induce/internal/setcover"
+	"example.com/abl/plugins/internal/parallel"
 	"example.com/abl/sdk/logic/bias"
 )
 
