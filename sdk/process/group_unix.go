@@ -45,6 +45,12 @@ func (g *group) start(cmd *exec.Cmd) error {
 // adopt tells the warden of more files to remove. If it has gone, there is nobody else to tell.
 func (g *group) adopt(prefix string) { _, _ = fmt.Fprintln(g.lifeline, prefix) }
 
+// freeze stops every process but the warden.
+func (g *group) freeze() {
+	_ = syscall.Kill(-g.warden.Process.Pid, syscall.SIGSTOP)
+	_ = g.warden.Process.Signal(syscall.SIGCONT)
+}
+
 func (g *group) kill() {
 	_ = syscall.Kill(-g.warden.Process.Pid, syscall.SIGKILL)
 	_ = g.lifeline.Close()

@@ -45,6 +45,8 @@ func (g *group) start(cmd *exec.Cmd) error {
 
 func (*group) adopt(string) {}
 
+func (*group) freeze() {}
+
 func (g *group) kill() { _ = windows.CloseHandle(g.job) }
 
 // memory is the most that the job's processes have held, in bytes.

@@ -31,6 +31,8 @@ func TestMain(m *testing.M) {
 	switch os.Args[len(os.Args)-1] {
 	case "plugin":
 		_, _ = new(process.Runner).Run(context.Background(), shell("sleep 1; "+family+"wait")) // time to tell the warden
+	case "clear":
+		dieWhileClearing()
 	case "hoard":
 		hoard := strings.Repeat("x", 200<<20)
 		time.Sleep(time.Minute)
@@ -150,6 +152,33 @@ func TestKilledPluginLeavesNothing(t *testing.T) {
 	}
 	await()
 	_, _ = plugin.Process.Kill(), plugin.Wait()
+}
+
+// dieWhileClearing kills this process as soon as one of a ward's folders has gone.
+func dieWhileClearing() {
+	first, second := process.PrivateName(os.TempDir()), process.PrivateName(os.TempDir())
+	ward, _ := process.NewWard(first, second)
+	file := filepath.Join(second, "file")
+	_ = os.WriteFile(file, nil, 0o600)
+	for i := range 2000 { // so that the second takes a while to remove
+		_ = os.Link(file, file+strconv.Itoa(i))
+	}
+	go ward.Clear()
+	for range time.Tick(100 * time.Microsecond) {
+		if _, err := os.Stat(first); err != nil {
+			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
+		}
+	}
+}
+
+func TestKillWhileClearingLeavesNothing(t *testing.T) {
+	root := t.TempDir()
+	t.Setenv("TMPDIR", root)
+	self, _ := os.Executable()
+	if err := exec.Command(self, "clear").Run(); !strings.Contains(fmt.Sprint(err), "killed") {
+		t.Fatalf("got %v", err)
+	}
+	eventually(t, "the folders to go", func() bool { entries, _ := os.ReadDir(root); return len(entries) == 0 })
 }
 
 func TestSession(t *testing.T) {

@@ -46,15 +46,22 @@ func (w *Ward) adopt(prefix string) {
 // Clear kills the processes and removes the folders. It may be called more than once.
 func (w *Ward) Clear() {
 	w.cleared.Do(func() {
+		// The warden dies with the group, so the files go first, while it could still finish the job.
+		w.group.freeze()
+		w.removeFiles()
 		w.group.kill()
-		for _, folder := range w.folders {
-			_ = os.RemoveAll(folder) // nobody could act on a failure
-		}
-		strays, _ := filepath.Glob(w.strays)
-		for _, file := range strays {
-			_ = os.Remove(file)
-		}
+		w.removeFiles() // that were being made, or held open
 	})
+}
+
+func (w *Ward) removeFiles() {
+	for _, folder := range w.folders {
+		_ = os.RemoveAll(folder) // nobody could act on a failure
+	}
+	strays, _ := filepath.Glob(w.strays)
+	for _, file := range strays {
+		_ = os.Remove(file)
+	}
 }
 
 // PrivateName is a path in root that nobody can guess.
