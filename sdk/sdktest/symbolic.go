@@ -24,6 +24,10 @@ var symbolicPromises = []promise{
 	}},
 	lesson{dialect: sdk.ASP, background: birds, bias: birdModes, examples: atoms(0, "flies(a) flies(b)", "flies(f)")}.
 		promise("asp", "it takes a task in clingo's language too"),
+	lesson{
+		dialect: sdk.Prolog, background: birds + " bird(h). heavy(h).", bias: birdModes + "#modeb(heavy(var(t)), (positive)).",
+		examples: atoms(0, "flies(e) flies(h)", "flies(a) flies(f)"),
+	}.promise("negatives", "it passes over a shorter rule that covers a negative example"),
 	{"no-solution", "it does not call a hypothesis optimal that leaves a hard example uncovered", needs(sdk.Symbolic), func(t *trial) {
 		l := lesson{dialect: sdk.Prolog, background: birds, bias: birdModes, examples: atoms(0, "flies(a)", "flies(b)")}
 		a := t.induce(t.backend, l.request())

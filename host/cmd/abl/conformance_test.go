@@ -155,6 +155,7 @@ var inductionFlaws = map[string]flaw{
 	"timeout":     instead[*sdk.InduceRequest](nil, errors.New("out of time")),
 	"symbolic":    answering("p(A,B) :- q(A,B)."),
 	"asp":         answering(),
+	"negatives":   answering("flies(A) :- heavy(A)."),
 	"no-solution": answering("flies(A) :- bird(A)."),
 	"negation":    answering("flies(A) :- bird(A)."),
 	"weights":     answering("flies(a).", "flies(b).", "flies(c)."),
