@@ -78,11 +78,21 @@ func (t *table) markdown() string {
 }
 
 // latexEscapes also braces what could be read as an argument of the \\ or rule before it, and splits ligatures.
-var latexEscapes = strings.NewReplacer(
+var latexEscapes = strings.NewReplacer(append(mathSymbols(),
 	`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
 	`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
-	`"`, `\texttt{\char34}`, "`", `\textasciigrave{}`, `'`, `\textquotesingle{}`, `[`, `{[}`, `*`, `{*}`, `--`, `-{}-{}`, `±`, `$\pm$`,
-)
+	`"`, `\texttt{\char34}`, "`", `\textasciigrave{}`, `'`, `\textquotesingle{}`, `[`, `{[}`, `*`, `{*}`, `--`, `-{}-{}`,
+)...)
+
+// mathSymbols pairs the characters that are common in a setting's name, and that pdfLaTeX refuses, with their commands.
+func mathSymbols() (pairs []string) {
+	commands := strings.Fields(`alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
+		varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega pm leq geq neq approx infty`)
+	for i, symbol := range []rune("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ±≤≥≠≈∞") {
+		pairs = append(pairs, string(symbol), `$\`+commands[i]+`$`)
+	}
+	return pairs
+}
 
 // latex is a tabular alone, for the user's own float and caption. A rule parts the tasks.
 func (t *table) latex() string {

@@ -102,6 +102,13 @@ func TestTextStaysText(t *testing.T) {
 	}
 }
 
+func TestLaTeXSpellsOutGreek(t *testing.T) {
+	got, want := summed(runsOf("α λ=1 ω Ω ≤ ∞", 1, 2)).Files()["summary.tex"], `$\alpha$ $\lambda$=1 $\omega$ $\Omega$ $\leq$ $\infty$`
+	if !strings.Contains(got, want) || !strings.Contains(got, `1.5000 $\pm$ 6.3531`) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func BenchmarkThousandRuns(b *testing.B) {
 	var rows [][]Run
 	for i := range 100 {
