@@ -45,6 +45,16 @@ type pairing struct {
 	jobs     []*job
 }
 
+// has reports whether a pairing makes all of some choices.
+func (p *pairing) has(choices map[string]string) bool {
+	for key, label := range choices {
+		if labelsOf(p.Pairing)[key] != label {
+			return false
+		}
+	}
+	return true
+}
+
 // readGrid reads the grid as the command line amends it.
 func (c *Comparer) readGrid(req *Request) (*task.Grid, error) {
 	grid, err := task.ReadGrid(req.Grid, c.Host.Trust)
@@ -85,6 +95,9 @@ func (c *Comparer) plan(ctx context.Context, grid *task.Grid, req *Request, f fo
 	}
 	if len(p.pairings) == 0 {
 		return nil, mistake.Errorf("%s excludes every run", grid.File)
+	}
+	if !slices.ContainsFunc(p.pairings, func(paired *pairing) bool { return paired.has(grid.Baseline) }) {
+		return nil, mistake.Errorf("%s excludes every run of its baseline; choose another, or none", grid.File)
 	}
 	known := &identifier{Comparer: c, folder: f, out: absolute(req.Out), overrides: req.Overrides}
 	err := c.eachPairing(req, p.pairings, func(paired *pairing) (err error) {
@@ -130,9 +143,14 @@ func (p *plan) pair(from *source) {
 	}
 }
 
-func (p *plan) seedsOf(paired results.Pairing) []uint64 {
+func labelsOf(paired results.Pairing) map[string]string {
 	labels := map[string]string{task.TaskKey: paired.Task, task.VariantKey: paired.Variant}
 	maps.Copy(labels, paired.Values)
+	return labels
+}
+
+func (p *plan) seedsOf(paired results.Pairing) []uint64 {
+	labels := labelsOf(paired)
 	matches := func(exclusion map[string][]string) bool {
 		for key, matched := range exclusion {
 			if !slices.Contains(matched, labels[key]) {

@@ -84,6 +84,10 @@ func (r *gridReader) read(root *node) {
 		r.Addf(root.position, "a grid is a YAML mapping with keys such as tasks, seeds, vary and variants")
 		return
 	}
+	if root.get("tasks") == nil && root.get("concepts") != nil {
+		r.Addf(root.position, "this is a task, not a grid; write a file that lists it, as in tasks: [%s]", g.File)
+		return
+	}
 	if format := r.integer(root.get("format"), 1, math.MaxInt32, gridFormat); format != gridFormat {
 		r.Addf(root.get("format").position, "this version of abl reads grids of format %d, not %d", gridFormat, format)
 		return
@@ -140,6 +144,10 @@ func (r *gridReader) task(n *node) GridTask {
 }
 
 func (r *gridReader) readSeeds(n *node) {
+	if n != nil && n.form != listForm && strings.ContainsAny(n.text, "-.,: ") {
+		r.Addf(n.position, "seeds is a list of whole numbers, each written out, as in seeds: [1, 2, 3]")
+		return
+	}
 	listed := map[int]bool{}
 	for _, entry := range r.list(n) {
 		seed := r.seed(entry)
@@ -197,7 +205,14 @@ func PluginsFirst(settings []Setting) []Setting {
 }
 
 func (r *gridReader) readVariants(n *node) {
+	if n != nil && n.form == listForm {
+		r.Addf(n.position, "variants gives each a name and its settings, as in variants: {mine: {induction: {plugin: mine}}}")
+		n = nil
+	}
 	for _, variant := range r.entries(n) {
+		if strings.TrimSpace(variant.key) == "" {
+			r.Addf(variant.position, "a variant needs a name")
+		}
 		r.grid.Variants = append(r.grid.Variants, Choice{variant.key, r.settings(variant)})
 	}
 	if len(r.grid.Variants) == 0 {

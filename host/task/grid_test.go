@@ -67,11 +67,20 @@ func TestGridMistakes(t *testing.T) {
 		"exclude: [{}]":                                "says which runs",
 		"pool: [a]":                                    "no varied setting",
 		"budget: {memory: 4000}":                       "with its unit",
+		"seeds: 1-5":                                   "each written out",
+		"variants: [mine, other]":                      "a name and its settings",
+		`variants: {"": {}}`:                           "needs a name",
 		"format: 2":                                    "grids of format 1",
 	} {
 		if _, err := readGrid(t, "tasks: [first, second]\n"+text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestTaskIsNoGrid(t *testing.T) {
+	if _, err := readGrid(t, "knowledge: [rules.lp]\nconcepts: {}"); err == nil || !strings.Contains(err.Error(), "a task, not a grid") {
+		t.Errorf("got %v", err)
 	}
 }
 
