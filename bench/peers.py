@@ -18,7 +18,7 @@ from addition import children_seconds
 # abl's settings are about the least effort that passes the peers' accuracy.
 EFFORTS = {
     "sums": ["--set=loop.effort=fast", "--set=loop.epochs=1"],
-    "formulas": ["--set=loop.epochs=3"],
+    "formulas": ["--set=loop.effort=fast"],
 }
 PEERS = {"sums": ["ablkit-sums", "deepproblog-sums"], "formulas": ["ablkit-formulas"]}
 
