@@ -8,5 +8,7 @@ variants:
   unlabelled: {example.labelled: 0}
   hamming: {abduction.select: hamming}
   separate: {perception: {networks: separate, network: scene}}
-exclude: [{variant: [unlabelled, hamming, separate], seed: [2, 3, 4, 5]}]
+exclude:
+  - {variant: [hamming, separate], seed: [2, 3, 4, 5]}
+  - {variant: unlabelled, task: bongard}
 baseline: plain
