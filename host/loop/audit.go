@@ -43,9 +43,7 @@ func (l *learner) unexplainedAmong(ctx context.Context, examples []task.Example)
 	if err != nil {
 		return nil, fitted, err
 	}
-	if l.data.rivals != nil {
-		harden(evidence)
-	}
+	l.style.judge(evidence)
 	if fitted, err = l.abduce(ctx, &l.state.Knowledge, evidence, false); err != nil {
 		return nil, fitted, err
 	}

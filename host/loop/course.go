@@ -44,10 +44,7 @@ func (l *learner) newCourse(purpose ...any) *course {
 		c.labelled = append(c.labelled, deck[task.Labelled]{values: labelled, random: c.random})
 		// The root lets a few labelled items anchor the classes without being learned by heart.
 		replay := math.Sqrt(float64(len(labelled)) / float64(max(1, count)))
-		if l.isAnchored(k) {
-			replay *= sceneReplay
-		}
-		c.replay = append(c.replay, min(mostReplay, replay))
+		c.replay = append(c.replay, min(mostReplay, replay*l.style.kinds[k].Replay))
 	}
 	return c
 }

@@ -23,8 +23,7 @@ type data struct {
 	searched, holdout []task.Example
 	kept              []task.Example // all but holdout
 	shapes            []*sdk.Shape
-	abstains          bool    // see sdk.InduceRequest
-	rivals            *rivals // nil unless the target is lopsided
+	abstains          bool // see sdk.InduceRequest
 	meanWeight        float64
 	chances           *model.Chances
 }
@@ -39,7 +38,7 @@ func (l *learner) prepare(ctx context.Context) error {
 		l.data.divide(shuffled(l.random("holdout"), all))
 	}
 	var err error
-	if l.data.rivals, err = l.findRivals(ctx); err != nil {
+	if l.style, err = l.chooseStyle(ctx); err != nil {
 		return err
 	}
 	l.data.chances, err = model.EstimateChances(ctx, l.Abduction, &l.Problem.Knowledge, all, all)

@@ -27,6 +27,7 @@ type learner struct {
 	state    *State
 	plan     plan
 	data     *data
+	style    *style
 	started  time.Time // of the step being timed
 	timing   string
 	surveyed string // the program

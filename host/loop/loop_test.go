@@ -23,7 +23,7 @@ func TestCourseCountsEveryItemOnce(t *testing.T) {
 			}
 			problem.Train = append(problem.Train, example)
 		}
-		c := (&learner{Job: &Job{Problem: problem, Seed: seed}, data: &data{all: problem.Train}}).newCourse("test")
+		c := (&learner{Job: &Job{Problem: problem, Seed: seed}, data: &data{all: problem.Train}, style: &style{kinds: slices.Repeat([]manner{{Replay: 1}}, len(problem.Kinds))}}).newCourse("test")
 		c.extend(&deck[task.Example]{values: problem.Train, random: c.random}, 5000)
 
 		done, uses := make([]int, 2), map[*task.Example]int{}

@@ -25,18 +25,28 @@ const (
 	negligible     = 1e-30
 )
 
-// rivals are the two observations of a lopsided target. Random labels give the usual one.
-type rivals struct{ usual, rare *sdk.Observation }
-
-func (r *rivals) of(observed *sdk.Observation) *sdk.Observation {
-	if observed == r.usual {
-		return r.rare
-	}
-	return r.usual
+// lopsided is a learner with the two observations of its target. Random labels give the usual one.
+type lopsided struct {
+	*learner
+	usual, rare *sdk.Observation
 }
 
-// findRivals returns nil unless the task is lopsided, and has nothing to learn but yes/no labels of feature vectors.
-func (l *learner) findRivals(ctx context.Context) (*rivals, error) {
+func (l *learner) suitPivots(ctx context.Context, s *style) error {
+	found, err := l.findLopsided(ctx)
+	if found == nil {
+		return err
+	}
+	examples := len(l.data.all)
+	s.main, s.fewest = pivotBudget*l.plan.main, min(pivotExamples, examples)
+	s.leastItems = pivotStretches * s.fewest * countItems(l.data.all) / examples
+	s.trustsStarts = true
+	s.lessons, s.conclude, s.judge = found.pivotLessons, found.setThreshold, harden
+	s.kinds[0].firm = func(*lesson, float64, float64) {} // pivots are sharp already
+	return nil
+}
+
+// findLopsided returns nil unless the task is lopsided, and has nothing to learn but yes/no labels of feature vectors.
+func (l *learner) findLopsided(ctx context.Context) (*lopsided, error) {
 	var sides []*sdk.Observation
 	var longest task.Example
 	for _, example := range l.data.all {
@@ -60,7 +70,7 @@ func (l *learner) findRivals(ctx context.Context) (*rivals, error) {
 	if response.Results[0].LogLikelihood < response.Results[1].LogLikelihood {
 		slices.Reverse(sides)
 	}
-	return &rivals{sides[0], sides[1]}, nil
+	return &lopsided{l, sides[0], sides[1]}, nil
 }
 
 func (l *learner) hasPivots() bool {
@@ -72,7 +82,7 @@ func (l *learner) hasPivots() bool {
 }
 
 // pivotLessons draws as many labels as the examples have items, about equally many from each example.
-func (l *learner) pivotLessons(ctx context.Context, examples []task.Example, fitted fit, random *rand.Rand) ([]*lesson, error) {
+func (l *lopsided) pivotLessons(ctx context.Context, examples []task.Example, fitted fit, random *rand.Rand) ([]*lesson, error) {
 	opposed, err := l.oppose(ctx, fitted.evidence)
 	if err != nil {
 		return nil, err
@@ -81,15 +91,17 @@ func (l *learner) pivotLessons(ctx context.Context, examples []task.Example, fit
 }
 
 // oppose abduces each example under the target that it does not have.
-func (l *learner) oppose(ctx context.Context, evidence []sdk.Evidence) (fit, error) {
+func (l *lopsided) oppose(ctx context.Context, evidence []sdk.Evidence) (fit, error) {
 	contrary := slices.Clone(evidence)
-	for i := range contrary {
-		contrary[i].Observed = l.data.rivals.of(contrary[i].Observed)
+	for i, example := range evidence {
+		if contrary[i].Observed = l.usual; example.Observed == l.usual {
+			contrary[i].Observed = l.rare
+		}
 	}
 	return l.abduce(ctx, &l.state.Knowledge, contrary, true)
 }
 
-func (l *learner) stakes(examples []task.Example, fitted, opposed fit) *lesson {
+func (l *lopsided) stakes(examples []task.Example, fitted, opposed fit) *lesson {
 	stakes := newLesson(l.model().Heads(0), countItems(examples))
 	for i, example := range examples {
 		first := len(stakes.targets.Values)

@@ -36,13 +36,12 @@ func TestResamplingFollowsTheWeights(t *testing.T) {
 }
 
 func TestTheShiftFallsBetweenTheMarginsOfTheTwoTargets(t *testing.T) {
-	sides := &rivals{usual: &sdk.Observation{}, rare: &sdk.Observation{}}
+	sides := &lopsided{usual: &sdk.Observation{}, rare: &sdk.Observation{}}
 	var evidence []sdk.Evidence
 	for _, observed := range []*sdk.Observation{sides.rare, sides.rare, sides.usual, sides.usual} {
 		evidence = append(evidence, sdk.Evidence{Example: sdk.Example{Observed: observed}, Weight: 1})
 	}
-	l := &learner{data: &data{rivals: sides}}
-	if shift := l.fitShift(evidence, []float64{1, 2, 4, 5}); !scalar.EqualWithinAbs(shift, 3, 0.05) {
+	if shift := sides.fitShift(evidence, []float64{1, 2, 4, 5}); !scalar.EqualWithinAbs(shift, 3, 0.05) {
 		t.Errorf("the shift is %v, not 3", shift)
 	}
 }

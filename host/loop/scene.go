@@ -14,7 +14,7 @@ const (
 	fewestOfClass = 2
 	sceneWarmUp   = 0.4 // the least pretraining, as a share of the plan's
 	sceneWork     = 0.5 // of the plan's main cycle; a scene teaches several heads at once
-	sceneReplay   = 3   // times the usual share of labelled items
+	sceneReplay   = 3
 	// The confidence that a label needs stays at firstBar for half of a cycle, and then falls to
 	// lastBar, so that the hardest items are taught in the end.
 	firstBar = 0.95
@@ -34,23 +34,24 @@ func (l *learner) isScene(kind int) bool {
 	return yesOrNo > 1 && !l.Problem.Kinds[kind].Items.Shape.IsVector()
 }
 
-// mainBudget is smaller for a task of nothing but scenes.
-func (l *learner) mainBudget() budget {
-	if l.data.rivals != nil {
-		return pivotBudget * l.plan.main
-	}
-	for kind := range l.Problem.Kinds {
-		if !l.isScene(kind) {
-			return l.plan.main
+// suitScenes shortens a task of nothing but scenes, and leans on labelled ones where there are enough.
+// A network that knows only a handful is sure of wrong labels, and would take the targets to be wrong.
+func (l *learner) suitScenes(s *style) {
+	onlyScenes := true
+	for k, kind := range l.Problem.Kinds {
+		if !l.isScene(k) {
+			onlyScenes = false
+		} else if len(kind.Labelled) >= fewestAnchors {
+			shown := shownHeads(l.model().Heads(k), kind.Labelled)
+			s.kinds[k] = manner{
+				Replay: sceneReplay, WarmUp: int(sceneWarmUp * l.plan.pretrain),
+				firm: func(taught *lesson, _, progress float64) { taught.keepConfident(shown, progress) },
+			}
 		}
 	}
-	return sceneWork * l.plan.main
-}
-
-// isAnchored reports whether a kind is of scenes, with enough labelled ones to lean on. A network
-// that knows only a handful is sure of wrong labels, and would take the targets to be wrong.
-func (l *learner) isAnchored(kind int) bool {
-	return len(l.Problem.Kinds[kind].Labelled) >= fewestAnchors && l.isScene(kind)
+	if onlyScenes {
+		s.main = sceneWork * l.plan.main
+	}
 }
 
 // shownHeads says of each head whether the labelled items show every one of its classes.

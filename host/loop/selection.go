@@ -10,23 +10,14 @@ import (
 	"example.com/abl/sdk"
 )
 
-// selectedLessons turns what abduction found into lessons, as abduction.select says.
-// The hard choices teach crisp labels, trust every target, and skip what has no explanation.
-func (l *learner) selectedLessons(ctx context.Context, examples []task.Example, fitted fit, random *rand.Rand) ([]*lesson, error) {
-	if l.data.rivals != nil {
-		return l.pivotLessons(ctx, examples, fitted, random)
-	}
-	if !l.Problem.Select.Hard() {
-		return l.revisedLessons(examples, fitted), nil
-	}
+// selectedLessons serves the hard choices of abduction.select. It teaches crisp labels, trusts every
+// target, and skips what has no explanation.
+func (l *learner) selectedLessons(ctx context.Context, examples []task.Example, fitted fit, _ *rand.Rand) ([]*lesson, error) {
 	labellings, err := l.pickLabellings(ctx, examples, fitted.evidence)
 	if err != nil {
 		return nil, err
 	}
-	lessons := make([]*lesson, len(l.Problem.Kinds))
-	for k, count := range itemsByKind(examples, len(lessons)) {
-		lessons[k] = newLesson(l.model().Heads(k), 2*count)
-	}
+	lessons := l.blankLessons(examples)
 	for i, labels := range labellings {
 		if labels == nil {
 			continue

@@ -81,7 +81,7 @@ func (l *learner) pretrainingKey() (string, error) {
 		taught, _ := l.withholdSpies(k)
 		request := l.createRequest(k, l.Seed)
 		request.Items.Path = "" // its content stands for it
-		facts := []any{request, l.Problem.Loop.Effort, l.isAnchored(k), taught}
+		facts := []any{request, l.Problem.Loop.Effort, l.style.kinds[k], taught}
 		if err := json.NewEncoder(digest).Encode(facts); err != nil {
 			return "", err
 		}

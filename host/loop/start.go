@@ -69,8 +69,8 @@ func (l *learner) warnOfStall(ctx context.Context) error {
 
 // coldKinds lists the kinds whose networks began with no labels at all.
 func (l *learner) coldKinds() (cold []int) {
-	if l.data.rivals != nil {
-		return nil // the likelihood says little of a lopsided target
+	if l.style.trustsStarts {
+		return nil
 	}
 	for k, count := range itemsByKind(l.data.all, len(l.Problem.Kinds)) {
 		if l.Start == NoNetworks && count > 0 && len(l.Problem.Kinds[k].Labelled) == 0 {

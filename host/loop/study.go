@@ -37,7 +37,7 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 		return fit{}, err
 	}
 	random := rand.New(rand.NewPCG(s.seed, 0))
-	lessons, err := l.selectedLessons(ctx, examples, fitted, random)
+	lessons, err := l.style.lessons(ctx, examples, fitted, random)
 	if err != nil {
 		return fit{}, err
 	}
@@ -46,11 +46,7 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 
 	for k, taught := range lessons {
 		l.matchFrequencies(k, taught)
-		if l.isAnchored(k) {
-			taught.keepConfident(shownHeads(taught.heads, l.Problem.Kinds[k].Labelled), float64(s.start)/float64(c.items))
-		} else if l.data.rivals == nil { // pivots are sharp already
-			taught.sharpen(sharpness)
-		}
+		l.style.kinds[k].firm(taught, sharpness, float64(s.start)/float64(c.items))
 		l.weighFound(k, taught, float32(1+c.replay[k]))
 		for _, item := range s.replayed[k] {
 			taught.addLabelled(item)
@@ -69,11 +65,8 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 
 // revisedLessons gives each item its posterior, as far as its example's target is trusted, and
 // otherwise its belief.
-func (l *learner) revisedLessons(examples []task.Example, fitted fit) []*lesson {
-	lessons := make([]*lesson, len(l.Problem.Kinds))
-	for k, count := range itemsByKind(examples, len(lessons)) {
-		lessons[k] = newLesson(l.model().Heads(k), 2*count)
-	}
+func (l *learner) revisedLessons(_ context.Context, examples []task.Example, fitted fit, _ *rand.Rand) ([]*lesson, error) {
+	lessons := l.blankLessons(examples)
 	for i, example := range examples {
 		beliefs, posteriors := fitted.evidence[i].Beliefs, fitted.results[i].Posteriors
 		weight, trust := float32(fitted.evidence[i].Weight), float32(fitted.trust(i, l.state.Noise))
@@ -87,6 +80,15 @@ func (l *learner) revisedLessons(examples []task.Example, fitted fit) []*lesson 
 			}
 			beliefs, posteriors = beliefs[len(row):], posteriors[len(row):]
 		}
+	}
+	return lessons, nil
+}
+
+// blankLessons has room for the examples' items of each kind, and as many replayed ones.
+func (l *learner) blankLessons(examples []task.Example) []*lesson {
+	lessons := make([]*lesson, len(l.Problem.Kinds))
+	for k, count := range itemsByKind(examples, len(lessons)) {
+		lessons[k] = newLesson(l.model().Heads(k), 2*count)
 	}
 	return lessons
 }

@@ -37,12 +37,9 @@ func (l *learner) pretrain(ctx context.Context) error {
 		if len(taught) == 0 || l.Start == TrainedNetworks {
 			continue
 		}
-		count := l.plan.pretrain.forSize(len(taught))
-		if l.isAnchored(k) {
-			count = max(count, int(sceneWarmUp*l.plan.pretrain))
-		}
+		count := max(l.plan.pretrain.forSize(len(taught)), l.style.kinds[k].WarmUp)
 		loss, err := l.supervise(ctx, "pretrain", k, heads, drill{taught, count})
-		if err == nil && !l.isAnchored(k) && loss > underfitLoss*float64(len(heads)) {
+		if err == nil && l.style.kinds[k].SecondCycle && loss > underfitLoss*float64(len(heads)) {
 			loss, err = l.supervise(ctx, "pretrain", k, heads, drill{taught, secondCycle * count})
 		}
 		if err != nil {

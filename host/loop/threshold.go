@@ -19,7 +19,7 @@ const (
 	shiftBudget     = 0.25 // of the main cycle's
 )
 
-func (l *learner) setThreshold(ctx context.Context) error {
+func (l *lopsided) setThreshold(ctx context.Context) error {
 	examples := l.sampleOfObserved(thresholdSample)
 	evidence, err := l.glance(ctx, examples)
 	if err != nil {
@@ -46,11 +46,11 @@ func (l *learner) setThreshold(ctx context.Context) error {
 // A sway has, for each head, 1 if "yes" makes the usual target likelier, and -1 if "no" does.
 type sway []float64
 
-func (l *learner) swayOf(fitted, opposed fit) sway {
+func (l *lopsided) swayOf(fitted, opposed fit) sway {
 	s := make(sway, len(l.model().Heads(0)))
 	for i, example := range fitted.evidence {
 		usual, rare := fitted.revised(i), opposed.revised(i)
-		if example.Observed != l.data.rivals.usual {
+		if example.Observed != l.usual {
 			usual, rare = rare, usual
 		}
 		for label := range len(usual) / 2 {
@@ -77,12 +77,12 @@ func (s sway) shifted(beliefs []float32, shift, sharpness float64) []float32 {
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 // margins finds, for each example, the shift at which its likeliest labelling stops giving the usual target.
-func (l *learner) margins(ctx context.Context, evidence []sdk.Evidence, s sway) ([]float64, error) {
+func (l *lopsided) margins(ctx context.Context, evidence []sdk.Evidence, s sway) ([]float64, error) {
 	const certain = 1000
 	margins, tried := make([]float64, len(evidence)), slices.Clone(evidence)
 	for step := widestShift / 2.0; step >= widestShift/float64(1<<bisections); step /= 2 {
 		for i := range tried {
-			tried[i].Observed, tried[i].Beliefs = l.data.rivals.usual, s.shifted(evidence[i].Beliefs, margins[i], certain)
+			tried[i].Observed, tried[i].Beliefs = l.usual, s.shifted(evidence[i].Beliefs, margins[i], certain)
 		}
 		fitted, err := l.abduce(ctx, &l.state.Knowledge, tried, false)
 		if err != nil {
@@ -96,12 +96,12 @@ func (l *learner) margins(ctx context.Context, evidence []sdk.Evidence, s sway) 
 }
 
 // fitShift is the intercept of a logistic regression of the targets on the margins.
-func (l *learner) fitShift(evidence []sdk.Evidence, margins []float64) (shift float64) {
+func (l *lopsided) fitShift(evidence []sdk.Evidence, margins []float64) (shift float64) {
 	for step := widestShift / 2.0; step >= widestShift/float64(1<<bisections); step /= 2 {
 		excess := 0.0
 		for i, example := range evidence {
 			excess += example.Weight * logistic(margins[i]-shift)
-			if example.Observed == l.data.rivals.usual {
+			if example.Observed == l.usual {
 				excess -= example.Weight
 			}
 		}
@@ -110,7 +110,7 @@ func (l *learner) fitShift(evidence []sdk.Evidence, margins []float64) (shift fl
 	return shift
 }
 
-func (l *learner) teachShifted(ctx context.Context, examples []task.Example, fitted, opposed fit, s sway, shift float64) error {
+func (l *lopsided) teachShifted(ctx context.Context, examples []task.Example, fitted, opposed fit, s sway, shift float64) error {
 	stakes := l.stakes(examples, fitted, opposed)
 	targets := stakes.targets.Values
 	for _, example := range fitted.evidence {
@@ -120,7 +120,7 @@ func (l *learner) teachShifted(ctx context.Context, examples []task.Example, fit
 		}
 	}
 	random := l.random("threshold")
-	count := int(shiftBudget * float64(l.mainBudget().forSize(len(stakes.rows))))
+	count := int(shiftBudget * float64(l.style.main.forSize(len(stakes.rows))))
 	taught := stakes.resample(count, random)
 	if len(taught.rows) == 0 {
 		return nil

@@ -45,22 +45,16 @@ func (l *learner) mainCycle(ctx context.Context, inductions []int) error {
 			return err
 		}
 	}
-	if l.data.rivals == nil {
-		return nil
-	}
-	return l.setThreshold(ctx)
+	return l.style.conclude(ctx)
 }
 
 // mainCourse deals the main cycle, and gives each leg's first stretch. The held-out examples join
 // from the given leg on, when they have nothing left to decide.
 func (l *learner) mainCourse(joining int) (c *course, firsts []int) {
 	c = l.newCourse("main")
+	c.fewest = l.style.fewest
 	size := countItems(l.data.all)
-	items := max(size, int(float64(l.mainBudget().forSize(size))/(1+slices.Max(c.replay))))
-	if l.data.rivals != nil {
-		c.fewest = min(pivotExamples, len(l.data.all))
-		items = max(items, pivotStretches*c.fewest*size/len(l.data.all))
-	}
+	items := max(size, l.style.leastItems, int(float64(l.style.main.forSize(size))/(1+slices.Max(c.replay))))
 	if epochs := l.Problem.Loop.Epochs; epochs > 0 {
 		items = int(epochs * float64(size))
 	}
