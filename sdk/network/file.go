@@ -16,11 +16,8 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// Format is the version of the file that Save writes. Version 2 lacks only radial layers, and
-// version 1 also normalisation, strides, residual blocks and global pooling.
-const Format = 3
-
 const (
+	format       = 1 // of the file that Save writes
 	headerKey    = "abl.network"
 	maxFileBytes = 4*3*(MaxWeights+8*MaxLayers*MaxWidth) + 4*(MaxWeights+MaxCentres*MaxCentres) + 8*MaxValues + 1<<20
 )
@@ -90,7 +87,7 @@ func (m *Model) Save(path string) error {
 			return fmt.Errorf("saving tensor %s: %w", s.prefix+s.name, err)
 		}
 	}
-	text, err := json.Marshal(header{Format, m.Description, m.Steps})
+	text, err := json.Marshal(header{format, m.Description, m.Steps})
 	if err != nil {
 		return err
 	}
@@ -162,8 +159,8 @@ func decodeHeader(data []byte) (*Model, error) {
 	if err := json.Unmarshal([]byte(metadata.Metadata()[headerKey]), &h); err != nil {
 		return nil, fmt.Errorf("reading %s from its metadata: %w", headerKey, err)
 	}
-	if h.Format < 1 || h.Format > Format {
-		return nil, fmt.Errorf("it has format %d, and this version of abl reads formats 1 to %d", h.Format, Format)
+	if h.Format != format {
+		return nil, fmt.Errorf("it has format %d, and this version of abl reads format %d", h.Format, format)
 	}
 	if h.Steps < 0 || h.Steps > math.MaxInt32 {
 		return nil, fmt.Errorf("it claims %d steps of training", h.Steps)

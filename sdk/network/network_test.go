@@ -212,14 +212,6 @@ func TestSaveAndLoad(t *testing.T) {
 	}
 }
 
-func TestLoadsFormatOne(t *testing.T) {
-	_, data := saved(t)
-	model, err := decode(bytes.Replace(data, []byte(`format\":3`), []byte(`format\":1`), 1))
-	if err != nil || !reflect.DeepEqual(model, trained(t)) {
-		t.Errorf("got %+v and %v", model, err)
-	}
-}
-
 func TestLoadRefusesANegativeVariance(t *testing.T) {
 	model, err := New(Description{image(1, 4, 4), []Layer{{Residual: 2}}, []int{2}}, 1)
 	must(t, err)
@@ -235,7 +227,7 @@ func TestLoadRefuses(t *testing.T) {
 	replace := func(from, to string) []byte { return bytes.Replace(data, []byte(from), []byte(to), 1) }
 	for text, spoilt := range map[string][]byte{
 		"not a usable model": data[:len(data)-1],
-		"has format 4":       replace(`format\":3`, `format\":4`),
+		"has format 2":       replace(`format\":1`, `format\":2`),
 		"in the shape":       replace(`conv\":2`, `conv\":3`),
 		"expected F32":       replace("F32", "I32"),
 		"its network needs":  replace(`steps\":5`, `steps\":0`),
