@@ -50,8 +50,8 @@ func (p partSpec) inheritColumns(from itemsSpec) {
 }
 
 // tableOrBags reads the table of a part, which a file of bags can do without.
-func (r *specReader) tableOrBags(n *node, part *partSpec, ofExamples bool) {
-	if !ofExamples || n.get("table") != nil || !part.holdsBags() {
+func (r *specReader) tableOrBags(n *node, part *partSpec) {
+	if n.get("table") != nil || !part.holdsBags() {
 		part.table = r.path(r.require(n, "table", "examples.csv"))
 	} else if kinds := r.spec.kinds; len(kinds) != 1 || !kinds[0].takesTheRest() {
 		r.Addf(n.position, "the slots of a bag are 1 to n and all of one kind; remove kinds, or name the rows in a table")

@@ -17,9 +17,10 @@ type dataSpec struct {
 
 // A partSpec is one of the sections labelled, train and test.
 type partSpec struct {
-	items []itemsSpec // for each kind
-	table located
-	truth located
+	items   []itemsSpec // for each kind
+	table   located
+	truth   located
+	concept located // whose classes the subfolders of the items are
 }
 
 // An itemsSpec names a folder of images or an array file. Its path is absent for a kind that a part lacks.
@@ -41,10 +42,10 @@ func (r *specReader) readData(n *node) {
 	data := &r.spec.data
 	r.allow(n, "labelled", "train", "test", "split", "ignore", "size")
 	train, test := r.require(n, "train", "{items: images/, table: train.csv}"), n.get("test")
-	data.train = r.part(train, nil, "items", "table", "truth", "ignore")
-	data.test = r.part(test, &data.train, "items", "table", "truth", "ignore")
+	data.train = r.part(train, nil)
+	data.test = r.part(test, &data.train)
 	for _, labelled := range r.list(n.get("labelled")) {
-		data.labelled = append(data.labelled, r.part(labelled, nil, "items", "table", "ignore"))
+		data.labelled = append(data.labelled, r.labelledPart(labelled))
 	}
 	if data.split = r.split(n.get("split")); data.split != nil {
 		data.split.stratified = data.train.holdsBags()
@@ -69,14 +70,31 @@ func firstPresent(own, shared *node) *node {
 }
 
 // part takes any columns of bags that it leaves unsaid from the part that it is like, which may be nil.
-func (r *specReader) part(n *node, like *partSpec, keys ...string) partSpec {
-	r.allow(n, keys...)
-	part := partSpec{items: r.itemsByKind(r.require(n, "items", "images/")), truth: r.path(n.get("truth"))}
+func (r *specReader) part(n *node, like *partSpec) partSpec {
+	r.allow(n, "items", "table", "truth", "concept", "ignore")
+	part := partSpec{items: r.itemsByKind(r.require(n, "items", "images/")), truth: r.path(n.get("truth")), concept: r.folderConcept(n)}
 	if like != nil && like.holdsBags() && n.get("table") == nil {
 		part.inheritColumns(like.items[0])
 	}
-	r.tableOrBags(n, &part, slices.Contains(keys, "truth"))
+	r.tableOrBags(n, &part)
 	return part
+}
+
+// labelledPart takes a lone path for a folder with a subfolder for each class.
+func (r *specReader) labelledPart(n *node) partSpec {
+	if n.form != mappingForm {
+		return partSpec{items: r.itemsByKind(n)}
+	}
+	r.allow(n, "items", "table", "concept", "ignore")
+	return partSpec{items: r.itemsByKind(r.require(n, "items", "images/")), table: r.path(n.get("table")), concept: r.folderConcept(n)}
+}
+
+func (r *specReader) folderConcept(part *node) located {
+	n := part.get("concept")
+	if n == nil {
+		return located{}
+	}
+	return located{r.text(n), n.position}
 }
 
 // notKinds returns those of the keys that are not also the name of a kind.

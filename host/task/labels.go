@@ -3,8 +3,6 @@ package task
 import (
 	"slices"
 	"strings"
-
-	"example.com/abl/sdk"
 )
 
 // The columns of a table of labels, beside those of the concepts.
@@ -42,7 +40,25 @@ type labelColumns struct {
 	concepts   []int // for each concept, its column or -1
 }
 
-func (l *labeller) read(path located, sources []*source) {
+// read takes the labels of a part from a table, or from the subfolders of its items.
+func (l *labeller) read(part partSpec, path located) {
+	sources := l.catalogue.open(part.items)
+	isItems := func(s *source) bool { return s != nil && s.folder != nil && sameFile(s.path.text, path.text) }
+	if path.text != "" && !slices.ContainsFunc(sources, isItems) {
+		if part.concept.text != "" {
+			l.Addf(part.concept.position, "concept is for a folder of classes; in a table, the column's name says it")
+		}
+		l.readTable(path, sources)
+		return
+	}
+	for kind, s := range sources {
+		if s != nil && slices.Index(sources, s) == kind && (path.text == "" || isItems(s)) {
+			l.readFolder(s, sources, part.items[kind].path.position, part.concept)
+		}
+	}
+}
+
+func (l *labeller) readTable(path located, sources []*source) {
 	t := l.openTable(path, headerWith(func(name string) bool { return fold(name) == itemColumn }))
 	if t == nil {
 		return
@@ -90,7 +106,7 @@ func (l *labeller) readCell(columns labelColumns, r row, concept int, sources []
 		l.Addf(r.position, "the row gives a class, but no item")
 		return
 	}
-	class, isClass := l.class(columns.table, r, concept, r.cell(columns.concepts[concept]))
+	class, isClass := l.class(&columns.numerals, r.position, concept, r.cell(columns.concepts[concept]))
 	for _, kind := range l.kindsOf(r, r.cell(columns.kind), concept, sources) {
 		if id, isItem := l.catalogue.id(sources[kind], columns.table, r, columns.item); isItem && isClass {
 			l.label(Item{kind, id}, concept, class, r.position)
@@ -118,24 +134,21 @@ func (l *labeller) kindsOf(r row, named string, concept int, sources []*source) 
 	return kinds
 }
 
-func (l *labeller) class(t *table, r row, index int, cell string) (int32, bool) {
+// class reads a filled cell, or the name of a folder.
+func (l *labeller) class(n *numerals, position string, index int, cell string) (int32, bool) {
 	concept, names := l.knowledge.Concepts[index], l.classes[index]
-	if len(concept.Classes) == 0 {
-		return l.yesOrNo(t, r, concept, cell)
-	}
-	class, ok := names.find(cell)
-	if !ok {
-		class, ok = l.numberedClass(t, r, names, cell)
-	}
+	class, listed := l.listedClass(index, cell, func(text string) (float64, bool) { return n.float(text, position) })
 	switch {
-	case ok:
+	case listed:
 		return int32(class), true
+	case len(concept.Classes) == 0:
+		l.Addf(position, "%s is a yes/no concept, so %q must be true or false, yes or no, 1 or 0, or empty", concept.Name, cell)
 	case isMissing(cell):
-		l.Addf(r.position, "%q is not a class of %s; leave the cell empty where the class is unknown", cell, concept.Name)
+		l.Addf(position, "%q is not a class of %s; leave the cell empty where the class is unknown", cell, concept.Name)
 	case l.unlisted == nil:
-		l.Addf(r.position, "%q is not among the classes that the task lists for %s%s", cell, concept.Name, suggestion{cell, names.words})
+		l.Addf(position, "%q is not among the classes that the task lists for %s%s", cell, concept.Name, suggestion{cell, names.words})
 	default:
-		name := t.plain(cell, r.position)
+		name := n.plain(cell, position)
 		names.add(name)
 		l.unlisted[index] = append(l.unlisted[index], classTerm(name))
 		return int32(len(names.words) - 1), true
@@ -143,28 +156,25 @@ func (l *labeller) class(t *table, r row, index int, cell string) (int32, bool) 
 	return 0, false
 }
 
-// numberedClass finds a class that is the cell's number, spelt another way.
-func (l *labeller) numberedClass(t *table, r row, names *lexicon, cell string) (int, bool) {
-	value, ok := t.float(cell, r.position)
-	if !ok {
-		return 0, false
+// listedClass finds a class by its name, or by its number spelt another way.
+func (l *labeller) listedClass(concept int, name string, number func(string) (float64, bool)) (int, bool) {
+	names := l.classes[concept]
+	if class, ok := names.find(name); ok {
+		return class, true
+	}
+	value, isNumber := number(name)
+	if len(l.knowledge.Concepts[concept].Classes) == 0 {
+		holds, ok := truthValue(name)
+		if holds || isNumber && value == 1 {
+			return 1, true
+		}
+		return 0, ok || isNumber && value == 0
 	}
 	class := slices.IndexFunc(names.words, func(name string) bool {
 		other, ok := parseNumber(name)
-		return ok && other == value
+		return isNumber && ok && other == value
 	})
 	return class, class >= 0
-}
-
-func (l *labeller) yesOrNo(t *table, r row, concept sdk.Concept, cell string) (int32, bool) {
-	value, ok := truthValue(t.plain(cell, r.position))
-	if !ok {
-		l.Addf(r.position, "%s is a yes/no concept, so %q must be true or false, yes or no, 1 or 0, or empty", concept.Name, cell)
-	}
-	if value {
-		return 1, true
-	}
-	return 0, ok
 }
 
 func (l *labeller) label(item Item, concept int, class int32, position string) {

@@ -77,7 +77,7 @@ func (l *loader) readData(ctx context.Context, t *Task, scratch string, seed uin
 	l.readExampleTables(t, seed)
 	given := l.newLabeller(make([]int, len(l.knowledge.Concepts)))
 	for _, part := range data.labelled {
-		given.read(part.table, l.catalogue.open(part.items))
+		given.read(part, part.table)
 	}
 	for _, concept := range l.knowledge.Concepts {
 		t.Key.Unnamed = append(t.Key.Unnamed, len(t.Spec.Inherited().unnamed(concept.Name)))
@@ -85,7 +85,9 @@ func (l *loader) readData(ctx context.Context, t *Task, scratch string, seed uin
 	truth := l.newLabeller(t.Key.Unnamed)
 	truth.unlisted = make([][]string, len(l.knowledge.Concepts))
 	for _, part := range []partSpec{data.train, data.test} {
-		truth.read(part.truth, l.catalogue.open(part.items))
+		if part.truth.text != "" {
+			truth.read(part, part.truth)
+		}
 	}
 	learning, testing := newCollections(l.layout.Kinds), newCollections(l.layout.Kinds)
 	learning.add(t.Problem.Train, given.labelled)

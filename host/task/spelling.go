@@ -39,6 +39,10 @@ func ClassNames(concept sdk.Concept) (names []string) {
 // fold removes the differences that people and programs make when they type one word.
 func fold(word string) string { return strings.ToLower(norm.NFC.String(word)) }
 
+func isAmong(word string, words []string) bool {
+	return slices.ContainsFunc(words, func(other string) bool { return fold(other) == fold(word) })
+}
+
 // truthValue reads the ways to write yes and no.
 func truthValue(text string) (value, ok bool) {
 	switch strings.ToLower(text) {

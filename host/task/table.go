@@ -237,8 +237,7 @@ func (t *table) fits(r row) bool {
 func (t *table) columns(ignored []string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for column, name := range t.header.cells {
-			isIgnored := slices.ContainsFunc(ignored, func(other string) bool { return fold(other) == fold(name) })
-			if !isUnnamed(name) && !isIgnored && !yield(column, name) {
+			if !isUnnamed(name) && !isAmong(name, ignored) && !yield(column, name) {
 				return
 			}
 		}
