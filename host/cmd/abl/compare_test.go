@@ -26,19 +26,7 @@ import (
 )
 
 func runCompareScripts(t *testing.T, folder string) {
-	testscript.Run(t, testscript.Params{
-		Dir:                 folder,
-		RequireExplicitExec: true,
-		Setup: func(env *testscript.Env) error {
-			if conf := os.Getenv("SLURM_CONF"); conf != "" {
-				env.Setenv("SLURM_CONF", conf)
-			}
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"task": writeTask, "redraw": redraw, "exits": exits, "field": field, "columns": columns, "count": count, "locate": locateRun, "await": awaitFile,
-		},
-	})
+	runScripts(t, folder, commands{"columns": columns, "count": count, "locate": locateRun, "await": awaitFile})
 }
 
 func TestCompare(t *testing.T) { runCompareScripts(t, "testdata/compare") }

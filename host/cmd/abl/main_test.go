@@ -3,9 +3,11 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,15 +21,28 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"abl": main, "abl-plugin-faulty": serveFaulty, "abl-plugin-nameless": serveNameless, "abl-plugin-canned": serveCanned, "abl-plugin-adder": serveAdder})
 }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata/scripts", nil) }
+
+type commands = map[string]func(*testscript.TestScript, bool, []string)
+
+// runScripts runs the scripts of a folder, which may need commands of their own.
+func runScripts(t *testing.T, folder string, own commands) {
 	if _, err := exec.LookPath("clingo"); err != nil && os.Getenv("ABL_REQUIRE_CLINGO") == "1" {
 		t.Fatal(err)
 	}
+	all := commands{
+		"task": writeTask, "only": only, "redraw": redraw, "falsify": falsify, "weigh": weigh, "exits": exits, "field": field, "browse": browse,
+	}
+	maps.Copy(all, own)
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/scripts",
+		Dir:                 folder,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("ABL_SWIPL", os.Getenv("ABL_SWIPL"))
+			for _, name := range []string{"ABL_SWIPL", "SLURM_CONF"} {
+				if value := os.Getenv(name); value != "" {
+					env.Setenv(name, value)
+				}
+			}
 			checker, err := filepath.Abs("testdata/check_export.py")
 			env.Setenv("CHECK_EXPORT", checker)
 			return err
@@ -42,15 +57,16 @@ func TestScripts(t *testing.T) {
 			if name == "examples" {
 				return os.Getenv("ABL_REQUIRE_EXAMPLES") == "1", nil
 			}
+			if solver, is := strings.CutPrefix(name, "solver:"); is {
+				return slices.Contains(strings.Fields(os.Getenv("ABL_TEST_SOLVERS")), solver), nil
+			}
 			if name != "swipl" {
 				return false, errors.New("unknown condition " + name)
 			}
 			_, err := process.SWIProlog.Find("")
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"task": writeTask, "only": only, "redraw": redraw, "falsify": falsify, "weigh": weigh, "exits": exits, "field": field, "browse": browse,
-		},
+		Cmds: all,
 	})
 }
 
