@@ -2,9 +2,9 @@ package compare
 
 import (
 	"encoding/json"
-	"math"
 
 	"example.com/abl/host/compare/results"
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/learn"
 	"example.com/abl/host/run"
 	"example.com/abl/sdk"
@@ -39,7 +39,7 @@ func outcomeOfRun(result *run.Result) results.Outcome {
 	_ = json.Unmarshal(text, &plain)
 	addFigures(o.Figures, "", plain)
 	for step, seconds := range result.Seconds {
-		o.Steps[step], o.Seconds = results.Cost{Seconds: seconds}, milliseconds(o.Seconds+seconds)
+		o.Steps[step], o.Seconds = results.Cost{Seconds: seconds}, readable.Seconds(o.Seconds+seconds)
 	}
 	if result.Induction != nil && result.Induction.TimedOut {
 		o.Reason = cutShort
@@ -63,7 +63,7 @@ func addFigures(figures map[string]float64, prefix string, object map[string]any
 }
 
 func outcomeOfSearch(result *learn.Result) results.Outcome {
-	o := results.Outcome{Status: results.NoAnswer, Cost: results.Cost{Seconds: milliseconds(result.Seconds)}}
+	o := results.Outcome{Status: results.NoAnswer, Cost: results.Cost{Seconds: readable.Seconds(result.Seconds)}}
 	o.Steps = map[string]results.Cost{symbolicStep: o.Cost}
 	is := func(ending sdk.InduceResponse) bool { return result.Status == ending.Status() }
 	if err := result.Err(); err != nil {
@@ -88,6 +88,3 @@ func outcomeOfSearch(result *learn.Result) results.Outcome {
 	}
 	return o
 }
-
-// milliseconds rounds a number of seconds.
-func milliseconds(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }

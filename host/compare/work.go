@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/abl/host/compare/results"
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/learn"
 	"example.com/abl/host/report"
 	"example.com/abl/host/run"
@@ -83,7 +84,7 @@ func (c *Comparer) attempt(ctx context.Context, j *job) *record {
 	began, m := time.Now(), newMeter(j.Folder.path(peaksFile(j.Name)))
 	r := &record{Outcome: c.learnWithin(ctx, j, m)}
 	r.Elapsed = time.Since(began).Seconds()
-	r.Seconds = cmp.Or(r.Seconds, milliseconds(r.Elapsed))
+	r.Seconds = cmp.Or(r.Seconds, readable.Seconds(r.Elapsed))
 	m.report(&r.Outcome)
 	return r
 }

@@ -1,5 +1,7 @@
 package loop
 
+import "example.com/abl/sdk/vectors"
+
 const balancingRounds = 20
 
 // matchFrequencies rescales the targets of each concept whose frequencies the task gives, until its
@@ -14,7 +16,7 @@ func (l *learner) matchFrequencies(kind int, taught *lesson) {
 		copy(scales, taught.classWeights())
 		known := false
 		for head, weights := range taught.byHead(scales) {
-			shares, total := l.Problem.Frequencies[l.Problem.Kinds[kind].Concepts[head]], sum(weights)
+			shares, total := l.Problem.Frequencies[l.Problem.Kinds[kind].Concepts[head]], vectors.Sum(weights)
 			known = known || shares != nil
 			for class, weight := range weights {
 				if weights[class] = 1; shares != nil {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/vectors"
 )
 
 // A lesson is items of one kind, each with what the network should say of it.
@@ -76,7 +77,7 @@ func (l *lesson) reshape(change func(column int, p float32) float32) {
 	for i := range l.rows {
 		column := 0
 		for _, target := range l.byHead(l.targets.Row(i)) {
-			if weight := sum(target); weight > 0 {
+			if weight := vectors.Sum(target); weight > 0 {
 				for class := range target {
 					target[class] = change(column+class, target[class]/weight)
 				}
@@ -91,7 +92,7 @@ func (l *lesson) reshape(change func(column int, p float32) float32) {
 func (l *lesson) smooth(share float32) {
 	for i := range l.rows {
 		for _, target := range l.byHead(l.targets.Row(i)) {
-			even := sum(target) / float32(len(target))
+			even := vectors.Sum(target) / float32(len(target))
 			for class := range target {
 				target[class] += share * (even - target[class])
 			}
@@ -109,16 +110,8 @@ func (l *lesson) shuffle(random *rand.Rand) {
 	})
 }
 
-func sum(values []float32) float32 {
-	var total float32
-	for _, value := range values {
-		total += value
-	}
-	return total
-}
-
 func scaleTo(total float32, values []float32) {
-	scale := total / sum(values)
+	scale := total / vectors.Sum(values)
 	for i := range values {
 		values[i] *= scale
 	}

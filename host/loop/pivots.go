@@ -8,6 +8,7 @@ import (
 
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/vectors"
 )
 
 // A yes/no target is lopsided when random labels all but settle it, as they do "some item of the
@@ -129,7 +130,7 @@ func stake(stakes, posteriors, opposed []float32, weight float32) {
 			stakes[i] = 0
 		}
 	}
-	if sum(stakes) > negligible {
+	if vectors.Sum(stakes) > negligible {
 		scaleTo(weight, stakes)
 	}
 }
@@ -138,14 +139,14 @@ func stake(stakes, posteriors, opposed []float32, weight float32) {
 // Weighting them instead would spend most steps on items that count for nothing.
 func (l *lesson) resample(count int, random *rand.Rand) *lesson {
 	drawn := newLesson(l.heads, count)
-	pace := float64(sum(l.targets.Values)) / float64(count)
+	pace := float64(vectors.Sum(l.targets.Values)) / float64(count)
 	if pace == 0 {
 		return drawn
 	}
 	due := random.Float64()
 	for i, row := range l.rows {
 		target := l.targets.Row(i)
-		for due += float64(sum(target)) / pace; due >= 1 && len(drawn.rows) < count; due-- {
+		for due += float64(vectors.Sum(target)) / pace; due >= 1 && len(drawn.rows) < count; due-- {
 			scaleTo(1, target)
 			copy(drawn.add(row), target)
 		}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats/scalar"
 
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/vectors"
 )
 
 func TestALongExampleWeighsNoMoreThanAShortOne(t *testing.T) {
@@ -18,8 +19,8 @@ func TestALongExampleWeighsNoMoreThanAShortOne(t *testing.T) {
 		opposed[0], opposed[1] = 0.1, 0.9
 		stakes := make([]float32, 2*items)
 		stake(stakes, posteriors, opposed, 1)
-		if !scalar.EqualWithinAbs(float64(sum(stakes)), 1, 1e-3) || stakes[0] < 0.85 {
-			t.Errorf("%d items weigh %v, and their pivot %v", items, sum(stakes), stakes[0])
+		if !scalar.EqualWithinAbs(float64(vectors.Sum(stakes)), 1, 1e-3) || stakes[0] < 0.85 {
+			t.Errorf("%d items weigh %v, and their pivot %v", items, vectors.Sum(stakes), stakes[0])
 		}
 	}
 }

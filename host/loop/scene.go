@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/abl/host/task"
+	"example.com/abl/sdk/vectors"
 )
 
 // A scene is an image with several yes/no concepts. One target seldom pins them all down, so soft
@@ -79,7 +80,7 @@ func (l *lesson) keepConfident(chosen []bool, progress float64) {
 			if !chosen[head] {
 				continue
 			}
-			weight := sum(target)
+			weight := vectors.Sum(target)
 			for class, share := range target {
 				if target[class] = 0; share >= bar*weight {
 					target[class] = weight

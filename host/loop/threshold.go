@@ -7,6 +7,7 @@ import (
 
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/vectors"
 )
 
 // Pivots teach the networks to rank items, but the answer turns on the most extreme item of an
@@ -115,7 +116,7 @@ func (l *lopsided) teachShifted(ctx context.Context, examples []task.Example, fi
 	targets := stakes.targets.Values
 	for _, example := range fitted.evidence {
 		for belief := range slices.Chunk(s.shifted(example.Beliefs, shift, 1), 2) {
-			weight := sum(targets[:2])
+			weight := vectors.Sum(targets[:2])
 			targets[0], targets[1], targets = weight*belief[0], weight*belief[1], targets[2:]
 		}
 	}

@@ -4,10 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.com/abl/host/model"
 	"example.com/abl/host/task"
+	"example.com/abl/sdk/vectors"
 )
 
 // ungrouped is the group of a marked item that is taken to be of a known class after all.
@@ -23,7 +22,7 @@ type trial struct {
 }
 
 // retained is the share of the marked items that stayed in new classes.
-func (t *trial) retained() float64 { return floats.Sum(t.fates[len(t.fates)-t.count:]) }
+func (t *trial) retained() float64 { return vectors.Sum(t.fates[len(t.fates)-t.count:]) }
 
 // against compares two trials under the noise of the one that needs less.
 func (t *trial) against(other *trial) difference {

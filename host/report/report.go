@@ -16,6 +16,7 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
@@ -39,7 +40,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"script":  func() template.JS { return template.JS(script) },
 		"policy":  policy,
 		"version": func() string { return sdk.Version },
-		"percent": percent, "number": number, "count": count, "join": strings.Join, "base": filepath.Base,
+		"percent": percent, "number": number, "count": readable.Count, "join": strings.Join, "base": filepath.Base,
 	}).ParseFS(sources, "page/*.html"))
 })
 
@@ -77,14 +78,6 @@ func number(value float64) string {
 		return strconv.FormatFloat(value, 'f', 0, 64)
 	}
 	return strconv.FormatFloat(value, 'g', 3, 64)
-}
-
-// count is like "1 rule" or "2 rules".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 func first[T any](list []T, most int) []T { return list[:min(len(list), most)] }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/abl/host/check"
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/naming"
 	"example.com/abl/host/supervisor"
 	"example.com/abl/host/task"
@@ -142,7 +143,7 @@ func (s *sitting) name(ctx context.Context, knowledge *sdk.Knowledge, result *Re
 	done := s.step("name")
 	err := s.host.nameConcepts(ctx, namingJob{s.task.Spec.Graph, knowledge, s.task.Layout, s.backends.abduction}, result)
 	done()
-	result.Seconds["name"] = milliseconds(s.seconds["name"])
+	result.Seconds["name"] = readable.Seconds(s.seconds["name"])
 	if err != nil && ctx.Err() == nil {
 		warning := fmt.Sprintf("naming failed, but the run is complete, and abl name can try again: %v", err)
 		s.log.Warn(warning)

@@ -2,10 +2,10 @@ package run
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/loop"
 	"example.com/abl/host/refine"
 	"example.com/abl/host/score"
@@ -95,7 +95,7 @@ func (s *sitting) result(state *loop.State, scores *score.Report, remembered int
 	}
 	maps.Copy(result.Seconds, state.Seconds)
 	for step, seconds := range result.Seconds {
-		result.Seconds[step] = milliseconds(seconds)
+		result.Seconds[step] = readable.Seconds(seconds)
 	}
 	return result, nil
 }
@@ -110,9 +110,6 @@ func devicesUsed(plugins supervisor.Plugins) string {
 	}
 	return strings.Join(devices, ",")
 }
-
-// milliseconds rounds a number of seconds.
-func milliseconds(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }
 
 // orEmpty keeps a list without entries from being null in JSON.
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

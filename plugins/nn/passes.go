@@ -7,11 +7,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"example.com/abl/plugins/internal/mapped"
 	"example.com/abl/plugins/nn/internal/engine"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/vectors"
 )
 
 func (p *perceiver) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.TrainResponse, error) {
@@ -42,7 +42,7 @@ func checkLesson(req *sdk.TrainRequest, classes int) error {
 	switch {
 	case len(targets.Values) != rows*classes || rows > 0 && targets.Columns != classes:
 		return fmt.Errorf("expected targets for %d rows of %d classes, but got %d rows of %d", rows, classes, targets.Rows(), targets.Columns)
-	case slices.ContainsFunc(targets.Values, func(target float32) bool { return target < 0 || mapped.NotFinite(target) }):
+	case slices.ContainsFunc(targets.Values, func(target float32) bool { return target < 0 || vectors.NotFinite(target) }):
 		return errors.New("a target is negative or not finite")
 	case cycle.Done < 0 || cycle.Total < cycle.Done:
 		return fmt.Errorf("cannot be %d items into a cycle of %d", cycle.Done, cycle.Total)
@@ -111,7 +111,7 @@ func (p *perceiver) Predict(ctx context.Context, req *sdk.PredictRequest) (*sdk.
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(res.Probabilities.Values, mapped.NotFinite); i >= 0 {
+	if i := slices.IndexFunc(res.Probabilities.Values, vectors.NotFinite); i >= 0 {
 		return nil, mistake.Errorf("the network overflows on item %d; look for extreme values in it", req.Rows[i/res.Probabilities.Columns])
 	}
 	return res, nil

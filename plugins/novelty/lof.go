@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/hashicorp/go-hclog"
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
 
+	"example.com/abl/plugins/internal/parallel"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/vectors"
@@ -129,24 +129,16 @@ func (d *density) factors(ctx context.Context, embeddings sdk.Matrix) ([]float32
 // visitNearest calls visit, from several goroutines, with each query's k nearest reference items.
 func (d *density) visitNearest(ctx context.Context, queries sdk.Matrix, k int, visit func(int, []neighbour)) error {
 	const block = 64
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(d.threads)
-	for first := 0; first < queries.Rows(); first += block {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			last := min(first+block, queries.Rows())
-			part := sdk.Matrix{Columns: queries.Columns, Values: queries.Values[first*queries.Columns : last*queries.Columns]}
-			cosines := sdk.NewMatrix(part.Rows(), d.reference.Rows())
-			blas32.Gemm(blas.NoTrans, blas.Trans, 1, general(part), general(d.reference), 0, general(cosines))
-			for i := range part.Rows() {
-				visit(first+i, nearestOf(cosines.Row(i), k))
-			}
-			return nil
-		})
-	}
-	return group.Wait()
+	return parallel.Try(ctx, d.threads, (queries.Rows()+block-1)/block, func(_, b int) error {
+		first, last := b*block, min((b+1)*block, queries.Rows())
+		part := sdk.Matrix{Columns: queries.Columns, Values: queries.Values[first*queries.Columns : last*queries.Columns]}
+		cosines := sdk.NewMatrix(part.Rows(), d.reference.Rows())
+		blas32.Gemm(blas.NoTrans, blas.Trans, 1, general(part), general(d.reference), 0, general(cosines))
+		for i := range part.Rows() {
+			visit(first+i, nearestOf(cosines.Row(i), k))
+		}
+		return nil
+	})
 }
 
 // nearestOf returns the k greatest cosines as distances, nearest first.

@@ -6,11 +6,7 @@ func mapped[T any](list []T, change func(T) T) []T {
 	if len(list) == 0 {
 		return nil
 	}
-	changed := make([]T, len(list))
-	for i, member := range list {
-		changed[i] = change(member)
-	}
-	return changed
+	return convert(list, change)
 }
 
 // MapTerm rebuilds a term from the inside out, passing each part through change.

@@ -11,6 +11,7 @@ import (
 
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/vectors"
 )
 
 // Limits, which also keep a stranger's file from exhausting memory.
@@ -30,14 +31,7 @@ type Description struct {
 }
 
 // Classes is the number of classes in all heads.
-func (d *Description) Classes() int { return sum(d.Heads) }
-
-func sum(numbers []int) (total int) {
-	for _, n := range numbers {
-		total += n
-	}
-	return total
-}
+func (d *Description) Classes() int { return vectors.Sum(d.Heads) }
 
 // Stages checks the description and works out every shape. The last stage is the output.
 // A radial layer has no stage, since it does not learn.

@@ -14,6 +14,7 @@ import (
 	"github.com/nlpodyssey/safetensors"
 
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/vectors"
 )
 
 const (
@@ -183,7 +184,7 @@ func (s slot) decode(file safetensors.SafeTensors) error {
 }
 
 func checkFinite(values []float32) error {
-	if slices.ContainsFunc(values, func(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) }) {
+	if slices.ContainsFunc(values, vectors.NotFinite) {
 		return errors.New("it holds a value that is not finite")
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/vectors"
 )
 
 // The tensors that standardise an item: each channel becomes (value - mean) * scale.
@@ -97,7 +98,7 @@ func (m *Model) sources(req *sdk.GrowRequest) ([]int, error) {
 	if req.Head < 0 || req.Head >= len(m.Heads) {
 		return nil, mistake.Errorf("cannot grow head %d of a model with %d", req.Head, len(m.Heads))
 	}
-	first, classes := sum(m.Heads[:req.Head]), m.Heads[req.Head]
+	first, classes := vectors.Sum(m.Heads[:req.Head]), m.Heads[req.Head]
 	sources := make([]int, m.Classes())
 	for class := range sources {
 		sources[class] = class

@@ -12,6 +12,7 @@ import (
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/ground"
+	"example.com/abl/sdk/vectors"
 )
 
 // expected marks, in a context, the atoms that may hold of a target which has arguments.
@@ -109,7 +110,7 @@ func mostProbable(widths []int, beliefs []float32) (labels []int32, confidence f
 			}
 			beliefs = beliefs[width:]
 		}
-		labels, confidence = append(labels, int32(floats.MaxIdx(row))), confidence*floats.Max(row)/floats.Sum(row)
+		labels, confidence = append(labels, int32(floats.MaxIdx(row))), confidence*floats.Max(row)/vectors.Sum(row)
 	}
 	return labels, confidence, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/vectors"
 )
 
 // Items lie in tight clusters, far apart. Item i of a sample with n clusters is in cluster i % n.
@@ -97,7 +98,7 @@ func opinion(class, columns int, random *rand.Rand) []float32 {
 	if favourite := min(class, knownClasses); favourite < columns {
 		p[favourite] += 100
 	}
-	total := sum(p)
+	total := vectors.Sum(p)
 	for i := range p {
 		p[i] /= total
 	}

@@ -14,6 +14,7 @@ import (
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx/onnxpb"
+	"example.com/abl/sdk/vectors"
 )
 
 var perceptionPromises = []promise{
@@ -21,7 +22,7 @@ var perceptionPromises = []promise{
 		m := t.newModel(t.backend)
 		p := m.predict(allRows)
 		for row := range p.Rows() {
-			alike("the sums of a row's heads", []float32{sum(p.Row(row)[:3]), sum(p.Row(row)[3:])}, []float32{1, 1})
+			alike("the sums of a row's heads", []float32{vectors.Sum(p.Row(row)[:3]), vectors.Sum(p.Row(row)[3:])}, []float32{1, 1})
 		}
 	}},
 	{"rows", "what Predict says of a row does not depend on the other rows", nil, func(t *trial) {
@@ -112,7 +113,7 @@ func grow(t *trial) {
 	after := m.predict(allRows)
 	for row := range after.Rows() {
 		old, now := before.Row(row), after.Row(row)
-		kept := sum(now[:3])
+		kept := vectors.Sum(now[:3])
 		alike("the old classes' shares", []float32{now[1] / kept, now[2] / kept, now[0] / kept}, old[:3])
 		alike("the other head", now[4:], old[3:])
 	}
@@ -140,11 +141,4 @@ func cosine(a, b []float32) float64 {
 		ab, aa, bb = ab+float64(a[i]*b[i]), aa+float64(a[i]*a[i]), bb+float64(b[i]*b[i])
 	}
 	return ab / math.Sqrt(aa*bb)
-}
-
-func sum(values []float32) (total float32) {
-	for _, value := range values {
-		total += value
-	}
-	return total
 }

@@ -1,13 +1,25 @@
-// Package vectors compares and groups embeddings by their directions.
+// Package vectors has arithmetic on rows of numbers, and groups embeddings by their directions.
 package vectors
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/blas/blas32"
 
 	"example.com/abl/sdk"
 )
+
+// Sum adds values in order. The last bits of gonum's sums depend on where a slice lies in memory.
+func Sum[T int | float32 | float64](values []T) (total T) {
+	for _, value := range values {
+		total += value
+	}
+	return total
+}
+
+// NotFinite reports whether a value is infinite or not a number.
+func NotFinite(value float32) bool { return !(math.Abs(float64(value)) <= math.MaxFloat32) }
 
 func vector(values []float32) blas32.Vector {
 	return blas32.Vector{N: len(values), Inc: 1, Data: values}

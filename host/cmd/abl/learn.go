@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/learn"
 )
 
@@ -81,12 +82,8 @@ func (p *page) learned(result *learn.Result) {
 }
 
 func tally(rules []string, account *learn.Account, examples int) string {
-	noun := "rules"
-	if len(rules) == 1 {
-		noun = "rule"
-	}
 	covered := examples - len(account.Missed) - len(account.Wrong)
-	text := fmt.Sprintf("%d %s, length %d, %d of %d examples right", len(rules), noun, account.Length, covered, examples)
+	text := fmt.Sprintf("%s, length %d, %d of %d examples right", readable.Count(len(rules), "rule"), account.Length, covered, examples)
 	if account.Penalty > 0 {
 		text += fmt.Sprintf(", penalty %d", account.Penalty)
 	}

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/run"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
@@ -149,24 +149,14 @@ func (p *page) matches(indent string, matches []sdk.Match, note string) {
 		if match.Basis == sdk.ByElimination {
 			basis = "only by elimination, not by its description"
 		}
-		p.linef("%s%s (%.2f, %s)", indent, printable(match.Entity), match.Score, basis)
+		p.linef("%s%s (%.2f, %s)", indent, readable.Line(match.Entity), match.Score, basis)
 		for _, support := range match.Evidence {
-			p.linef("%s  %s  [%s]", indent, printable(support.String()), support.Supports)
+			p.linef("%s  %s  [%s]", indent, readable.Line(support.String()), support.Supports)
 		}
 	}
 	if len(matches) > 0 && note != "" {
-		p.linef("%sCaution: %s", indent, printable(note))
+		p.linef("%sCaution: %s", indent, readable.Line(note))
 	}
-}
-
-// printable keeps a graph's text on one line, and from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) {
-			return ' '
-		}
-		return c
-	}, text)
 }
 
 // names shows the first name of each new concept, if the run looked for any.
@@ -179,11 +169,11 @@ func (p *page) names(concepts []run.NewConcept, folder string) {
 		p.matches("  ", found.Names[:min(1, len(found.Names))], found.NamingNote)
 		for i, other := range found.Names {
 			if i > 0 {
-				p.linef("  or %s (%.2f)", printable(other.Entity), other.Score)
+				p.linef("  or %s (%.2f)", readable.Line(other.Entity), other.Score)
 			}
 		}
 		if symbol := task.ClassName(found.Symbol); len(found.Names) > 0 && found.Names[0].Entity != symbol {
-			p.linef("  To accept it: %s", shellquote.Join("abl", "rename", folder, symbol, printable(found.Names[0].Entity)))
+			p.linef("  To accept it: %s", shellquote.Join("abl", "rename", folder, symbol, readable.Line(found.Names[0].Entity)))
 		}
 	}
 }

@@ -5,22 +5,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/mattn/go-runewidth"
-)
 
-// printable keeps a user's text on one line, and from steering a terminal.
-func printable(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-}
+	"example.com/abl/host/internal/readable"
+)
 
 // lines are the header and the rows, escaped.
 func (t *table) lines(escape func(string) string) (lines [][]string) {
 	for _, row := range slices.Concat([][]string{t.header}, t.rows) {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = escape(printable(cell))
+			cells[i] = escape(readable.Line(cell))
 		}
 		lines = append(lines, cells)
 	}
@@ -49,7 +45,7 @@ func (t *table) text() string {
 		}
 	}
 	var page strings.Builder
-	fmt.Fprintln(&page, printable(t.title))
+	fmt.Fprintln(&page, readable.Line(t.title))
 	for _, cells := range lines {
 		for i, cell := range cells {
 			if cells[i] = runewidth.FillRight(cell, widths[i]); i >= t.words {
@@ -68,7 +64,7 @@ func escapeMarkdown(text string) string { return markup.ReplaceAllString(text, `
 
 func (t *table) markdown() string {
 	var page strings.Builder
-	fmt.Fprintf(&page, "## %s\n\n", escapeMarkdown(printable(t.title)))
+	fmt.Fprintf(&page, "## %s\n\n", escapeMarkdown(readable.Line(t.title)))
 	for i, cells := range t.lines(escapeMarkdown) {
 		if fmt.Fprintf(&page, "| %s |\n", strings.Join(cells, " | ")); i == 0 {
 			fmt.Fprintf(&page, "|%s%s\n", strings.Repeat("---|", t.words), strings.Repeat("--:|", len(cells)-t.words))
@@ -97,7 +93,7 @@ func mathSymbols() (pairs []string) {
 // latex is a tabular alone, for the user's own float and caption. A rule parts the tasks.
 func (t *table) latex() string {
 	var page strings.Builder
-	fmt.Fprintf(&page, "%% %s. Needs \\usepackage{booktabs}.\n", latexEscapes.Replace(printable(t.title)))
+	fmt.Fprintf(&page, "%% %s. Needs \\usepackage{booktabs}.\n", latexEscapes.Replace(readable.Line(t.title)))
 	fmt.Fprintf(&page, "\\begin{tabular}{%s%s}\n\\toprule\n", strings.Repeat("l", t.words), strings.Repeat("r", len(t.header)-t.words))
 	lines := t.lines(latexEscapes.Replace)
 	grouped := len(t.rows) > 1 && t.rows[0][0] == t.rows[1][0]

@@ -71,7 +71,7 @@ func (c *Comparison) runsCSV() string {
 				row = append(row, "")
 			}
 		}
-		rows = append(rows, append(row, run.Folder, printable(run.Reason)))
+		rows = append(rows, append(row, run.Folder, readable.Line(run.Reason)))
 	}
 	return sheet(rows)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/abl/host/internal/readable"
 )
 
 // absent fills a cell that has no figure.
@@ -49,7 +51,7 @@ func (c *Comparison) Listing() string {
 
 // Title names a run in a line.
 func (c *Comparison) Title(run *Run) string {
-	return printable(fmt.Sprintf("%s, seed %d", strings.TrimSpace(run.Task+" "+c.Label(run.Pairing)), run.Seed))
+	return readable.Line(fmt.Sprintf("%s, seed %d", strings.TrimSpace(run.Task+" "+c.Label(run.Pairing)), run.Seed))
 }
 
 func (c *Comparison) hasVariants() bool { return len(c.Runs) > 0 && c.Runs[0].Variant != "" }

@@ -1,4 +1,4 @@
-// Package readable writes JSON and spreadsheets' cells for people to read.
+// Package readable writes text, JSON and spreadsheets' cells for people to read.
 package readable
 
 import (

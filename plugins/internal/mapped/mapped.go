@@ -4,13 +4,13 @@ package mapped
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"runtime"
 	"slices"
 
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/vectors"
 )
 
 // Items holds the file that was last opened. The zero value holds none.
@@ -61,12 +61,9 @@ func checkRows(file *items.File, rows []int32) error {
 		if row < 0 || int(row) >= file.Count {
 			return fmt.Errorf("there is no item %d in a set of %d", row, file.Count)
 		}
-		if file.Type == items.Float32 && slices.ContainsFunc(file.Floats(int(row)), NotFinite) {
+		if file.Type == items.Float32 && slices.ContainsFunc(file.Floats(int(row)), vectors.NotFinite) {
 			return mistake.Errorf("item %d holds a value that is not finite; fill it in or remove the item", row)
 		}
 	}
 	return nil
 }
-
-// NotFinite reports whether a value is infinite or not a number.
-func NotFinite(value float32) bool { return !(math.Abs(float64(value)) <= math.MaxFloat32) }

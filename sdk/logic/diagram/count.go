@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"example.com/abl/sdk/vectors"
 )
 
 // A Counter weighs diagrams with one example's beliefs at a time. The zero value is ready for
@@ -90,18 +92,11 @@ func (c *Counter) of(values []float64, label int) []float64 {
 }
 
 func (c *Counter) normalise(weights []float64) {
-	total := sum(weights)
+	total := vectors.Sum(weights)
 	c.impossible = c.impossible || total == 0
 	for i, factor := 0, 1/total; i < len(weights) && total > 0; i++ {
 		weights[i] *= factor
 	}
-}
-
-func sum(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
-	}
-	return total
 }
 
 // LogLikelihood returns the log probability that the diagram holds, which may be -Inf.
@@ -156,7 +151,7 @@ func (c *Counter) Posteriors(d *Diagram, into []float32) float64 {
 	for label := range len(c.starts) - 1 {
 		// On a path that does not test the label, it keeps its prior.
 		const rounding = 1e-12
-		untested := 1 - sum(c.of(c.shares, label))
+		untested := 1 - vectors.Sum(c.of(c.shares, label))
 		if untested < rounding {
 			untested = 0
 		}

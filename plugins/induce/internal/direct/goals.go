@@ -7,6 +7,7 @@ import (
 	"example.com/abl/plugins/induce/internal/facts"
 	"example.com/abl/plugins/induce/internal/setcover"
 	"example.com/abl/sdk/logic/bias"
+	"example.com/abl/sdk/vectors"
 )
 
 const (
@@ -68,7 +69,7 @@ func rowOf(head bias.Literal, values []int32, variables int) ([]int32, bool) {
 func (r *round) sample() {
 	clear(r.worths)
 	worth := r.prices.Worth
-	step := sum(worth[:r.Wanted]) / sampleSize
+	step := vectors.Sum(worth[:r.Wanted]) / sampleSize
 	if r.proving || r.Wanted <= 2*sampleSize {
 		step = 0
 	}
@@ -100,13 +101,6 @@ func (r *round) sampleUnwanted() {
 			r.partial = true
 		}
 	}
-}
-
-func sum(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
-	}
-	return total
 }
 
 func (r *round) include(goal int32, worth tally) {

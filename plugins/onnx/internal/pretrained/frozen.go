@@ -18,6 +18,7 @@ import (
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx"
+	"example.com/abl/sdk/vectors"
 )
 
 // An Env is what the backend was configured with.
@@ -157,7 +158,7 @@ func (f *frozen) run(ctx context.Context, batch ort.Tensor, rows []int32) (outpu
 		return outputs, mistake.Errorf("the model gave the shape %v for %d items, and not %d values for each", results[0].Shape, f.batch, f.width)
 	}
 	values := results[0].Floats[:len(rows)*f.width]
-	if i := slices.IndexFunc(values, mapped.NotFinite); i >= 0 {
+	if i := slices.IndexFunc(values, vectors.NotFinite); i >= 0 {
 		return outputs, mistake.Errorf("the model gives a value that is not finite for item %d; check the option preprocess", rows[i/f.width])
 	}
 	return sdk.Matrix{Columns: f.width, Values: values}, nil

@@ -7,11 +7,11 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/abl/plugins/internal/mapped"
 	"example.com/abl/plugins/nn"
 	"example.com/abl/plugins/onnx/internal/ort"
 	"example.com/abl/sdk/network"
 	"example.com/abl/sdk/onnx"
+	"example.com/abl/sdk/vectors"
 )
 
 const (
@@ -185,7 +185,7 @@ func (e *Executor) take(ctx context.Context, lesson *nn.Lesson, from, to, steps 
 		return nil, err
 	}
 	weights, losses := results[0].Floats, results[3].Floats
-	if slices.ContainsFunc(losses, mapped.NotFinite) || slices.ContainsFunc(weights, mapped.NotFinite) {
+	if slices.ContainsFunc(losses, vectors.NotFinite) || slices.ContainsFunc(weights, vectors.NotFinite) {
 		return nil, nn.ErrDiverged
 	}
 	e.state, e.steps = [3][]float32{weights, results[1].Floats, results[2].Floats}, e.steps+to-from
@@ -217,7 +217,7 @@ func (e *Executor) calibrate(ctx context.Context, lesson *nn.Lesson, steps int) 
 			mean[i] += value * lesson.Renewal() / float32(len(batches))
 		}
 	}
-	if slices.ContainsFunc(mean, mapped.NotFinite) {
+	if slices.ContainsFunc(mean, vectors.NotFinite) {
 		return nn.ErrDiverged
 	}
 	e.statistics = mean
