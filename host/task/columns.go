@@ -56,7 +56,8 @@ func (l *loader) exampleHeader(rows [][]string) int {
 // findExampleColumns reports whether the rows are worth reading.
 func (l *loader) findExampleColumns(t *table, sources []*source) (*exampleColumns, bool) {
 	if l.needsTargets && !slices.ContainsFunc(t.header.cells, isTargetColumn) {
-		l.Addf(t.header.position, "the table needs a header with a column named target, but has %q", t.header.cells)
+		l.Addf(t.header.position, "the table needs a header with a column named target, but has %q; "+
+			"to keep your own name for it, add columns: {target: NAME} to the task", t.header.cells)
 		return nil, false
 	}
 	c := &exampleColumns{table: t, id: -1, context: -1, weight: -1, observations: map[string]*sdk.Observation{}}
@@ -85,7 +86,7 @@ func (l *loader) addSlot(c *exampleColumns, column int, sources []*source) {
 	switch {
 	case !isSlot(name):
 		l.Addf(c.header.position, "the column %q cannot be a slot, whose name is an integer or a lower-case identifier; "+
-			"rename it, or list it in ignore", header)
+			"name it with columns: {SLOT: %[1]q}, or list it in ignore", header)
 	case slices.ContainsFunc(c.slots, func(slot slotColumn) bool { return slot.Name == name }):
 		l.Addf(c.header.position, "the column %q occurs twice", header)
 	case kind < 0:

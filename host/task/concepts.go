@@ -29,7 +29,7 @@ func (r *specReader) readConcepts(n *node) {
 		case entry.key == "item" || entry.key == "class":
 			r.Addf(entry.position, "the predicate %s is given to every program; choose another name for the concept", entry.key)
 		}
-		r.allow(entry, "classes", "new")
+		r.allow(entry, conceptKeys.names()...)
 		possible := r.newClasses(entry.get("new"))
 		if possible.Possible() && entry.child("classes") == nil {
 			r.Addf(entry.position, "%s is a yes/no concept, which cannot have new classes; list its known classes", entry.key)
@@ -76,7 +76,7 @@ func (r *specReader) readKinds(root *node) {
 	s := r.spec
 	shared := r.service(root, sdk.Perception)
 	for _, entry := range r.entries(root.get("kinds")) {
-		r.allow(entry, "slots", "concepts", "perception", "size")
+		r.allow(entry, kindKeys.names()...)
 		s.kinds = append(s.kinds, KindLayout{Name: entry.key, Slots: r.kindSlots(entry), Concepts: r.kindConcepts(entry)})
 		s.Perception = append(s.Perception, r.section(entry.get("perception"), shared))
 	}

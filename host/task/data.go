@@ -12,6 +12,7 @@ type dataSpec struct {
 	labelled []partSpec
 	split    *split
 	ignore   []string
+	columns  Renaming
 	sizes    []image.Point // for each kind, the size to scale images to; zero lets the data decide
 }
 
@@ -40,7 +41,7 @@ type split struct {
 
 func (r *specReader) readData(n *node) {
 	data := &r.spec.data
-	r.allow(n, "labelled", "train", "test", "split", "ignore", "size")
+	r.allow(n, dataKeys.names()...)
 	train, test := r.require(n, "train", "{items: images/, table: train.csv}"), n.get("test")
 	data.train = r.part(train, nil)
 	data.test = r.part(test, &data.train)
@@ -71,7 +72,7 @@ func firstPresent(own, shared *node) *node {
 
 // part takes any columns of bags that it leaves unsaid from the part that it is like, which may be nil.
 func (r *specReader) part(n *node, like *partSpec) partSpec {
-	r.allow(n, "items", "table", "truth", "concept", "ignore")
+	r.allow(n, partKeys.names()...)
 	part := partSpec{items: r.itemsByKind(r.require(n, "items", "images/")), truth: r.path(n.get("truth")), concept: r.folderConcept(n)}
 	if like != nil && like.holdsBags() && n.get("table") == nil {
 		part.inheritColumns(like.items[0])
@@ -85,7 +86,7 @@ func (r *specReader) labelledPart(n *node) partSpec {
 	if n.form != mappingForm {
 		return partSpec{items: r.itemsByKind(n)}
 	}
-	r.allow(n, "items", "table", "concept", "ignore")
+	r.allow(n, labelledKeys.names()...)
 	return partSpec{items: r.itemsByKind(r.require(n, "items", "images/")), table: r.path(n.get("table")), concept: r.folderConcept(n)}
 }
 
@@ -125,7 +126,7 @@ func (r *specReader) items(n *node) itemsSpec {
 		path := r.path(n)
 		return itemsSpec{path: path, bags: r.bagColumns(nil, path)}
 	}
-	r.allow(n, "path", "header", "features", "group", "target")
+	r.allow(n, itemsKeys.names()...)
 	spec := itemsSpec{path: r.path(r.require(n, "path", "features.csv"))}
 	spec.bags = r.bagColumns(n, spec.path)
 	if header := n.get("header"); header != nil {
@@ -138,14 +139,14 @@ func (r *specReader) split(n *node) *split {
 	if n == nil {
 		return nil
 	}
-	r.allow(n, "test", "folds", "fold")
+	r.allow(n, splitKeys.names()...)
 	test, folds, fold := n.get("test"), n.get("folds"), n.get("fold")
 	s := &split{position: n.position}
 	switch {
 	case test != nil && folds == nil && fold == nil:
 		s.share = r.number(test, 0, 1, 0)
 	case test == nil && folds != nil:
-		s.folds = r.integer(folds, 2, 1_000_000, 1_000_000)
+		s.folds = r.integer(folds, 2, mostFolds, mostFolds)
 		s.fold = r.integer(fold, 0, s.folds-1, 0)
 	default:
 		r.Addf(n.position, "split is either {test: 0.1} or {folds: 10, fold: 0}")

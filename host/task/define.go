@@ -90,7 +90,7 @@ func (r *specReader) readDefine(n *node) {
 		return
 	}
 	s := r.spec
-	r.allow(n, "examples", "head", "also")
+	r.allow(n, defineKeys.names()...)
 	s.Define = &DefineSpec{Examples: r.path(r.require(n, "examples", "examples.las")).text, Head: r.groundAtom(r.require(n, "head", `"whole(a,b)"`))}
 	for _, entry := range r.list(n.get("also")) {
 		s.Define.Also = append(s.Define.Also, r.groundAtom(entry))

@@ -15,7 +15,7 @@ type exampleTable struct {
 }
 
 func (l *loader) readExamples(path located, sources []*source) (read exampleTable) {
-	t := l.openTable(path, l.exampleHeader)
+	t := l.openRenamed(path, l.exampleHeader, false)
 	if t == nil {
 		return read
 	}

@@ -12,9 +12,6 @@ const GlossesKey = "glosses"
 
 const encoderKey = "encoder"
 
-// graphKeys are the keys of the graph section that are not the plugin's.
-var graphKeys = []string{"plugin", "path", "start", "triples", encoderKey}
-
 // A GraphSpec says how to name what a run finds.
 type GraphSpec struct {
 	Section

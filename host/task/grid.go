@@ -92,7 +92,7 @@ func (r *gridReader) read(root *node) {
 		r.Addf(root.get("format").position, "this version of abl reads grids of format %d, not %d", gridFormat, format)
 		return
 	}
-	r.allow(root, "format", "tasks", "seeds", "set", "vary", "variants", "pool", "exclude", "baseline", "show", "budget", "slurm")
+	r.allow(root, gridKeys.names()...)
 	r.readTasks(r.requireSome(root, "tasks", "[first/, second/]"))
 	r.readSeeds(root.get("seeds"))
 	g.Set = r.settings(root.get("set"))
@@ -129,10 +129,10 @@ func (r *gridReader) task(n *node) GridTask {
 	case n.form != mappingForm:
 		t.Path = r.text(n)
 	case n.get("example") == nil:
-		r.allow(n, "name", "path", "example", "set")
+		r.allow(n, append(gridPathKeys.names(), gridExampleKey.name)...)
 		t.Path = r.text(r.require(n, "path", "first/"))
 	default:
-		r.allow(n, "name", "example", "data", "options", "set")
+		r.allow(n, gridExampleKeys.names()...)
 		t.Example, t.Data = r.text(n.get("example")), r.text(n.get("data"))
 		for _, option := range r.entries(n.get("options")) {
 			t.Options[option.key] = r.words(r.requireSome(n.get("options"), option.key, "VALUE"))

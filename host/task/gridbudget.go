@@ -33,7 +33,7 @@ func ParseSize(text string) (bytes int64, ok bool) {
 const SizeAdvice = "a size of at least 1MB, with its unit, such as 500MB or 4GB"
 
 func (r *gridReader) readBudget(n *node) {
-	r.allow(n, "time", "memory")
+	r.allow(n, budgetKeys.names()...)
 	r.grid.Budget.Time = r.duration(n.get("time"), 0)
 	if memory := n.get("memory"); memory != nil {
 		var ok bool
@@ -44,14 +44,14 @@ func (r *gridReader) readBudget(n *node) {
 }
 
 func (r *gridReader) readSlurm(n *node) {
-	r.allow(n, "partition", "account", "qos", "constraint", "time", "memory", "gpus", "gres", "cpus", "sbatch")
+	r.allow(n, slurmKeys.names()...)
 	s := &r.grid.Slurm
-	for _, key := range []string{"partition", "account", "qos", "constraint", "time", "memory", "gpus", "gres"} {
+	for _, key := range sbatchKeys.names() {
 		if value := n.get(key); value != nil {
 			s.set(key, r.text(value))
 		}
 	}
-	s.CPUs = r.integer(n.get("cpus"), 1, 4096, 0)
+	s.CPUs = r.integer(n.get("cpus"), 1, mostCPUs, 0)
 	if raw := n.get("sbatch"); raw != nil && !r.spec.Trusted {
 		r.Addf(raw.position, "slurm.sbatch can run a program; %s", trustAdvice)
 	}

@@ -59,7 +59,7 @@ func (l *labeller) read(part partSpec, path located) {
 }
 
 func (l *labeller) readTable(path located, sources []*source) {
-	t := l.openTable(path, headerWith(func(name string) bool { return fold(name) == itemColumn }))
+	t := l.openRenamed(path, headerWith(func(name string) bool { return fold(name) == itemColumn }), true)
 	if t == nil {
 		return
 	}
@@ -89,7 +89,7 @@ func (l *labeller) findColumns(t *table) (labelColumns, bool) {
 		case fold(name) == kindColumn:
 			t.claim(&columns.kind, column)
 		case fold(name) != idColumn:
-			l.Addf(t.header.position, "the column %q is neither item nor a concept, nor listed in ignore%s%s",
+			l.Addf(t.header.position, "the column %q is neither item nor a concept, nor listed in ignore or columns%s%s",
 				name, l.definition.advice(), suggestion{name, append([]string{itemColumn}, names.words...)})
 		}
 	}

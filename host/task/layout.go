@@ -11,10 +11,11 @@ const layoutFormat = 1
 
 // A Layout is what a run must remember of its task to read new examples. It can be stored as JSON.
 type Layout struct {
-	Format int          `json:"format"`
-	Kinds  []KindLayout `json:"kinds"`
-	Slots  []string     `json:"slots"` // of the training table
-	Ignore []string     `json:"ignore,omitempty"`
+	Format  int          `json:"format"`
+	Kinds   []KindLayout `json:"kinds"`
+	Slots   []string     `json:"slots"` // of the training table
+	Ignore  []string     `json:"ignore,omitempty"`
+	Columns Renaming     `json:"columns,omitempty"`
 }
 
 // A KindLayout says which slots hold a kind of item, and in what form its network takes them.

@@ -26,7 +26,7 @@ func (s *Spec) Load(ctx context.Context, scratch string, seed uint64) (*Task, er
 		Spec:    s,
 		Problem: &Problem{New: s.new, Exclusive: s.exclusive, Frequencies: frequencies, Loop: s.Loop, Rules: s.Rules, Select: s.Select},
 		Key:     &Key{},
-		Layout:  &Layout{Format: layoutFormat, Kinds: slices.Clone(s.kinds), Ignore: s.data.ignore},
+		Layout:  &Layout{Format: layoutFormat, Kinds: slices.Clone(s.kinds), Ignore: s.data.ignore, Columns: s.data.columns},
 	}
 	l := newLoader(t.Layout)
 	defer l.close()

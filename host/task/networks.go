@@ -9,7 +9,7 @@ const MostNetworks = 100
 // withNetworks reads a kind's own setting, or else the one for all kinds.
 func (r *specReader) withNetworks(section Section, own *node, concepts int) Section {
 	n := firstPresent(own.get(networksKey), r.spec.root.get("perception").get(networksKey))
-	if choose(r, n, "shared", "separate") == "separate" && concepts > 1 {
+	if choose(r, n, sharings...) == separateNetworks && concepts > 1 {
 		section.Networks = concepts
 	}
 	if section.Networks > MostNetworks {

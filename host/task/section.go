@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"example.com/abl/host/supervisor"
 	"example.com/abl/sdk"
@@ -35,23 +34,6 @@ type Option struct {
 
 var defaultPlugins = map[sdk.Service]string{
 	sdk.Perception: "nn", sdk.Novelty: "contrast", sdk.Abduction: DefaultReasoner, sdk.Induction: "builtin", sdk.Graph: "kg",
-}
-
-// hostKeys lists the keys of a section that are not the plugin's.
-func hostKeys(service sdk.Service) []string {
-	if service == sdk.Induction {
-		return []string{"plugin", "timeout", "change-known", "pin", "forbid"}
-	}
-	if service == sdk.Abduction {
-		return []string{"plugin", "select"}
-	}
-	if service == sdk.Perception {
-		return []string{"plugin", networksKey}
-	}
-	if service == sdk.Graph {
-		return slices.Clone(graphKeys)
-	}
-	return []string{"plugin"}
 }
 
 // Values returns the options as sdk.Config takes them.
@@ -156,19 +138,19 @@ func (r *specReader) plugin(n *node) string {
 }
 
 func (r *specReader) loopSettings(n *node) LoopSettings {
-	r.allow(n, "effort", "method", "epochs", "max-new", "memory")
+	r.allow(n, loopKeys.names()...)
 	return LoopSettings{
-		Effort: choose(r, n.get("effort"), sdk.Default, sdk.Fast, sdk.Thorough),
-		Method: choose(r, n.get("method"), Full, CNN, CNNNew, ABL),
-		Epochs: r.number(n.get("epochs"), 0, 100_000, 0),
-		MaxNew: r.integer(n.get("max-new"), 1, mostNewClasses, 5),
-		Memory: r.integer(n.get("memory"), 0, 100_000, 500),
+		Effort: choose(r, n.get("effort"), efforts...),
+		Method: choose(r, n.get("method"), methods...),
+		Epochs: r.number(n.get("epochs"), 0, mostEpochs, 0),
+		MaxNew: r.integer(n.get("max-new"), 1, mostNewClasses, defaultMaxNew),
+		Memory: r.integer(n.get("memory"), 0, mostRemembered, defaultMemory),
 	}
 }
 
 func (r *specReader) ruleSettings(n *node) RuleSettings {
 	return RuleSettings{
-		Timeout:     r.duration(n.get("timeout"), 10*time.Minute),
+		Timeout:     r.duration(n.get("timeout"), defaultTimeout),
 		ChangeKnown: r.boolean(n.get("change-known")),
 		Pinned:      r.rules(n.get("pin")),
 		Forbidden:   r.rules(n.get("forbid")),

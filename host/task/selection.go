@@ -15,5 +15,5 @@ const (
 func (s Selection) Hard() bool { return s == Confidence || s == Hamming || s == Similarity }
 
 func (r *specReader) selection(abduction *node) Selection {
-	return choose(r, abduction.get("select"), Posterior, Confidence, Hamming, Similarity)
+	return choose(r, abduction.get("select"), selections...)
 }

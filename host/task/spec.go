@@ -121,8 +121,7 @@ func (r *specReader) readRoot() *node {
 func (r *specReader) read(root *node) {
 	s := r.spec
 	s.root = root
-	r.allow(root, "format", "knowledge", "concepts", "kinds", "targets", "exclusive", "bias", "reference", "data",
-		"ignore", "perception", "novelty", "abduction", "induction", "loop", FromKey, DefineKey, FrequenciesKey, "graph", GlossesKey)
+	r.allow(root, taskKeys.names()...)
 	r.readKnowledgePaths(root)
 	r.readConcepts(r.requireUnlessDefined("concepts", "{colour: {classes: [red, green]}}"))
 	r.readTargets(r.requireUnlessDefined("targets", "[match/0]"))
@@ -133,6 +132,7 @@ func (r *specReader) read(root *node) {
 	r.readKinds(root)
 	r.readData(r.require(root, "data", "{train: {items: images/, table: train.csv}}"))
 	r.readIgnored(root)
+	s.data.columns = r.renaming(root.get(columnsKey))
 	s.Novelty = r.service(root, sdk.Novelty)
 	s.Abduction = r.service(root, sdk.Abduction)
 	s.Select = r.selection(root.get("abduction"))
