@@ -60,7 +60,6 @@ require (
 	github.com/hashicorp/yamux v0.1.2 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/kljensen/snowball v0.10.0
-	github.com/knakk/rdf v0.0.0-20190304171630-8521bf4c5042
 	github.com/lucasb-eyer/go-colorful v1.4.1
 	github.com/lufia/plan9stats v0.0.0-20211012122336-39d0f177ccd0 // indirect
 	github.com/mattn/go-colorable v0.1.12 // indirect

@@ -36,11 +36,15 @@ func build(ctx context.Context, path, language string) (tables, error) {
 	for kind := range b.numbers {
 		b.numbers[kind] = map[string]Node{}
 	}
-	if err := source.Read(ctx, path, language, b.add); err != nil {
-		return tables{}, err
-	}
-	if max(b.textBytes, int64(len(b.edges)), int64(len(b.labels))) > math.MaxUint32 {
-		return tables{}, mistake.Errorf("%s: has over 4 GiB of names or 2^32 edges; give a part of it", path)
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	err := source.Read(ctx, path, language, func(e source.Edge) {
+		if b.add(e); max(b.textBytes, int64(len(b.edges)), int64(len(b.labels))) > math.MaxUint32 {
+			stop(mistake.Errorf("%s: has over 4 GiB of names or 2^32 edges; give a part of it", path))
+		}
+	})
+	if err != nil {
+		return tables{}, cmp.Or(context.Cause(ctx), err)
 	}
 	return b.finish(), nil
 }

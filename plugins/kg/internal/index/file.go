@@ -12,7 +12,7 @@ import (
 
 // magic opens an index and holds its version. Raise it whenever the layout changes, or the same
 // source would give other tables.
-const magic = "abl graph v0002\n"
+const magic = "abl graph v0001\n"
 
 const alignment = 8
 

@@ -67,11 +67,11 @@ func (r *reader) parse(d document, opening []byte, content io.Reader) error {
 	case f == unknown && d.optional:
 		return nil
 	case f == assertions:
-		return r.readAssertions(newLines(d.name, content))
+		return r.readAssertions(newLines(d.name, content, mostLineBytes))
 	case f == replies:
 		return r.readReplies(d.name, content)
 	case f == nTriples, f == nQuads, f == turtle, f == anyRDF:
-		return r.readRDF(newLines(d.name, content), f)
+		return r.readRDF(newLines(d.name, content, mostLineBytes), f)
 	case f == otherRDF:
 		return mistake.Errorf("%s: RDF/XML, TriG and HDT are not read; convert it to N-Triples, N-Quads or Turtle", d.name)
 	case f == otherArchive || bytes.IndexByte(opening, 0) >= 0:

@@ -12,6 +12,7 @@ import (
 
 const (
 	mostLineBytes = 64 << 20
+	mostRowBytes  = 1 << 20 // of a table, where each byte can be a cell
 	cutOff        = "the file is cut off; download or copy it again"
 	notUTF8       = "the text is not UTF-8; save the file as UTF-8"
 )
@@ -33,25 +34,27 @@ func (p position) after(text []byte) position {
 
 // unreadable explains an error of the file system or a decompressor.
 func (p position) unreadable(err error) error {
-	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return p.errorf(cutOff)
-	case errors.Is(err, bufio.ErrTooLong):
-		return p.errorf("the line is over the limit of %d MiB; break it up", mostLineBytes>>20)
 	}
 	return p.errorf("cannot be read: %w", err)
+}
+
+func (p position) tooLong(limit int) error {
+	return p.errorf("the line is over the limit of %d MiB; break it up", limit>>20)
 }
 
 // lines reads a file line by line.
 type lines struct {
 	position
 	text    []byte // with its line break; valid until the next line is read
+	limit   int    // on its bytes
 	scanner *bufio.Scanner
 }
 
-func newLines(file string, r io.Reader) *lines {
+func newLines(file string, r io.Reader, limit int) *lines {
 	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, openingBytes), mostLineBytes)
+	scanner.Buffer(make([]byte, openingBytes), limit)
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		if end := bytes.IndexByte(data, '\n') + 1; end > 0 {
 			return end, data[:end], nil
@@ -61,7 +64,7 @@ func newLines(file string, r io.Reader) *lines {
 		}
 		return 0, nil, nil
 	})
-	return &lines{position: position{file: file}, scanner: scanner}
+	return &lines{position: position{file: file}, limit: limit, scanner: scanner}
 }
 
 // next reads a line. It withholds one that a read error broke off, so that the error is what is reported.
@@ -82,8 +85,11 @@ func (l *lines) ended() bool { return bytes.HasSuffix(l.text, []byte("\n")) }
 
 // err is nil if next stopped at the end of the file.
 func (l *lines) err() error {
-	if err := l.scanner.Err(); err != nil {
-		return position{l.file, l.line + 1}.unreadable(err)
+	switch err, next := l.scanner.Err(), (position{l.file, l.line + 1}); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return next.tooLong(l.limit)
+	case err != nil:
+		return next.unreadable(err)
 	}
 	return nil
 }

@@ -91,6 +91,7 @@ func cannotOpen(err error) error {
 // A reader reads the documents of one source.
 type reader struct {
 	filter
+	inflation inflation
 	documents int  // of RDF so far: each has blank nodes of its own
 	contexts  bool // a JSON-LD context was met
 }
@@ -100,6 +101,7 @@ type document struct {
 	name     string
 	optional bool // found in a folder or an archive, where it may be something other than a graph
 	layers   int
+	unpacked bool // it has come out of a decompressor
 }
 
 func (r *reader) explainEmpty(path string) error {
@@ -137,19 +139,26 @@ func (r *reader) unpack(ctx context.Context, d document, content io.Reader) erro
 	}
 	switch {
 	case hasPrefix(opening, "\x1f\x8b"):
-		plain, err := gzip.NewReader(buffered)
-		if err != nil {
-			return position{file: d.name}.unreadable(err)
-		}
-		return r.unpack(ctx, d, plain)
+		return r.inflate(ctx, d, buffered, func(packed io.Reader) (io.Reader, error) { return gzip.NewReader(packed) })
 	case hasPrefix(opening, "BZh") && len(opening) > 4 && hasPrefix(opening[4:], "1AY&SY"):
-		return r.unpack(ctx, d, bzip2.NewReader(buffered))
+		return r.inflate(ctx, d, buffered, func(packed io.Reader) (io.Reader, error) { return bzip2.NewReader(packed), nil })
 	case len(opening) > 257 && hasPrefix(opening[257:], "ustar\x00", "ustar  \x00"):
 		return r.readArchive(ctx, d, buffered)
 	case hasPrefix(opening, "\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"):
 		return r.unpack(ctx, d, transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)))
 	}
 	return r.parse(d, opening, buffered)
+}
+
+func (r *reader) inflate(ctx context.Context, d document, packed io.Reader, decompressor func(io.Reader) (io.Reader, error)) error {
+	if !d.unpacked {
+		packed, d.unpacked = r.inflation.from(packed), true
+	}
+	plain, err := decompressor(packed)
+	if err != nil {
+		return position{file: d.name}.unreadable(err)
+	}
+	return r.unpack(ctx, d, r.inflation.to(plain))
 }
 
 func hasPrefix(text []byte, prefixes ...string) bool {
@@ -174,7 +183,7 @@ func (r *reader) readArchive(ctx context.Context, d document, content io.Reader)
 		if err != nil {
 			return position{file: d.name}.unreadable(err)
 		}
-		member := document{name: d.name + "/" + header.Name, optional: true, layers: d.layers}
+		member := document{name: d.name + "/" + header.Name, optional: true, layers: d.layers, unpacked: d.unpacked}
 		if header.Typeflag == tar.TypeReg && !slices.ContainsFunc(strings.Split(header.Name, "/"), isHidden) {
 			if err := r.unpack(ctx, member, archive); err != nil {
 				return err

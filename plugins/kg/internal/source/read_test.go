@@ -31,7 +31,6 @@ const (
 	columns  = "relation\tstart\tend\tweight\tsources\nIsA\tcat\tpet\t2.5\tx\nHasA\tcat\ttail\t\tx\n"
 	quads    = "<http://conceptnet.io/c/en/cat/n> <a:IsA> <a:pet> <a:graph> .\n<a:cat> <a:says> \"m\\u00E9ow\"@eng .\n" +
 		"<a:cat> <a:says> \"miau\"@de .\n<http://conceptnet.io/c/de/katze> <a:IsA> <a:pet> .\n"
-	// knakk/rdf alone refuses or misreads every line of this.
 	awkward = "@prefix base: <http://example.org/a/b#> . @base <http://example.org/a/b> .\n" +
 		"base:s base:p -1, +.5e3, 7\n; <../q> '''x\n# \"y\"''' .\n" +
 		"_:b1 a\n[ base:p () ; ], _:b..1 .\n"
@@ -87,7 +86,7 @@ func readText(t *testing.T, name, text string) (edges []string, err error) {
 func TestFormats(t *testing.T) {
 	said := []string{"cat IsA pet 1", "cat says méow 1"}
 	unfolded := []string{
-		"s p -1 1", "s p +.5e3 1", "s p 7 1", "s q x\n# \"y\" 1", "_:1-1 p nil 1", "_:1:b1 type _:1-1 1", "_:1:b1 type _:1:b::1 1",
+		"s p -1 1", "s p +.5e3 1", "s p 7 1", "s q x\n# \"y\" 1", "_:1-1 p nil 1", "_:1:b1 type _:1-1 1", "_:1:b1 type _:1:b..1 1",
 	}
 	for _, c := range []struct {
 		name, text string
@@ -162,6 +161,11 @@ func TestMistakes(t *testing.T) {
 		{"g.owl", `<?xml version="1.0"?>`, "RDF/XML"},
 		{"g", "PK\x03\x04\x00", "is not text"},
 		{"g", zipped(zipped(zipped(zipped(zipped(zipped(good)))))), "is packed more than"},
+		{"g.ttl", "@base <a:" + strings.Repeat("b", 1000) + "> .", "g.ttl:1: the IRI of a prefix or base is over the limit"},
+		{"g.tsv", columns + strings.Repeat("\t", 2<<20), "g.tsv:4: the line is over the limit of 1 MiB"},
+		{"g.csv", "a,b,c\n" + strings.Repeat(",", 2<<20), "g.csv:2: the row is over the limit of 1 MiB"},
+		{"g.json", "[[[[[" + petEdge + "]]]]]", "g.json:1: expected a reply"},
+		{"g.nt", zipped(strings.Repeat(zipped("#"+strings.Repeat(" ", 1<<20)+"\n"), 1000)), "it unpacks to over 200 times its size"},
 		{"g.tar", archived("a.nt", good, "b.nt", "<"), "g.tar/b.nt:1:"},
 		{"g.tsv", "", "holds no edges"},
 	} {
@@ -242,15 +246,21 @@ func TestResolve(t *testing.T) {
 	}
 }
 
-// FuzzRDF checks that the library decodes whatever the flattener passes, statement for statement.
+// FuzzRDF checks that whatever is accepted reads the same once it is written out in full.
 func FuzzRDF(f *testing.F) {
 	f.Add(quads)
 	f.Add(awkward)
 	f.Add("PREFIX : <a:\\U00010020>\n:a\\.b :%41 ( \"\"^^:t \"\"\"\\t\"\"\"@en-GB true [] ) . # end")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, syntax := range []format{nQuads, anyRDF} {
-			if _, err := triplesOf(t, []byte(text), syntax, defaultBase); err != nil && !mistake.Is(err) {
+			read, err := triplesOf([]byte(text), syntax, defaultBase)
+			if err != nil && !mistake.Is(err) {
 				t.Error(err)
+			}
+			written := writeOut(read, func(string) string { return "b" })
+			again, err := triplesOf([]byte(strings.Join(written, "\n")), turtle, defaultBase)
+			if diff := cmp.Diff(written, writeOut(again, func(string) string { return "b" })); err != nil || diff != "" {
+				t.Errorf("%v\n%s", err, diff)
 			}
 		}
 	})

@@ -14,7 +14,7 @@ const mostValueBytes = 128 << 20
 
 // A reply is what ConceptNet's API returns: a page of edges, a single edge or a JSON-LD context.
 type reply struct {
-	Edges           []reply
+	Edges           json.RawMessage
 	Rel, Start, End reference
 	Weight          *float32
 	Context         json.RawMessage `json:"@context"`
@@ -74,32 +74,44 @@ func (r *reader) addReplies(at position, value []byte) error {
 	if !utf8.Valid(value) {
 		return at.errorf(notUTF8)
 	}
-	var whole reply
-	target := any(&whole)
-	if value[0] == '[' {
-		target = &whole.Edges
-	}
-	if json.Unmarshal(value, target) != nil || !r.addReply(whole) {
+	if !r.addReply(value, 0) {
 		return at.errorf("expected a reply of ConceptNet's API, or edges with a rel, start, end and numeric weight; " +
 			"convert other JSON-LD to N-Quads")
 	}
 	return nil
 }
 
-func (r *reader) addReply(p reply) (understood bool) {
+func (r *reader) addReply(value []byte, depth int) (understood bool) {
+	const deepest = 3 // an array of pages, each with an array of edges
+	var p reply
 	switch {
-	case p.Edges != nil:
-		for _, edge := range p.Edges {
-			if !r.addReply(edge) {
-				return false
-			}
-		}
+	case depth > deepest:
+		return false
+	case value[0] == '[':
+		return r.addEach(value, depth+1)
+	case json.Unmarshal(value, &p) != nil:
+		return false
+	case hasPrefix(p.Edges, "["):
+		return r.addReply(p.Edges, depth+1)
 	case p.Rel != "" && p.Start != "" && p.End != "":
 		r.add(Edge{Term{Entity, string(p.Start)}, string(p.Rel), Term{Entity, string(p.End)}, *cmp.Or(p.Weight, new(float32(1)))})
 	case p.isContext():
 		r.contexts = true
 	default:
 		return false
+	}
+	return true
+}
+
+// addEach takes an array's members one by one, since decoded all at once they can be fifty times its size.
+func (r *reader) addEach(array []byte, depth int) (understood bool) {
+	members := json.NewDecoder(bytes.NewReader(array))
+	_, _ = members.Token() // the bracket
+	for members.More() {
+		var member json.RawMessage
+		if members.Decode(&member) != nil || !r.addReply(member, depth) {
+			return false
+		}
 	}
 	return true
 }

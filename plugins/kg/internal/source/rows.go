@@ -21,7 +21,7 @@ type rows struct {
 func newRows(file string, content io.Reader, separator rune) *rows {
 	in := &rows{position: position{file: file}}
 	if separator == '\t' {
-		in.splitAtTabs(newLines(file, content))
+		in.splitAtTabs(newLines(file, content, mostRowBytes))
 	} else {
 		in.splitAsCSV(&countingReader{Reader: content}, separator)
 	}
@@ -50,11 +50,15 @@ func (in *rows) splitAtTabs(text *lines) {
 }
 
 func (in *rows) splitAsCSV(content *countingReader, separator rune) {
-	records := csv.NewReader(content)
+	limited := &io.LimitedReader{R: content}
+	records := csv.NewReader(limited)
 	records.Comma, records.FieldsPerRecord, records.TrimLeadingSpace, records.ReuseRecord = separator, -1, true, true
 	in.unended = func() bool { return records.InputOffset() == content.bytes && content.last != '\n' }
 	in.read = func() (err error) {
-		in.cells, err = records.Read()
+		limited.N = mostRowBytes
+		if in.cells, err = records.Read(); limited.N == 0 {
+			return position{in.file, in.line + 1}.errorf("the row is over the limit of %d MiB; look for a quote that is not closed", mostRowBytes>>20)
+		}
 		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
 			return position{in.file, syntax.StartLine}.errorf("%w; put the cell in quotes, and double those within it", syntax.Err)
 		}

@@ -16,7 +16,7 @@ const (
 	iriToken                       // without brackets and escapes
 	prefixedToken                  // without escapes
 	blankToken                     // without _:
-	stringToken                    // in the spelling of N-Triples, without quotes
+	stringToken                    // without quotes and escapes
 	numberToken
 	atToken // a language tag or directive, without @
 	symbol  // punctuation or a keyword
@@ -165,8 +165,6 @@ func (l *lexer) badEscape() token {
 	return l.fail("%.10q does not open with an escape that is allowed here; mend or remove it", l.rest)
 }
 
-var respelled = map[byte]string{'"': `\"`, '\'': `'`, '\n': `\n`, '\r': `\r`}
-
 func (l *lexer) quoted() token {
 	quote, opened := l.rest[:1], l.in.position
 	long := !l.byLine && strings.HasPrefix(l.rest, quote+quote+quote)
@@ -181,6 +179,9 @@ func (l *lexer) quoted() token {
 		}
 		text.WriteString(l.take(stringToken, max(end, 0)).text)
 		switch {
+		case end < 0 && long && text.Len() > mostLineBytes:
+			l.in.position = opened
+			l.fail("the long string that opens here is over the limit of %d MiB; close it", mostLineBytes>>20)
 		case end < 0 && long:
 			l.in.position = opened
 			l.fail("the long string that opens here is not closed; close it, or if the file is cut off, download it again")
@@ -190,22 +191,25 @@ func (l *lexer) quoted() token {
 			l.rest = l.rest[len(quote):]
 			return token{stringToken, text.String()}
 		case l.rest[0] == '\\':
-			text.WriteString(l.stringEscape().text)
+			text.WriteRune(l.stringEscape())
 		default:
-			text.WriteString(respelled[l.take(stringToken, 1).text[0]])
+			text.WriteString(l.take(stringToken, 1).text)
 		}
 	}
 	return token{}
 }
 
-func (l *lexer) stringEscape() token {
-	if len(l.rest) > 1 && strings.IndexByte(`tbnrf"'\`, l.rest[1]) >= 0 {
-		return l.take(stringToken, 2)
+func (l *lexer) stringEscape() rune {
+	const letters, meanings = `tbnrf"'\`, "\t\b\n\r\f\"'\\"
+	c, size := unicodeEscape(l.rest)
+	if i := strings.IndexRune(letters, firstRune(l.rest[1:])); i >= 0 {
+		c, size = rune(meanings[i]), 2
 	}
-	if _, size := unicodeEscape(l.rest); size > 0 {
-		return l.take(stringToken, size)
+	if size == 0 {
+		l.badEscape()
 	}
-	return l.badEscape()
+	l.rest = l.rest[size:]
+	return c
 }
 
 func (l *lexer) blank() token {

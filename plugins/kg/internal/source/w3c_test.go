@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/knakk/rdf"
+	"gonum.org/v1/gonum/graph/formats/rdf"
 )
 
 // TestW3C runs the RDF 1.1 syntax tests of github.com/w3c/rdf-tests, if ABL_RDF_TESTS names its rdf/rdf11.
@@ -32,13 +32,12 @@ func TestW3C(t *testing.T) {
 		kinds := map[string]int{}
 		for id, entry := range manifest(t, content("manifest.ttl"), base) {
 			kinds[entry["type"][strings.Index(entry["type"], "#")+1:]]++
-			got, err := triplesOf(t, content(entry["action"]), f, entry["action"])
+			got, err := triplesOf(content(entry["action"]), f, entry["action"])
 			if refused := strings.Contains(entry["type"], "Negative"); refused != (err != nil) {
 				t.Errorf("%s: must be refused: %v; error: %v", id, refused, err)
 			} else if entry["result"] != "" {
-				want, err := triplesOf(t, content(entry["result"]), nTriples, "")
-				if diff := cmp.Diff(canonical(want), canonical(got)); err != nil || diff != "" {
-					t.Errorf("%s: %v\n%s", id, err, diff)
+				if diff := cmp.Diff(canonical(readByGonum(t, content(entry["result"]))), canonical(got)); diff != "" {
+					t.Errorf("%s:\n%s", id, diff)
 				}
 			}
 		}
@@ -48,19 +47,19 @@ func TestW3C(t *testing.T) {
 
 // manifest returns the properties of each test, by their last segment.
 func manifest(t *testing.T, text []byte, base string) map[string]map[string]string {
-	triples, err := triplesOf(t, text, turtle, base+"manifest.ttl")
+	triples, err := triplesOf(text, turtle, base+"manifest.ttl")
 	if err != nil {
 		t.Fatal(err)
 	}
 	tests := map[string]map[string]string{}
 	for _, triple := range triples {
-		if Name(triple.Pred.String()) == "action" {
-			tests[triple.Subj.String()] = map[string]string{}
+		if Name(triple[1].Text) == "action" {
+			tests[triple[0].Text] = map[string]string{}
 		}
 	}
 	for _, triple := range triples {
-		if test := tests[triple.Subj.String()]; test != nil {
-			test[Name(triple.Pred.String())] = triple.Obj.String()
+		if test := tests[triple[0].Text]; test != nil {
+			test[Name(triple[1].Text)] = triple[2].Text
 		}
 	}
 	if len(tests) == 0 {
@@ -69,39 +68,68 @@ func manifest(t *testing.T, text []byte, base string) map[string]map[string]stri
 	return tests
 }
 
-// triplesOf fails the test if the library refuses what the flattener passed.
-func triplesOf(t *testing.T, text []byte, f format, base string) (triples []rdf.Triple, err error) {
-	written := 0
-	d := decoder{emit: func(triple rdf.Triple) { triples = append(triples, triple) }}
-	err = flatten(newLines("test", bytes.NewReader(text)), f, base, "1", func(s statement) {
-		written++
-		d.write(s)
-	})
-	if err := d.close(); err != nil || len(triples) != written {
-		t.Fatalf("%d statements gave %d triples: %v", written, len(triples), err)
-	}
+func triplesOf(text []byte, f format, base string) (triples []statement, err error) {
+	err = parseRDF(newLines("test", bytes.NewReader(text), mostLineBytes), f, base, "1", func(s statement) { triples = append(triples, s) })
 	return triples, err
+}
+
+// readByGonum reads the expected graphs, so that a fault of ours cannot be on both sides.
+func readByGonum(t *testing.T, text []byte) (triples []statement) {
+	for line := range strings.Lines(string(text)) {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		parsed, err := rdf.ParseNQuad(line)
+		check(t, err)
+		var s statement
+		for i, term := range []rdf.Term{parsed.Subject, parsed.Predicate, parsed.Object} {
+			text, qualifier, kind, err := term.Parts()
+			check(t, err)
+			s[i].Term = Term{map[rdf.Kind]Kind{rdf.IRI: Entity, rdf.Blank: Blank, rdf.Literal: Literal}[kind], text}
+			if tag, tagged := strings.CutPrefix(qualifier, "@"); tagged {
+				s[i].language = tag
+			} else {
+				s[i].datatype = qualifier
+			}
+		}
+		triples = append(triples, s)
+	}
+	return triples
+}
+
+// writeOut spells each statement as a line of N-Triples.
+func writeOut(triples []statement, labelOf func(blank string) string) (lines []string) {
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace
+	spell := func(term rdfTerm) string {
+		switch {
+		case term.Kind == Entity:
+			return "<" + term.Text + ">"
+		case term.Kind == Blank:
+			return "_:" + labelOf(term.Text)
+		case term.language != "":
+			return `"` + escape(term.Text) + `"@` + term.language
+		case term.datatype != "":
+			return `"` + escape(term.Text) + `"^^<` + term.datatype + ">"
+		}
+		return `"` + escape(term.Text) + `"`
+	}
+	for _, s := range triples {
+		lines = append(lines, spell(s[0])+" "+spell(s[1])+" "+spell(s[2])+" .")
+	}
+	return lines
 }
 
 // canonical spells a graph with each blank node named by a hash of its surroundings, refined
 // as often as there are triples, so that isomorphic graphs are spelled alike.
-func canonical(triples []rdf.Triple) (spelled []string) {
+func canonical(triples []statement) (spelled []string) {
 	colours := map[string]string{}
-	spell := func(term rdf.Term) string {
-		if term.Type() == rdf.TermBlank {
-			return "_:" + colours[term.String()]
-		}
-		return term.Serialize(rdf.NTriples)
-	}
 	for range len(triples) + 1 {
+		spelled = writeOut(triples, func(blank string) string { return colours[blank] })
 		around := map[string][]string{}
-		spelled = nil
-		for _, t := range triples {
-			line := spell(t.Subj) + " " + spell(t.Pred) + " " + spell(t.Obj)
-			spelled = append(spelled, line)
-			for role, term := range []rdf.Term{t.Subj, t.Obj} {
-				if term.Type() == rdf.TermBlank {
-					around[term.String()] = append(around[term.String()], fmt.Sprint(role, line))
+		for i, s := range triples {
+			for role, term := range s {
+				if term.Kind == Blank {
+					around[term.Text] = append(around[term.Text], fmt.Sprint(role, spelled[i]))
 				}
 			}
 		}
