@@ -1,4 +1,4 @@
-# build, demo, test, bench and cross need only Go. lint also needs Python, and generate protoc.
+# build, install, demo, test, bench and cross need only Go. lint also needs Python, and generate protoc.
 
 export CGO_ENABLED := 0
 
@@ -9,6 +9,8 @@ MYPY_VERSION               := 2.5.0
 ONNX_VERSION               := 1.24.0
 ONNXRUNTIME_VERSION        := 1.32.0
 PYTORCH_VERSION            := 2.13.0
+GORELEASER_VERSION         := 2.11.2
+ZIG_VERSION                := 0.15.2
 
 # A tool's folder is named after its version, so that a new pin installs it again.
 TOOLS    := bin/tools
@@ -16,10 +18,12 @@ GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
 VENV     := $(TOOLS)/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
 ONNX     := $(TOOLS)/onnx-$(ONNX_VERSION)-runtime-$(ONNXRUNTIME_VERSION)
 PYTORCH  := $(TOOLS)/pytorch-$(PYTORCH_VERSION)
+RELEASER := $(TOOLS)/goreleaser-$(GORELEASER_VERSION)-zig-$(ZIG_VERSION)
 MODULE    = $(shell go list -m)
 
 PYTHON_SOURCES := bench python examples/*/abl-plugin-* host/cmd/abl/testdata/check_export.py
 
+PREFIX    ?= $(HOME)/.local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BENCH     ?= .
 SOLVERS   ?= popper metagol aleph fastlas
@@ -28,7 +32,7 @@ SOLVERS   ?= popper metagol aleph fastlas
 HAVE_C   = $(shell $$(go env CC) -E -include stdlib.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 CGO_TAGS := -tags netgo,osusergo
 
-.PHONY: build demo test test-onnx test-examples test-solvers test-slurm lint bench cross generate
+.PHONY: build install archives test-install demo test test-onnx test-examples test-solvers test-slurm lint bench cross generate
 
 build:
 	go build -o bin/ ./host/cmd/abl
@@ -37,6 +41,18 @@ ifeq ($(HAVE_C),yes)
 else
 	@echo 'There is no C compiler, so abl-plugin-onnx is not built. All else works without it.'
 endif
+
+install: build
+	mkdir -p "$(PREFIX)/bin"
+	install bin/abl $$(ls bin/abl-plugin-onnx 2>/dev/null) "$(PREFIX)/bin"
+
+# Builds into dist/ and publishes nothing. On a tag such as v0.1.0 they have its version.
+archives: export PATH := $(abspath $(RELEASER))/bin:$(PATH)
+archives: $(RELEASER)
+	goreleaser release --clean $$(git describe --exact-match --tags >/dev/null 2>&1 || echo --snapshot)
+
+test-install: archives
+	.ci/installed
 
 demo: build
 	rm -rf demo/less-than demo/less-than-run
@@ -100,6 +116,12 @@ ifneq ($(shell command -v micromamba),)
 	micromamba create --yes --quiet --prefix "$(CURDIR)/$(GOLANGCI)" --channel conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION)
 else
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
+endif
+
+# Without micromamba, goreleaser and zig must be on PATH.
+$(RELEASER):
+ifneq ($(shell command -v micromamba),)
+	micromamba create --yes --quiet --prefix "$(abspath $@)" --channel conda-forge goreleaser=$(GORELEASER_VERSION) zig=$(ZIG_VERSION)
 endif
 
 $(VENV)/bin/mypy:

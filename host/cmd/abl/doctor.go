@@ -44,7 +44,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, named []string) error {
 			ctx, names := command.Context(), named
 			if len(names) == 0 {
-				names = slices.Concat(a.host.Plugins.Able(ctx, sdk.Induction, []sdk.Capability{sdk.Symbolic}), reasonerProbes, runtimeProbes)
+				names = a.probes(ctx)
 			}
 			for _, name := range names {
 				if _, err := a.host.Plugins.Find(name); err != nil && !slices.Contains(runtimeProbes, name) {
