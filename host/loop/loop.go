@@ -30,13 +30,14 @@ type learner struct {
 	style    *style
 	started  time.Time // of the step being timed
 	timing   string
-	surveyed string // the program
+	surveyed string    // the refinement
+	saved    time.Time // of the last checkpoint
 }
 
 // Learn runs the loop, and leaves the final models in job.Perception.
 // The same job gives the same result, also when it is resumed from any checkpoint.
 func Learn(ctx context.Context, job *Job) (*State, error) {
-	l := &learner{Job: job, state: job.Resume, plan: planFor(job.Problem.Loop.Effort)}
+	l := &learner{Job: job, state: job.Resume, saved: time.Now(), plan: planFor(job.Problem.Loop.Effort)}
 	if l.state == nil {
 		l.state = &State{
 			Theory:  Theory{Knowledge: refine.Append(job.Problem.Knowledge, nil), Noise: firstNoise},

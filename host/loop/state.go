@@ -64,7 +64,8 @@ type Event struct {
 type State struct {
 	Theory
 	Stage       Stage              `json:"stage"`
-	Legs        int                `json:"legs"` // finished in the main cycle
+	Legs        int                `json:"legs"`                // finished in the main cycle
+	Stretches   int                `json:"stretches,omitempty"` // finished in the next leg
 	NewClasses  []NewClass         `json:"new_classes,omitempty"`
 	Unexplained []string           `json:"unexplained,omitempty"` // origins of the training examples that the result does not explain
 	SetAside    []string           `json:"set_aside,omitempty"`   // sorted origins of the held-out examples whose targets are never taught

@@ -26,21 +26,21 @@ func (l *learner) mainCycle(ctx context.Context, inductions []int) error {
 	lastInduction := slices.Max(append([]int{0}, inductions...))
 	c, firsts := l.mainCourse(lastInduction)
 	for leg := l.state.Legs; leg < legs; leg++ {
-		if slices.Contains(inductions, leg) {
+		if slices.Contains(inductions, leg) && l.state.Stretches == 0 {
 			if err := l.reconsider(ctx, leg == lastInduction); err != nil {
 				return err
 			}
 		}
-		run := func() error { return l.runLeg(ctx, c, c.stretches[firsts[leg]:firsts[leg+1]]) }
-		if err := run(); err != nil {
+		stretches := c.stretches[firsts[leg]:firsts[leg+1]]
+		if err := l.runLeg(ctx, c, stretches[min(l.state.Stretches, len(stretches)):], l.afterStretch); err != nil {
 			return err
 		}
 		if leg == 0 {
-			if err := l.mendStart(ctx, run); err != nil {
+			if err := l.mendStart(ctx, func() error { return l.runLeg(ctx, c, stretches, context.Context.Err) }); err != nil {
 				return err
 			}
 		}
-		l.state.Legs++
+		l.state.Legs, l.state.Stretches = leg+1, 0
 		if err := l.checkpoint(ctx); err != nil {
 			return err
 		}
@@ -69,17 +69,25 @@ func (l *learner) mainCourse(joining int) (c *course, firsts []int) {
 	return c, append(firsts, len(c.stretches))
 }
 
-func (l *learner) runLeg(ctx context.Context, c *course, stretches []stretch) error {
+// runLeg finishes a stretch even if ctx ends, so that between can store it.
+func (l *learner) runLeg(ctx context.Context, c *course, stretches []stretch, between func(context.Context) error) error {
+	studying, release := linger(ctx, stretchGrace)
+	defer release()
 	var figures []Figure
 	for i := range stretches {
 		// Sharpening an untrained network's beliefs would only entrench its first guesses.
 		warmth := min(1, float64(stretches[i].start)*legs/float64(c.items))
-		fitted, err := l.study(ctx, c, &stretches[i], 1+warmth*(fullSharpness-1))
+		fitted, err := l.study(studying, c, &stretches[i], 1+warmth*(fullSharpness-1))
 		if err != nil {
 			return err
 		}
 		figures = []Figure{fitted.agreement(), {"wrong targets", l.state.Noise}}
 		l.report("train", stretches[i].start, c.items, figures...)
+		if i+1 < len(stretches) {
+			if err := between(ctx); err != nil {
+				return err
+			}
+		}
 	}
 	l.record("train", figures...)
 	return nil
