@@ -73,6 +73,9 @@ type Description struct {
 	Summary      string       `json:"summary"`
 	Options      []Option     `json:"options"`
 	Capabilities []Capability `json:"capabilities"`
+	// Programs are the paths of the outside programs or modules that it would run with its default
+	// options. A comparison repeats the backend's runs when one of them changes.
+	Programs []string `json:"-"`
 
 	// A backend may add these once it is configured.
 	Device  string `json:"device,omitempty"`  // where it really computes: cpu, cuda:0

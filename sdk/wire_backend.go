@@ -24,7 +24,7 @@ func (c backendClient) Describe(ctx context.Context) (*Description, error) {
 	return call(ctx, c, c.rpc.Describe, &pb.Empty{}, func(reply *pb.Description) (*Description, error) {
 		d := &Description{
 			Name: reply.Name, Version: reply.Version, Service: Service(reply.Service), Summary: reply.Summary,
-			Device: reply.Device, Runtime: reply.Runtime,
+			Device: reply.Device, Runtime: reply.Runtime, Programs: decodePaths(reply.Programs),
 			Capabilities: each(reply.Capabilities, func(name string) Capability { return Capability(name) }),
 		}
 		for _, o := range reply.Options {
@@ -45,7 +45,7 @@ func (s backendServer) Describe(ctx context.Context, _ *pb.Empty) (*pb.Descripti
 	}
 	reply := &pb.Description{
 		Name: d.Name, Version: d.Version, Service: string(d.Service), Summary: d.Summary,
-		Device: d.Device, Runtime: d.Runtime,
+		Device: d.Device, Runtime: d.Runtime, Programs: encodePaths(d.Programs),
 		Capabilities: each(d.Capabilities, func(c Capability) string { return string(c) }),
 	}
 	for _, o := range d.Options {

@@ -20,6 +20,14 @@ func each[From, To any](values []From, convert func(From) To) []To {
 func narrow(values []int) []int32 { return each(values, func(v int) int32 { return int32(v) }) }
 func widen(values []int32) []int  { return each(values, func(v int32) int { return int(v) }) }
 
+// Paths travel as bytes, since a string on the wire must be UTF-8.
+func encodePaths(paths []string) [][]byte {
+	return each(paths, func(p string) []byte { return []byte(p) })
+}
+func decodePaths(paths [][]byte) []string {
+	return each(paths, func(p []byte) string { return string(p) })
+}
+
 // joinRows lays one row of each element end to end.
 func joinRows[E, T any](elements []E, row func(E) []T) (lengths []int32, values []T) {
 	lengths = make([]int32, len(elements))

@@ -26,7 +26,7 @@ type textServer struct {
 
 func (c graphClient) Name(ctx context.Context, req *NameRequest) (*NameResponse, error) {
 	return call(ctx, c.backendClient, c.rpc.Name, &pb.NameRequest{
-		Files: each(req.Files, func(path string) []byte { return []byte(path) }),
+		Files: encodePaths(req.Files),
 		Start: req.Start, Queries: each(req.Queries, encodeQuery), Seed: req.Seed,
 		OffersVectors: req.OffersVectors, Texts: req.Texts, Vectors: encodeMatrix(req.Vectors),
 	}, func(reply *pb.NameResponse) (*NameResponse, error) {
@@ -37,7 +37,7 @@ func (c graphClient) Name(ctx context.Context, req *NameRequest) (*NameResponse,
 
 func (s graphServer) Name(ctx context.Context, req *pb.NameRequest) (*pb.NameResponse, error) {
 	resp, err := s.backend.Name(ctx, &NameRequest{
-		Files: each(req.Files, func(path []byte) string { return string(path) }),
+		Files: decodePaths(req.Files),
 		Start: req.Start, Queries: each(req.Queries, decodeQuery), Seed: req.Seed,
 		OffersVectors: req.OffersVectors, Texts: req.Texts, Vectors: decodeMatrix(req.Vectors),
 	})

@@ -34,6 +34,7 @@ func New(log hclog.Logger) *horn.Inducer {
 	return horn.NewInducer(log, library.Name, s, sdk.Description{
 		Summary:      "runs your installation of Aleph",
 		Options:      sdk.OptionsOf(s.options),
+		Programs:     process.Installed(library, process.SWIProlog),
 		Capabilities: []sdk.Capability{sdk.Weights, sdk.Recursion, sdk.FullProlog},
 	})
 }

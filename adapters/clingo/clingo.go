@@ -51,11 +51,12 @@ func New(log hclog.Logger) sdk.Abducer {
 
 func (b *backend) Describe(context.Context) (*sdk.Description, error) {
 	return &sdk.Description{
-		Name:    "clingo",
-		Version: sdk.Version,
-		Service: sdk.Abduction,
-		Summary: "Full answer set programs, solved by an installed clingo",
-		Options: sdk.OptionsOf(defaults),
+		Name:     "clingo",
+		Version:  sdk.Version,
+		Service:  sdk.Abduction,
+		Summary:  "Full answer set programs, solved by an installed clingo",
+		Options:  sdk.OptionsOf(defaults),
+		Programs: process.Installed(tool),
 	}, nil
 }
 

@@ -35,6 +35,7 @@ func New(log hclog.Logger) *horn.Inducer {
 	return horn.NewInducer(log, library.Name, s, sdk.Description{
 		Summary:      "runs your installation of Metagol",
 		Options:      sdk.OptionsOf(s.options),
+		Programs:     process.Installed(library, process.SWIProlog),
 		Capabilities: []sdk.Capability{sdk.Recursion, sdk.Invention, sdk.Metarules, sdk.FullProlog},
 	})
 }

@@ -41,6 +41,7 @@ func New(log hclog.Logger) *horn.Inducer {
 	return horn.NewInducer(log, script.Name, s, sdk.Description{
 		Summary:      "runs your installation of Popper 4 or 5",
 		Options:      sdk.OptionsOf(s.options),
+		Programs:     process.Installed(script, python, process.SWIProlog),
 		Capabilities: []sdk.Capability{sdk.Weights, sdk.Recursion, sdk.Invention, sdk.FullProlog},
 	})
 }

@@ -48,6 +48,7 @@ func (b *backend) Describe(context.Context) (*sdk.Description, error) {
 		Service:      sdk.Abduction,
 		Summary:      "Prolog programs, and those written for ABLkit's logic_forward/2, run by an installed " + process.SWIProlog.Name,
 		Options:      sdk.OptionsOf(defaults),
+		Programs:     process.Installed(process.SWIProlog),
 		Capabilities: []sdk.Capability{sdk.DeducesOnly},
 	}, nil
 }

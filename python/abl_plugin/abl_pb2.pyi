@@ -117,11 +117,12 @@ class DeduceResponse(_message.Message):
     def __init__(self, atoms: _Optional[_Iterable[str]] = ..., targets: _Optional[_Union[IntRows, _Mapping]] = ..., violated: _Optional[_Iterable[bool]] = ...) -> None: ...
 
 class Description(_message.Message):
-    __slots__ = ["capabilities", "device", "name", "options", "runtime", "service", "summary", "version"]
+    __slots__ = ["capabilities", "device", "name", "options", "programs", "runtime", "service", "summary", "version"]
     CAPABILITIES_FIELD_NUMBER: _ClassVar[int]
     DEVICE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    PROGRAMS_FIELD_NUMBER: _ClassVar[int]
     RUNTIME_FIELD_NUMBER: _ClassVar[int]
     SERVICE_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
@@ -130,11 +131,12 @@ class Description(_message.Message):
     device: str
     name: str
     options: _containers.RepeatedCompositeFieldContainer[Option]
+    programs: _containers.RepeatedScalarFieldContainer[bytes]
     runtime: str
     service: str
     summary: str
     version: str
-    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., service: _Optional[str] = ..., summary: _Optional[str] = ..., options: _Optional[_Iterable[_Union[Option, _Mapping]]] = ..., capabilities: _Optional[_Iterable[str]] = ..., device: _Optional[str] = ..., runtime: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., service: _Optional[str] = ..., summary: _Optional[str] = ..., options: _Optional[_Iterable[_Union[Option, _Mapping]]] = ..., capabilities: _Optional[_Iterable[str]] = ..., device: _Optional[str] = ..., runtime: _Optional[str] = ..., programs: _Optional[_Iterable[bytes]] = ...) -> None: ...
 
 class DetectRequest(_message.Message):
     __slots__ = ["classes", "holdout", "max_groups", "pool", "reference", "seed"]

@@ -44,6 +44,16 @@ func (t *Tool) Find(setting string) (string, error) {
 	return "", mistake.Errorf("%s is not installed at %q, which %s names; %s", t.Name, value, source, t.Advice)
 }
 
+// Installed returns the paths of those tools that are found without a setting.
+func Installed(tools ...Tool) (paths []string) {
+	for _, tool := range tools {
+		if path, err := tool.Find(""); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 func (t *Tool) first(names []string) (string, bool) {
 	look := exec.LookPath
 	if t.Library {

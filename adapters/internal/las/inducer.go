@@ -72,6 +72,7 @@ func (in *inducer) Describe(context.Context) (*sdk.Description, error) {
 		Service:      sdk.Induction,
 		Summary:      "runs your installation of " + in.Tool.Name,
 		Options:      sdk.OptionsOf(defaults),
+		Programs:     process.Installed(in.Tool),
 		Capabilities: in.learner().Declared(),
 	}, nil
 }

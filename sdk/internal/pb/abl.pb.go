@@ -18,11 +18,12 @@
 package pb
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -296,8 +297,10 @@ type Description struct {
 	Options      []*Option              `protobuf:"bytes,5,rep,name=options,proto3" json:"options,omitempty"`
 	Capabilities []string               `protobuf:"bytes,6,rep,name=capabilities,proto3" json:"capabilities,omitempty"` // sdk/backend.go lists them
 	// Known once the backend is configured, and optional.
-	Device        string `protobuf:"bytes,7,opt,name=device,proto3" json:"device,omitempty"`   // where it really computes: "cpu", "cuda:0"
-	Runtime       string `protobuf:"bytes,8,opt,name=runtime,proto3" json:"runtime,omitempty"` // the library that it computes with, and its version
+	Device  string `protobuf:"bytes,7,opt,name=device,proto3" json:"device,omitempty"`   // where it really computes: "cpu", "cuda:0"
+	Runtime string `protobuf:"bytes,8,opt,name=runtime,proto3" json:"runtime,omitempty"` // the library that it computes with, and its version
+	// Optional: the paths of outside programs or modules that it would run with default options.
+	Programs      [][]byte `protobuf:"bytes,9,rep,name=programs,proto3" json:"programs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -386,6 +389,13 @@ func (x *Description) GetRuntime() string {
 		return x.Runtime
 	}
 	return ""
+}
+
+func (x *Description) GetPrograms() [][]byte {
+	if x != nil {
+		return x.Programs
+	}
+	return nil
 }
 
 // A key that the backend accepts in its section of task.yaml.
@@ -3274,7 +3284,7 @@ const file_abl_proto_rawDesc = "" +
 	"\x06values\x18\x02 \x03(\x02R\x06values\";\n" +
 	"\aIntRows\x12\x18\n" +
 	"\alengths\x18\x01 \x03(\x05R\alengths\x12\x16\n" +
-	"\x06values\x18\x02 \x03(\x05R\x06values\"\xef\x01\n" +
+	"\x06values\x18\x02 \x03(\x05R\x06values\"\x8b\x02\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x18\n" +
@@ -3283,7 +3293,8 @@ const file_abl_proto_rawDesc = "" +
 	"\aoptions\x18\x05 \x03(\v2\x0e.abl.v1.OptionR\aoptions\x12\"\n" +
 	"\fcapabilities\x18\x06 \x03(\tR\fcapabilities\x12\x16\n" +
 	"\x06device\x18\a \x01(\tR\x06device\x12\x18\n" +
-	"\aruntime\x18\b \x01(\tR\aruntime\"\x9a\x01\n" +
+	"\aruntime\x18\b \x01(\tR\aruntime\x12\x1a\n" +
+	"\bprograms\x18\t \x03(\fR\bprograms\"\x9a\x01\n" +
 	"\x06Option\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12!\n" +
 	"\fdefault_json\x18\x02 \x01(\tR\vdefaultJson\x12\x12\n" +
