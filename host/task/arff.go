@@ -108,7 +108,7 @@ func (f *arff) rows() iter.Seq[row] {
 				f.table.log.Addf(f.position(), "cannot read the row: %v", err)
 			}
 			for _, cells := range instances {
-				if !yield(row{f.position(), cells}) {
+				if next := (row{f.position(), cells}); !f.table.hold(next) || !yield(next) {
 					return
 				}
 			}

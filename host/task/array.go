@@ -2,7 +2,6 @@ package task
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -11,12 +10,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/klauspost/compress/gzip"
-
 	"example.com/abl/sdk/items"
 )
-
-const streamBuffer = 1 << 18
 
 // An array is a file of numbered items, open at the first.
 type array struct {
@@ -57,13 +52,9 @@ func openArray(log *Log, spec itemsSpec, ignored []string) *array {
 }
 
 func (a *array) readHeader(spec itemsSpec, ignored []string) error {
-	content := bufio.NewReaderSize(a.file, streamBuffer)
-	if startsWith(content, "\x1f\x8b") {
-		unzipped, err := gzip.NewReader(content)
-		if err != nil {
-			return err
-		}
-		content = bufio.NewReaderSize(unzipped, streamBuffer)
+	content, err := unpack(a.file)
+	if err != nil {
+		return err
 	}
 	switch {
 	case spec.bags != nil:
@@ -76,11 +67,6 @@ func (a *array) readHeader(spec itemsSpec, ignored []string) error {
 		return errors.New("it is a zip archive, as .npz and .xlsx files are; save one array as .npy or CSV")
 	}
 	return a.openFeatures(content, spec.header, ignored)
-}
-
-func startsWith(content *bufio.Reader, magic string) bool {
-	start, _ := content.Peek(len(magic))
-	return bytes.Equal(start, []byte(magic))
 }
 
 func (a *array) report(err error) {

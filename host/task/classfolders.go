@@ -12,13 +12,13 @@ import (
 
 // isHidden reports whether a file or folder is one that a system or an archiver leaves among the user's.
 func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains([]string{"__macosx", "@eadir", "thumbs.db", "desktop.ini", "icon\r"}, fold(name))
+	return strings.HasPrefix(name, ".") || slices.Contains([]string{"__macosx", "@eadir", "thumbs.db", "desktop.ini", "icon\r"}, strings.ToLower(name))
 }
 
 // isNote reports whether a file is of a type that goes with images. Any other is taken for an image,
 // so that one in a format that cannot be read is reported rather than dropped.
 func isNote(name string) bool {
-	return slices.Contains([]string{".txt", ".md", ".csv", ".tsv", ".json", ".xml", ".yaml", ".yml", ".xmp", ".aae"}, fold(path.Ext(name)))
+	return slices.Contains([]string{".txt", ".md", ".csv", ".tsv", ".json", ".xml", ".yaml", ".yml", ".xmp", ".aae"}, strings.ToLower(path.Ext(name)))
 }
 
 // ClassFolders lists the subfolders of a folder, but for hidden ones.

@@ -22,6 +22,7 @@ type exampleColumns struct {
 	id, context, weight int
 	slots               []slotColumn
 	targets             []*targetColumn
+	knownSlots          *lexicon
 	observations        map[string]*sdk.Observation // by the text of a row's target cells
 }
 
@@ -60,7 +61,7 @@ func (l *loader) findExampleColumns(t *table, sources []*source) (*exampleColumn
 			"to keep your own name for it, add columns: {target: NAME} to the task", t.header.cells)
 		return nil, false
 	}
-	c := &exampleColumns{table: t, id: -1, context: -1, weight: -1, observations: map[string]*sdk.Observation{}}
+	c := &exampleColumns{table: t, id: -1, context: -1, weight: -1, knownSlots: l.knownSlots(), observations: map[string]*sdk.Observation{}}
 	roles := map[string]*int{idColumn: &c.id, contextColumn: &c.context, weightColumn: &c.weight}
 	before := len(l.findings)
 	for column, name := range t.columns(l.layout.Ignore) {
@@ -81,7 +82,7 @@ func (l *loader) findExampleColumns(t *table, sources []*source) (*exampleColumn
 
 func (l *loader) addSlot(c *exampleColumns, column int, sources []*source) {
 	header := c.header.cells[column]
-	name := l.slotName(c.plain(header, c.header.position))
+	name := l.slotName(c.knownSlots, c.plain(header, c.header.position))
 	kind := kindOf(l.layout.Kinds, name)
 	switch {
 	case !isSlot(name):
@@ -98,14 +99,18 @@ func (l *loader) addSlot(c *exampleColumns, column int, sources []*source) {
 	}
 }
 
-// slotName gives a header the letter case that the task has for it, or else one that the logic allows.
-func (l *loader) slotName(header string) string {
+func (l *loader) knownSlots() *lexicon {
 	slots := newLexicon(l.layout.Slots...)
 	for _, kind := range l.layout.Kinds {
 		for _, slot := range kind.Slots {
 			slots.add(slot)
 		}
 	}
+	return slots
+}
+
+// slotName gives a header the letter case that the task has for it, or else one that the logic allows.
+func (l *loader) slotName(slots *lexicon, header string) string {
 	for _, names := range []*lexicon{slots, l.vocabulary.names} {
 		if i, known := names.find(header); known && isSlot(names.words[i]) {
 			return names.words[i]

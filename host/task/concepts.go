@@ -13,7 +13,11 @@ const mostNewClasses = 100
 // defaultKind names the one kind of a task that lists none.
 const defaultKind = "item"
 
-var foundClass = regexp.MustCompile(`^new[1-9][0-9]*$`)
+var (
+	foundClass = regexp.MustCompile(`^new[1-9][0-9]*$`)
+	// shorthand matches a range of numbers, or numbers without commas.
+	shorthand = regexp.MustCompile(`^[0-9]+((\.\.+|[- ]+)[0-9]+)+$`)
+)
 
 // IsFoundClass reports whether a term has the form of the names that found classes get.
 func IsFoundClass(term string) bool { return foundClass.MatchString(term) }
@@ -46,6 +50,9 @@ func (r *specReader) classes(n *node) []string {
 	if n.form != listForm || len(n.children) == 0 {
 		r.Addf(n.position, "classes must be a list, such as [red, green]; a yes/no concept leaves the key out")
 		return nil
+	}
+	if lone := n.children[0]; len(n.children) == 1 && !lone.quoted && shorthand.MatchString(lone.text) {
+		r.Addf(n.position, "YAML reads [%s] as one class; list each, with commas between them", lone.text)
 	}
 	var classes []string
 	for _, entry := range r.scalars(n) {

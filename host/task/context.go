@@ -26,7 +26,7 @@ func ConceptPredicate(concept sdk.Concept) sdk.Predicate {
 
 // parseContext returns a cell's facts in a fixed order and spelling, so that equal contexts have equal text.
 func parseContext(cell string, knowledge *sdk.Knowledge) (string, error) {
-	program, err := logic.Parse("", withFullStop(cell))
+	program, err := logic.Parse("", withFullStop(straighten(cell)))
 	if err != nil {
 		return "", errors.New(reason(err))
 	}

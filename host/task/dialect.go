@@ -38,7 +38,7 @@ func readKnowledge(log *Log, files []located, reasoner string) (sources []sdk.So
 			sources = append(sources, readProgram(log, file))
 			continue
 		}
-		text, _ := readText(log, file)
+		text := readRules(log, file)
 		sources = append(sources, sdk.Source{Name: file.text, Text: text})
 		switch {
 		case reasoner != "clingo" && isProlog(file.text) != isProlog(files[0].text):

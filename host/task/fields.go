@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"example.com/abl/sdk/mistake"
 )
@@ -75,8 +76,11 @@ func (r *specReader) text(n *node) string {
 		return ""
 	}
 	if n.form != scalarForm || n.text == "" {
-		r.Addf(n.position, "%s must be a word or a piece of text; quote it if it holds punctuation", n.key)
+		r.Addf(n.position, "%s must be a word or a piece of text; quote it if it holds punctuation, or is null", n.key)
 		return ""
+	}
+	if !n.quoted && (strings.HasPrefix(n.text, "“") || strings.HasPrefix(n.text, "‘")) {
+		r.Addf(n.position, "%s starts with a curly quote, which YAML takes for text; type a straight one", n.text)
 	}
 	return n.text
 }
@@ -152,6 +156,9 @@ func (r *specReader) path(n *node) located {
 	path := r.text(n)
 	if path == "" {
 		return located{}
+	}
+	if strings.ContainsFunc(path, unicode.IsControl) {
+		r.Addf(n.position, "the path %q has a control character, as a backslash gives between double quotes; write / or use single quotes", path)
 	}
 	path = besideGridOrTask(n.grid, filepath.Dir(r.spec.File), path)
 	r.spec.inputs = append(r.spec.inputs, path)

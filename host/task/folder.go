@@ -12,9 +12,12 @@ import (
 type folder struct {
 	path     string
 	listings map[string]*lexicon
+	stems    map[string]map[string]int // indices into a listing, by names without extension
 }
 
-func newFolder(path string) *folder { return &folder{path: path, listings: map[string]*lexicon{}} }
+func newFolder(path string) *folder {
+	return &folder{path: path, listings: map[string]*lexicon{}, stems: map[string]map[string]int{}}
+}
 
 // find returns a file's path within the folder, as the file system spells it. The cell may use either
 // slash, and may start with the path of the folder itself, as another machine had it.
@@ -35,11 +38,32 @@ func (f *folder) walk(parts []string) (file string, nearest suggestion, ok bool)
 		listing := f.list(file)
 		i, found := listing.find(part)
 		if !found {
+			i, found = f.withoutExtension(file, part)
+		}
+		if !found {
 			return "", suggestion{part, listing.words}, false
 		}
 		file = path.Join(file, listing.words[i])
 	}
 	return file, suggestion{}, true
+}
+
+// withoutExtension finds the one image in a directory that has a name and then an extension.
+func (f *folder) withoutExtension(directory, name string) (int, bool) {
+	if f.stems[directory] == nil {
+		stems := map[string]int{}
+		for i, file := range f.list(directory).words {
+			if stem := fold(strings.TrimSuffix(file, path.Ext(file))); !isHidden(file) && !isNote(file) {
+				if _, taken := stems[stem]; taken {
+					i = ambiguousWord
+				}
+				stems[stem] = i
+			}
+		}
+		f.stems[directory] = stems
+	}
+	i, found := f.stems[directory][fold(name)]
+	return i, found && i != ambiguousWord
 }
 
 func (f *folder) list(directory string) *lexicon {

@@ -58,6 +58,8 @@ func TestArrays(t *testing.T) {
 		"Fortran":        {numPy("<f8", true, "2, 2, 2", []float64{1, 5, 3, 7, 2, 6, 4, 8}), square, items.Float32},
 		"Fortran pixels": {numPy("|u1", true, "2, 2, 2, 1", []uint8{1, 5, 3, 7, 2, 6, 4, 8}), square, items.Uint8},
 		"bare CSV":       {zipped("1,2,3,4\n\n5,6,7,8e0\n"), vector, items.Float32},
+		"savetxt":        {"1.0e+00 2 3 4\n5 6 7 8\n", vector, items.Float32},
+		"sep line":       {"sep=;\n1;2;3;4\n5;6;7;8\n", vector, items.Float32},
 		"pandas CSV":     {",0,1,2,3\n0,1,2,3,4\n1,5,6,7,8\n", vector, items.Float32},
 		"titled CSV":     {"Sizes\nid;w;x;y;z\nfirst;1,0;2,000;3;4\nsecond;5;6;7;8\n", vector, items.Float32},
 	} {
@@ -194,10 +196,10 @@ func TestEXIFTurnsAnImageUpright(t *testing.T) {
 
 func TestCellsNameFilesAsOtherMachinesDo(t *testing.T) {
 	problem := load(t, files{
-		"images/one.png": greyPNG(2, 2, 1), "images/sub/two.png": greyPNG(2, 2, 2),
-		"train.csv": "a,b,target\n./ONE.png,sub\\two.png,same\nC:\\data\\Images\\one.png,images/sub/two.png,same\n",
+		"images/one.png": greyPNG(2, 2, 1), "images/one.json": "", "images/sub/two.png": greyPNG(2, 2, 2),
+		"train.csv": "a,b,target\n./ONE.png,sub\\two.png,same\nC:\\data\\Images\\one.png,images/sub/two.png,same\none,sub/two,same\n",
 	}, "data.train.items=images").Problem
-	same(t, rows(problem.Train, problem.Kinds), slices.Repeat([]string{"a=one.png b=sub/two.png [same/0] [same] 1"}, 2))
+	same(t, rows(problem.Train, problem.Kinds), slices.Repeat([]string{"a=one.png b=sub/two.png [same/0] [same] 1"}, 3))
 	same(t, problem.Kinds[0].Items.Count, 2)
 }
 

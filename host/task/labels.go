@@ -11,6 +11,8 @@ const (
 	kindColumn = "kind"
 )
 
+const mostUnlisted = 1000 // classes of a concept, in a table of truth
+
 // A labeller gathers the classes that tables give to items.
 type labeller struct {
 	*loader
@@ -26,6 +28,7 @@ func (l *loader) newLabeller(unknown []int) *labeller {
 	labels := &labeller{loader: l, labelled: make([][]Labelled, len(l.layout.Kinds)), index: map[Item]int{}}
 	for i, concept := range l.knowledge.Concepts {
 		names := newLexicon()
+		names.fold = foldJoints
 		for _, class := range concept.Classes[:len(concept.Classes)-unknown[i]] {
 			names.add(ClassName(class))
 		}
@@ -147,6 +150,8 @@ func (l *labeller) class(n *numerals, position string, index int, cell string) (
 		l.Addf(position, "%q is not a class of %s; leave the cell empty where the class is unknown", cell, concept.Name)
 	case l.unlisted == nil:
 		l.Addf(position, "%q is not among the classes that the task lists for %s%s", cell, concept.Name, suggestion{cell, names.words})
+	case len(l.unlisted[index]) == mostUnlisted:
+		l.Addf(position, "over %d classes of %s here are not listed in the task; is this the right column?", mostUnlisted, concept.Name)
 	default:
 		name := n.plain(cell, position)
 		names.add(name)
@@ -170,11 +175,15 @@ func (l *labeller) listedClass(concept int, name string, number func(string) (fl
 		}
 		return 0, ok || isNumber && value == 0
 	}
-	class := slices.IndexFunc(names.words, func(name string) bool {
+	equal := func(name string) bool {
 		other, ok := parseNumber(name)
-		return isNumber && ok && other == value
-	})
-	return class, class >= 0
+		return ok && other == value
+	}
+	if !isNumber {
+		return 0, false
+	}
+	class := slices.IndexFunc(names.words, equal)
+	return class, class >= 0 && !slices.ContainsFunc(names.words[class+1:], equal)
 }
 
 func (l *labeller) label(item Item, concept int, class int32, position string) {

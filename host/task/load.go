@@ -54,8 +54,7 @@ func (l *loader) readPrograms(t *Task) {
 		l.inheritRules(s)
 	}
 	if s.bias.text != "" {
-		text, _ := readText(&l.Log, s.bias)
-		t.Problem.Bias = &sdk.Source{Name: s.bias.text, Text: text}
+		t.Problem.Bias = &sdk.Source{Name: s.bias.text, Text: readRules(&l.Log, s.bias)}
 	}
 	l.vocabulary = newVocabulary(s.concepts, t.Problem.sources())
 	if s.reference.text != "" {

@@ -53,8 +53,18 @@ func (l *loader) openTable(path located, find headerFinder) *table {
 		return nil
 	}
 	l.tables = append(l.tables, file)
+	content, err := unpack(file)
+	if err != nil {
+		l.unreadable(path.position, path.text, err)
+		return nil
+	}
 	_, _ = fmt.Fprintf(l.digest, "\x00%d", len(l.tables))
-	return openTable(&l.Log, path.text, io.TeeReader(file, l.digest), find)
+	t := openTable(&l.Log, path.text, io.TeeReader(content, l.digest), find)
+	if t != nil && len(t.header.cells) > mostColumns {
+		l.Addf(t.header.position, "the table has over %d columns; features go in a file of items", mostColumns)
+		return nil
+	}
+	return t
 }
 
 func (l *loader) close() {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/analysis"
@@ -36,9 +38,15 @@ func FindingsOf(err error) (findings []Finding) {
 // reason returns the message of a syntax error, without its position.
 func reason(err error) string { return placeInText.ReplaceAllString(FindingsOf(err)[0].Message, "") }
 
+// readRules gives accents the one form that classes and tables have, as strings are compared by their bytes.
+func readRules(log *Log, path located) string {
+	text, _ := readText(log, path)
+	return norm.NFC.String(text)
+}
+
 // readProgram reads a program, and checks its syntax.
 func readProgram(log *Log, path located) sdk.Source {
-	text, _ := readText(log, path)
+	text := readRules(log, path)
 	if _, err := logic.Parse(path.text, text); err != nil {
 		finding := FindingsOf(err)[0]
 		if isProlog(path.text) {
@@ -61,7 +69,7 @@ func withFullStop(text string) string {
 func (r *specReader) rules(n *node) []string {
 	var rules []string
 	for _, entry := range r.scalars(n) {
-		rule, err := logic.ParseRule(withFullStop(entry.text))
+		rule, err := logic.ParseRule(withFullStop(norm.NFC.String(entry.text)))
 		if err != nil {
 			r.Addf(entry.position, "%q is not one rule: %s; in [...], quote a rule that holds a comma", entry.text, reason(err))
 			continue

@@ -3,6 +3,7 @@ package task
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -14,7 +15,7 @@ import (
 func isSlot(text string) bool { return classTerm(text) == text }
 
 // classTerm returns the term that stands for a class in the logic.
-func classTerm(name string) string { return logic.TermOfName(name).String() }
+func classTerm(name string) string { return logic.TermOfName(norm.NFC.String(name)).String() }
 
 // ClassName returns a class as a table writes it, given its term.
 func ClassName(term string) string {
@@ -37,7 +38,42 @@ func ClassNames(concept sdk.Concept) (names []string) {
 }
 
 // fold removes the differences that people and programs make when they type one word.
-func fold(word string) string { return strings.ToLower(norm.NFC.String(word)) }
+func fold(word string) string { return strings.Map(plainRune, norm.NFC.String(word)) }
+
+// plainRune gives the lower case of a letter, and undoes a word processor's changes.
+func plainRune(r rune) rune {
+	switch r {
+	case '‘', '’':
+		return '\''
+	case '“', '”':
+		return '"'
+	case '–', '−':
+		return '-'
+	}
+	if unicode.IsSpace(r) {
+		return ' '
+	}
+	return unicode.ToLower(r)
+}
+
+// foldJoints is fold for a class, whose words a folder's name or an identifier may have to join in another way.
+// Signs at the ends, as in B- and -1, tell classes apart.
+func foldJoints(class string) string {
+	isJoint := func(r rune) bool { return strings.ContainsRune("-_/: ", r) }
+	class = fold(class)
+	core := strings.TrimFunc(class, isJoint)
+	return strings.Replace(class, core, strings.Join(strings.FieldsFunc(core, isJoint), " "), 1)
+}
+
+var curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`, "\u00a0", " ")
+
+// straighten undoes what a spreadsheet does to typed logic. Where a cell has straight quotes, the others are text.
+func straighten(cell string) string {
+	if strings.Contains(cell, `"`) {
+		return cell
+	}
+	return curlyQuotes.Replace(cell)
+}
 
 func isAmong(word string, words []string) bool {
 	return slices.ContainsFunc(words, func(other string) bool { return fold(other) == fold(word) })
@@ -46,25 +82,27 @@ func isAmong(word string, words []string) bool {
 // truthValue reads the ways to write yes and no.
 func truthValue(text string) (value, ok bool) {
 	switch strings.ToLower(text) {
-	case "true", "yes", "1":
+	case "true", "yes", "1", "t", "y", "on":
 		return true, true
-	case "false", "no", "0":
+	case "false", "no", "0", "f", "n", "off":
 		return false, true
 	}
 	return false, false
 }
 
-// A lexicon finds a word however its letters are cased, unless that leaves two to choose from.
+// A lexicon finds a word however it was typed, unless that leaves two to choose from.
 type lexicon struct {
 	words  []string
 	exact  map[string]int
-	folded map[string]int
+	fold   func(string) string
+	folded map[string]int // of the first words: it is filled only when an exact search fails
+	behind int            // the first word that folded lacks
 }
 
 const ambiguousWord = -1
 
 func newLexicon(words ...string) *lexicon {
-	l := &lexicon{exact: make(map[string]int, len(words))}
+	l := &lexicon{exact: make(map[string]int, len(words)), fold: fold, folded: map[string]int{}}
 	for _, word := range words {
 		l.add(word)
 	}
@@ -75,7 +113,6 @@ func (l *lexicon) add(word string) {
 	if _, known := l.exact[word]; !known {
 		l.exact[word] = len(l.words)
 		l.words = append(l.words, word)
-		l.folded = nil
 	}
 }
 
@@ -84,22 +121,15 @@ func (l *lexicon) find(word string) (int, bool) {
 	if i, known := l.exact[word]; known {
 		return i, true
 	}
-	if l.folded == nil {
-		l.foldWords()
-	}
-	i, known := l.folded[fold(word)]
-	return i, known && i != ambiguousWord
-}
-
-func (l *lexicon) foldWords() {
-	l.folded = make(map[string]int, len(l.words))
-	for i, word := range l.words {
-		key := fold(word)
+	for ; l.behind < len(l.words); l.behind++ {
+		key, i := l.fold(l.words[l.behind]), l.behind
 		if _, taken := l.folded[key]; taken {
 			i = ambiguousWord
 		}
 		l.folded[key] = i
 	}
+	i, known := l.folded[l.fold(word)]
+	return i, known && i != ambiguousWord
 }
 
 // isMissing reports whether a cell is what some program writes for a value that it lacks.

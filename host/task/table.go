@@ -5,8 +5,11 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,12 +17,27 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Bounds on the start of a table, in which its separator and first row are looked for.
 const (
 	openingBytes = 1 << 20
 	openingRows  = 30
+)
+
+// Limits. Those on rows and cells are for tables that are held in memory.
+const (
+	mostRowBytes = 8 << 20
+	mostColumns  = 1 << 14 // of examples or labels; as in Excel
+	mostRows     = 5_000_000
+	mostCells    = 1 << 28
+)
+
+var (
+	errLongRow = fmt.Errorf("the row is over %d MiB; it may have a quote that is not closed", mostRowBytes>>20)
+	// separatorLine may open a file, to tell Excel the separator.
+	separatorLine = regexp.MustCompile(`^(?i)"?sep=([\t;|, ])"?[\t;, ]*\r?\n`)
 )
 
 var returnsToNewlines = runes.Map(func(r rune) rune {
@@ -40,12 +58,14 @@ func withNewlines(text *bufio.Reader) io.Reader {
 // A table reads delimited text as spreadsheets, data frames and people save it. Every table goes through it.
 type table struct {
 	numerals
-	path    string
-	header  row // the first row below any title
-	titled  bool
-	records *csv.Reader
-	line    int  // of the last row read
-	damaged bool // reading stopped before the end
+	path     string
+	header   row // the first row below any title
+	titled   bool
+	records  *csv.Reader
+	rowStart int64 // of the row being read, in bytes
+	line     int   // of the last row read
+	damaged  bool  // reading stopped before the end
+	held     struct{ rows, cells int }
 }
 
 // A row has its cells trimmed. They are valid until the next row is read.
@@ -84,22 +104,31 @@ func headerWith(isColumn func(name string) bool) headerFinder {
 // openTable reads as far as the header. If none is found it takes the first row, for the caller to
 // say what that lacks. It returns nil after a mistake.
 func openTable(log *Log, path string, content io.Reader, find headerFinder) *table {
-	text := bufio.NewReaderSize(decodeText(content), openingBytes)
+	text := bufio.NewReaderSize(norm.NFC.Reader(decodeText(content)), openingBytes)
 	opening, err := text.Peek(openingBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
-		logTextError(log, linePosition(path, bytes.Count(opening, []byte("\n"))+1), err)
+	switch failed := err != nil && !errors.Is(err, io.EOF); {
+	case bytes.IndexByte(opening, 0) >= 0 || failed && isWorkbook(path):
+		log.Addf(path, "is not a text table; save it as CSV in UTF-8 (in Excel: Save As, CSV UTF-8)")
 		return nil
-	}
-	if bytes.IndexByte(opening, 0) >= 0 {
-		log.Addf(path, "is not a text table; save it as CSV in UTF-8")
+	case failed:
+		logTextError(log, linePosition(path, bytes.Count(opening, []byte("\n"))+1), err)
 		return nil
 	}
 	lines := withNewlines(text)
 	if lines != text {
 		opening = bytes.ReplaceAll(opening, []byte("\r"), []byte("\n"))
 	}
-	separator, above := findSeparator(opening, find)
-	t := &table{numerals: numerals{log: log, separator: separator}, path: path, records: newRecords(lines, separator)}
+	candidates := "\t;|,"
+	if said := separatorLine.FindSubmatch(opening); said != nil {
+		// The end of the line stays, to keep the lines' numbers.
+		candidates, opening = string(said[1]), opening[len(said[0]):]
+		_, _ = io.CopyN(io.Discard, lines, int64(len(said[0])-1))
+	} else if !bytes.ContainsAny(opening, candidates) {
+		candidates = " ,"
+	}
+	separator, above := findSeparator(opening, candidates, find)
+	t := &table{numerals: numerals{log: log, separator: separator}, path: path}
+	t.records = newRecords(&meter{Reader: lines, most: func() int64 { return t.rowStart + mostRowBytes }, excess: errLongRow}, separator)
 	t.records.ReuseRecord = true
 	if !t.readHeader(above) {
 		return nil
@@ -107,9 +136,13 @@ func openTable(log *Log, path string, content io.Reader, find headerFinder) *tab
 	return t
 }
 
+func isWorkbook(path string) bool {
+	return isAmong(filepath.Ext(path), []string{".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ".parquet"})
+}
+
 func logTextError(log *Log, position string, err error) {
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		log.Addf(position, "the text is not UTF-8; save the file as UTF-8")
+		log.Addf(position, "the text is not UTF-8; save the file as UTF-8 (in Excel: Save As, CSV UTF-8)")
 	} else {
 		log.Addf(position, "cannot be read: %v", err)
 	}
@@ -125,12 +158,13 @@ func newRecords(text io.Reader, separator rune) *csv.Reader {
 
 // findSeparator returns the separator that gives a header, and the number of filled rows above it.
 // Commas come last, since they also occur within terms and numbers.
-func findSeparator(opening []byte, find headerFinder) (separator rune, above int) {
-	separator, widest := ',', 1
-	for _, candidate := range "\t;|," {
+func findSeparator(opening []byte, candidates string, find headerFinder) (separator rune, above int) {
+	last := rune(candidates[len(candidates)-1])
+	separator, widest := last, 1
+	for _, candidate := range candidates {
 		rows := sampleRows(opening, candidate)
 		header := find(rows)
-		if header >= 0 && (len(rows[header]) > 1 || candidate == ',') {
+		if header >= 0 && (len(rows[header]) > 1 || candidate == last) {
 			return candidate, header
 		}
 		if len(rows) > 0 && len(rows[0]) > widest {
@@ -174,6 +208,9 @@ func (t *table) readHeader(above int) bool {
 			return false
 		}
 		next.cells = slices.Clone(next.cells)
+		if !t.hold(next) {
+			return false
+		}
 		if filled(next.cells) == 0 {
 			continue
 		}
@@ -192,6 +229,7 @@ func (t *table) readHeader(above int) bool {
 }
 
 func (t *table) next() (row, bool) {
+	t.rowStart = t.records.InputOffset()
 	cells, err := t.records.Read()
 	if err != nil {
 		if t.damaged = !errors.Is(err, io.EOF); t.damaged {
@@ -207,13 +245,24 @@ func (t *table) next() (row, bool) {
 // rows yields the filled rows below the header, but for those that do not fit it.
 func (t *table) rows() iter.Seq[row] {
 	return func(yield func(row) bool) {
-		for next, ok := t.next(); ok; next, ok = t.next() {
+		for next, ok := t.next(); ok && t.hold(next); next, ok = t.next() {
 			if filled(next.cells) > 0 && t.fits(next) && !yield(next) {
 				return
 			}
 		}
 		t.reportDoubts()
 	}
+}
+
+// hold counts a row against the limits.
+func (t *table) hold(r row) bool {
+	t.held.rows++
+	t.held.cells += max(len(r.cells), len(t.header.cells))
+	if t.held.rows > mostRows || t.held.cells > mostCells {
+		t.log.Addf(r.position, "the table is over the limit of %d rows or %d cells", mostRows, mostCells)
+		return false
+	}
+	return true
 }
 
 func (t *table) fits(r row) bool {
@@ -226,7 +275,7 @@ func (t *table) fits(r row) bool {
 		}
 	}
 	if len(r.cells) > width && filled(r.cells[width:]) > 0 {
-		t.log.Addf(r.position, "the row has %d cells, but the header has %d; put a cell that holds %q in double quotes",
+		t.log.Addf(r.position, "the row has %d cells, but the header has %d; name every column, and put a cell that holds %q in double quotes",
 			len(r.cells), width, t.separator)
 		return false
 	}
@@ -244,9 +293,9 @@ func (t *table) columns(ignored []string) iter.Seq2[int, string] {
 	}
 }
 
-// isUnnamed also knows the name that pandas gives to an unnamed column when it reads one.
+// isUnnamed also knows the names that pandas and R's readr give to an unnamed column when they read one.
 func isUnnamed(column string) bool {
-	return column == "" || strings.HasPrefix(fold(column), "unnamed: ")
+	return column == "" || strings.HasPrefix(fold(column), "unnamed: ") || strings.HasPrefix(column, "...")
 }
 
 // claim stores the index of a column in its role, which only one column may have.

@@ -47,6 +47,10 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"spaces":         " a , b,target ,weight\n 0, \"1\", Same ,1.5\u00a0\n\n,,,\n2 ,3,NOT same,1",
 		"title":          "sep=,\nBaskets; March,,,\n\n" + plain,
 		"pandas":         ",Unnamed: 0,a,b,target,weight\n0,5,0.0,1.0,1.0,1.5\n1,6,2e0,3.000,0.0,\n",
+		"gzip":           zipped(plain),
+		"said separator": "sep=|\r\n" + strings.ReplaceAll(plain, ",", "|"),
+		"spaces between": "a b  target weight\n0 1  T 1.5 \n2 3  F 1\n",
+		"readr":          "\"...1\",\"a\",\"b\",\"target\",\"weight\"\n\"1\",0,1,TRUE,1.5\n\"2\",2,3,FALSE,1\n",
 		"short row":      "a,b,target,weight,\n0,1,yes,1.5,,\n2,3,no\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -67,6 +71,7 @@ func TestTargets(t *testing.T) {
 		{"pick/1", "APPLE", "pick(apple)"},
 		{"pick/1", "blood orange", `pick("Blood Orange")`},
 		{"pick/1", `Pick("two words")`, `pick("two words")`},
+		{"pick/1", "pick(“blood\u00a0orange”)", `pick("Blood Orange")`},
 		{"pair/2", "(3,apple)", "pair(3,apple)"},
 		{"-same/0", "1", "-same"},
 		{"same/0, -same/0, sum/1", "sum(1) -same", "-same sum(1)"},
@@ -76,6 +81,48 @@ func TestTargets(t *testing.T) {
 		observed := loaded.Problem.Train[0].Observed
 		same(t, strings.Join(observed.True, " "), c.want)
 		same(t, observed.Predicates, loaded.Problem.Knowledge.Targets)
+	}
+}
+
+func TestClassesAsPeopleTypeThem(t *testing.T) {
+	const classes = "[\"Cafe\u0301\", T-shirt/top, ankle_boot, Men's, B, B-, yes, 1e3, 007, 1.1, 1.10]"
+	own := files{"rules.lp": "same :- fruit(a,\"Cafe\u0301\").\n"}
+	classOf := func(cell string) (*task.Task, error) {
+		own["labelled.csv"] = "item,fruit\n0," + cell
+		return tryLoad(t, own, "concepts.fruit.classes="+classes, "data.labelled={items: items.csv, table: labelled.csv}")
+	}
+	for class, cell := range []string{"CAFÉ", "t-shirt_top", "Ankle\u00a0boot", "men’s", "b", "b–", "Yes", "1000", "7", "1.1", "1.10"} {
+		loaded, err := classOf(cell)
+		must(t, err)
+		same(t, loaded.Problem.Kinds[0].Labelled[0].Classes[0], int32(class))
+		same(t, strings.Contains(loaded.Problem.Knowledge.Sources[0].Text, loaded.Problem.Knowledge.Concepts[0].Classes[0]), true)
+	}
+	for _, cell := range []string{"Cafe", "B+", "1.1000", "true"} {
+		_, err := classOf(cell)
+		wantMistakes(t, err, "labelled.csv:2: ...not among the classes")
+	}
+}
+
+func TestSlipsOfTypingInSettings(t *testing.T) {
+	for override, want := range map[string]string{
+		"concepts.fruit.classes=[0..9]":       "list each",
+		"concepts.fruit.classes=[0 1 2]":      "list each",
+		"concepts.fruit.classes=[“a b”, c]":   "curly quote",
+		`data.train.table="tables\train.csv"`: "single quotes",
+	} {
+		_, err := tryLoad(t, nil, override)
+		wantMistakes(t, err, "--set ..."+want)
+	}
+}
+
+func TestTablesPastALimit(t *testing.T) {
+	for table, want := range map[string]string{
+		"a,target\n0,\"" + strings.Repeat("x", 9<<20):                          "train.csv:2: ...over 8 MiB",
+		"a,target" + strings.Repeat(",", 1<<14):                                "train.csv:1: ...over 16384 columns",
+		"a,target" + strings.Repeat(",", 1<<13) + strings.Repeat("\n,", 1<<15): "train.csv:...over the limit",
+	} {
+		_, err := tryLoad(t, files{"train.csv": table})
+		wantMistakes(t, err, want)
 	}
 }
 
@@ -144,6 +191,8 @@ func TestMistakesInTables(t *testing.T) {
 		"a,b,target\n0,1,same\n0,6,same\n":          "train.csv:3: there is no row 6",
 		"a,b,target\n0,-1,same\n":                   "train.csv:2: ...not a row number",
 		"a,target\n0,same\n1,caf\xe9\n":             "train.csv:3: the text is not UTF-8",
+		"PK\x03\x04\x14\x00\xff":                    "train.csv: is not a text table...CSV UTF-8",
+		"sep=;\na;target\n0;maybe\n":                "train.csv:3: cannot read",
 		"a,target,weight\n0,same,-1\n":              "train.csv:2: the weight",
 		"a,target,weight\n0,same,0\n":               "train.csv:1: no row has a weight above 0",
 		"a;target;weight\n0;same;1.250\n":           "train.csv:2: ...thousands separator",

@@ -54,7 +54,7 @@ func (c *targetColumn) parse(cell, position string) ([]logic.Atom, error) {
 }
 
 func (c *targetColumn) wholeAtoms(cell string) ([]logic.Atom, error) {
-	literals, err := logic.ParseLiterals(word.ReplaceAllStringFunc(cell, c.respell))
+	literals, err := logic.ParseLiterals(word.ReplaceAllStringFunc(straighten(cell), c.respell))
 	if err != nil {
 		if fraction.MatchString(cell) {
 			return nil, fmt.Errorf("%s; %s", c.expectation(), fractionAdvice)
@@ -78,7 +78,13 @@ func (c *targetColumn) wholeAtoms(cell string) ([]logic.Atom, error) {
 
 // respell gives "not", the targets' names and the task's constants their own letter case.
 func (c *targetColumn) respell(text string) string {
-	if logic.IsIdentifier(text) || text[0] == '"' {
+	if logic.IsIdentifier(text) {
+		return text
+	}
+	if text[0] == '"' {
+		if term, _ := c.vocabulary.find(text[1 : len(text)-1]); term != nil && term.String()[0] == '"' {
+			return term.String()
+		}
 		return text
 	}
 	for _, name := range append(c.names(), "not") {

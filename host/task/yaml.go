@@ -21,6 +21,7 @@ type node struct {
 	grid     string // the folder of the grid that gave it, if one did
 	form     form
 	text     string // of a scalar, as written: 010 is not 8
+	quoted   bool
 	scalar   any
 	children []*node
 }
@@ -228,6 +229,7 @@ func (r *yamlReader) merge(into, from *node) {
 
 func fillScalar(n *node, tree ast.ScalarNode) {
 	n.form, n.text, n.scalar = scalarForm, tree.GetToken().Value, tree.GetValue()
+	n.quoted = tree.GetToken().Indicator == token.QuotedScalarIndicator
 	switch value := n.scalar.(type) {
 	case nil:
 		n.form = nullForm
