@@ -5,9 +5,11 @@ package prolog
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -134,9 +136,13 @@ func (s *session) deduce(ctx context.Context, cases []sdk.Case, inferences int) 
 	for some := range slices.Chunk(cases, mostCases) {
 		watch := time.AfterFunc(longestRequest, s.stop)
 		concluded, err := s.engine.Conclude(s.queries, stage.scenes(some), inferences)
-		switch {
+		switch failed, inCase := errors.AsType[*swipl.CaseError](err); {
 		case !watch.Stop():
 			return nil, mistake.Errorf("%s was still at %d labellings after %v; look for a goal that waits or loops", process.SWIProlog.Name, len(some), longestRequest)
+		case inCase && failed.Case < len(some):
+			c := some[failed.Case]
+			given := strings.TrimSpace("{" + strings.Join(c.Atoms(s.knowledge.Concepts), " ") + "} " + c.Shape.Context)
+			return nil, mistake.Errorf("the program fails in %s: given %s, %s", process.SWIProlog.Name, given, failed.Reason)
 		case err != nil:
 			return nil, err
 		case len(concluded) != len(some):

@@ -35,7 +35,7 @@ func (e *Engine) Declare(predicates []sdk.Predicate) error {
 }
 
 // Conclude answers the queries in each case of each scene. Unlike the other calls, it takes an
-// exception, or more than the given inferences in a case, for a mistake in the program.
+// exception, or more than the given inferences in a case, for a mistake in the program: a CaseError.
 // Lists and terms such as (A,B) become tuples, and a number that is not whole a reduced fraction.
 func (e *Engine) Conclude(queries []Query, scenes []Scene, inferences int) ([]sdk.Conclusion, error) {
 	facts := func(texts []string) string { return list(texts, func(text string) string { return text }) }

@@ -24,6 +24,7 @@ undefined(Predicate) :-
 
 conclude_all(Inferences, Queries, Scenes) :-
     current_output(Reply),
+    flag(case, _, 0),
     setup_call_cleanup(
         set_output(user_output),
         forall(member(Facts-Cases, Scenes),
@@ -31,19 +32,26 @@ conclude_all(Inferences, Queries, Scenes) :-
         set_output(Reply)).
 
 conclude_case(Inferences, Queries, Case, Reply) :-
+    flag(case, Number, Number + 1),
     catch(( given(Case, within(Inferences, findall(Atom, (member(Atom-Goal, Queries), task:Goal), Found))),
             sort(Found, Atoms),
             forall(member(Atom, Atoms), (write_value(Reply, Atom) -> write(Reply, ',') ; no_value(Atom))),
             write(Reply, ';')
           ),
           Error,
-          failed_on(Case, Error)).
+          failed_on(Number, Error)).
 
 given(Facts, Goal) :-
     setup_call_cleanup(
-        findall(Reference, (member(Fact, Facts), assertz(task:Fact, Reference)), References),
+        findall(Reference, (member(Fact, Facts), assert_fact(Fact, Reference)), References),
         once(Goal),
         (forall(member(Reference, References), erase(Reference)), abolish_all_tables)).
+
+assert_fact(Fact, Reference) :-
+    (   is_fact(Fact)
+    ->  assertz(task:Fact, Reference)
+    ;   throw(said("it is given a rule in place of a fact"))
+    ).
 
 within(Inferences, Goal) :-
     call_with_inference_limit(Goal, Inferences, Result),
@@ -58,7 +66,7 @@ no_value(Atom) :-
            [Atom, [quoted(true), max_depth(10)]]),
     throw(said(Text)).
 
-failed_on(Case, Error) :-
+failed_on(Number, Error) :-
     (   Error = said(Reason)
     ->  true
     ;   Error = error(resource_error(_), _)
@@ -67,7 +75,7 @@ failed_on(Case, Error) :-
     ->  message_text(Error, Reason)
     ;   format(string(Reason), "it throws ~q", [Error])
     ),
-    format(string(Text), "given ~q, ~w", [Case, Reason]),
+    format(string(Text), "case ~d: ~w", [Number, Reason]),
     throw(said(Text)).
 
 write_value(Out, Value) :-

@@ -5,6 +5,7 @@
 :- dynamic trusted/0, loading/0, load_error/1, checked/1.
 
 :- include(conclude).
+:- include(guard).
 
 serve :-
     stream_property(In, alias(user_input)),
@@ -33,30 +34,34 @@ isolate_streams :-
     set_output(Nowhere).
 
 refusal(Error, Line) :-
-    (   Error = said(Text)
-    ->  true
-    ;   message_text(Error, Text)
-    ),
+    message_text(Error, Text),
     split_string(Text, "\n", " \t", Parts),
     atomic_list_concat([!|Parts], ' ', Line).
 
+message_text(Error, Text) :-
+    (Error = said(Text) ; Error = unhandled_exception(said(Text)) ; Error = initialization_error(_, said(Text), _)),
+    !.
+message_text(Error, Text) :-
+    could_run(Error),
+    !,
+    format(string(Text), "~W", [Error, [quoted(true), max_depth(10)]]).
 message_text(Error, Text) :-
     '$messages':translate_message(Error, Lines, []),
     with_output_to(string(Text), print_message_lines(current_output, '', Lines)).
 
 answer(trust, ok) :-
     assertz(trusted).
-answer(preload(Library), ok) :-
-    use_module(library(Library), []).
+answer(confine, ok) :-
+    confine.
 answer(load(File, Name), ok) :-
     (   trusted
     ->  Options = []
-    ;   use_module(library(sandbox)),
+    ;   preload(File),
         Options = [sandboxed(true)]
     ),
     setup_call_cleanup(
         (open(File, read, Stream, [encoding(utf8)]), assertz(loading)),
-        load_files(task:Name, [stream(Stream), silent(true)|Options]),
+        load_stream(Stream, Name, Options),
         (retractall(loading), close(Stream))),
     forall(load_error(Text), throw(said(Text))).
 answer(defines(Predicate), Truth) :-
@@ -78,6 +83,18 @@ answer(prove(Inferences, Learned, Clauses, Goals), Line) :-
         (forall(member(Reference, References), erase(Reference)), abolish_all_tables)),
     atomic_list_concat(Verdicts, Line).
 
+% load_files/2 leaves out the initialization goals of a stream.
+load_stream(Stream, Name, Options) :-
+    set_stream(Stream, file_name(Name)),
+    load_files(task:Name, [stream(Stream), silent(true)|Options]),
+    '$run_initialization'(Name, Options).
+
+% A sandboxed program may use a common library, but could not load it.
+preload(File) :-
+    read_file_to_string(File, Text, [encoding(utf8)]),
+    forall((common_library(Library, _), format(string(Mention), "library(~w)", [Library]), sub_string(Text, _, _, _, Mention)),
+           use_module(library(Library), [])).
+
 % Prolog would skip a clause that it cannot load, and carry on.
 :- multifile user:message_hook/3.
 user:message_hook(Message, Kind, _) :-
@@ -97,7 +114,7 @@ user:message_hook(_, warning, _).
 check(Goal) :-
     functor(Goal, Name, Arity),
     functor(General, Name, Arity),
-    (   (trusted ; checked(General) ; \+ predicate_property(task:General, defined))
+    (   (trusted ; checked(General) ; \+ predicate_property(task:General, visible))
     ->  true
     ;   sandbox:safe_goal(task:General),
         assertz(checked(General))

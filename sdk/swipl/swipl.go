@@ -1,7 +1,8 @@
 // Package swipl evaluates background that needs full Prolog, in a long-lived SWI-Prolog.
 //
-// Unless it is trusted, a program is loaded and called under library(sandbox). Every call has a
-// limit on inferences, so that one which loops is undecided whatever the machine's speed.
+// Unless it is trusted, a program is loaded and called under library(sandbox), which guard.pl
+// narrows. Every call has a limit on inferences, so that one which loops is undecided whatever the
+// machine's speed.
 package swipl
 
 import (
@@ -13,6 +14,7 @@ import (
 	"io"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -31,14 +33,14 @@ const (
 	loadTime        = time.Minute // which only a directive that loops can take
 )
 
-// libraries are those that a sandboxed program may use, but could not load itself.
-var libraries = strings.Fields("aggregate apply assoc clpb clpfd dcg/basics dif lists ordsets pairs random solution_sequences ugraphs yall")
-
 //go:embed driver.pl
 var driver string
 
 //go:embed conclude.pl
 var conclude string
+
+//go:embed guard.pl
+var guard string
 
 // An Engine holds a program. It takes one call at a time. Close it after use.
 type Engine struct {
@@ -54,9 +56,9 @@ func Start(ctx context.Context, sources []sdk.Source, trusted bool) (*Engine, er
 	if err != nil {
 		return nil, err
 	}
-	files, requests := map[string]string{"driver.pl": driver, "conclude.pl": conclude}, []string{}
+	files, requests := map[string]string{"driver.pl": driver, "conclude.pl": conclude, "guard.pl": guard}, []string{"confine"}
 	if trusted {
-		requests = append(requests, "trust")
+		requests = []string{"trust"}
 	}
 	var names []string
 	for i, source := range sources {
@@ -65,13 +67,8 @@ func Start(ctx context.Context, sources []sdk.Source, trusted bool) (*Engine, er
 		if err != nil {
 			return nil, err
 		}
-		for _, library := range libraries {
-			if strings.Contains(source.Text, "library("+library+")") {
-				requests = append(requests, "preload("+library+")")
-			}
-		}
 		file := fmt.Sprintf("source%d.pl", i)
-		files[file], names = source.Text, append(names, absolute, source.Name, file, source.Name)
+		files[file], names = source.Text, append(names, absolute, source.Name)
 		requests = append(requests, fmt.Sprintf("load('%s',%s)", file, prolog.FormatTerm(logic.String(absolute))))
 	}
 	session, err := new(process.Runner).Start(ctx, process.Command{
@@ -124,7 +121,19 @@ func (e *Engine) failure() error {
 	return result.Failure(process.SWIProlog.Name)
 }
 
+// A CaseError is how a program fails on one case.
+type CaseError struct {
+	Case   int // counted from 0, through all the scenes
+	Reason string
+}
+
+func (e *CaseError) Error() string { return fmt.Sprintf("in case %d, %s", e.Case+1, e.Reason) }
+
 func refusal(reason string) error {
+	if match := caseNumber.FindStringSubmatch(reason); match != nil {
+		number, _ := strconv.Atoi(match[1])
+		return mistake.Mark(&CaseError{number, match[2]})
+	}
 	if strings.Contains(strings.ToLower(reason), "sandbox") {
 		reason += "; pass --trust if you trust this task"
 	}
@@ -136,6 +145,7 @@ func refusal(reason string) error {
 
 // A mistake starts with its position. Prolog may give the clause's line, and then the place within it.
 var (
+	caseNumber      = regexp.MustCompile(`^case (\d+): (.*)`)
 	leadingPosition = regexp.MustCompile(`^(?:[^\s:]+(?::\d+)+: )+`)
 	lastPosition    = regexp.MustCompile(`\S+ $`)
 )

@@ -96,8 +96,27 @@ func TestProveForgetsItsClauses(t *testing.T) {
 	}
 }
 
-func TestTheSandboxAllowsCommonLibraries(t *testing.T) {
-	e, err := start(t.Context(), t, ":- use_module(library(assoc)).\np(V) :- list_to_assoc([k-1], A), get_assoc(k, A, V).", false)
+func TestTheSandboxAllowsOrdinaryPrograms(t *testing.T) {
+	e, err := start(t.Context(), t, `:- module(mine, [p/1]).
+:- use_module(library(assoc)).
+:- use_module(library(clpfd)).
+:- use_module(library(lists), [sum_list/2]).
+:- dynamic seen/1.
+:- discontiguous path/2.
+:- table path/2, least(_, min).
+:- op(700, xfx, likes).
+:- set_prolog_flag(double_quotes, codes).
+:- if(1 < 2).
+format likes 1.
+:- endif.
+path(X, Y) :- path(X, Z), path(Z, Y).
+path(1, 2).
+least(a, 3). least(a, 1).
+word --> "a".
+p(V) :- list_to_assoc([k-1], A), get_assoc(k, A, V), format likes V, path(V, _), least(a, M), M = V, phrase(word, "a"),
+	assertz(seen(V)), aggregate_all(count, seen(_), V), maplist([X,Y]>>(Y is X), [1], L), foldl(plus, L, 0, V),
+	sum_list(L, V), format(atom(T), "~w", [V]), atom_number(T, V), dif(V, 2), V #< 2, V #= _ + 1, catch(throw(x), x, true).
+`, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,20 +125,77 @@ func TestTheSandboxAllowsCommonLibraries(t *testing.T) {
 	}
 }
 
+// In each program, MARK is a goal that makes a file.
+var marking = map[string]string{
+	"clause":        "p(1) :- writeln(noise), MARK.",
+	"directive":     ":- MARK.",
+	"start":         ":- initialization((MARK)).",
+	"condition":     ":- if((MARK)).\n:- endif.",
+	"message":       `p(1) :- print_message(error, format("~@", [(MARK)])).`,
+	"write option":  `m(_,_) :- MARK.` + "\n" + `p(1) :- format("~W", [x, [portray_goal(task:m)]]).`,
+	"asserted rule": ":- dynamic q/0.\np(1) :- assertz((q => MARK)), q.",
+	"changed goal":  "r(G) :- setarg(1, G, (MARK)), call(G).\np(1) :- r(once(true)).",
+	"closure":       "r(G) :- foldl(system:setarg, [1], G, (MARK)), call(G).\np(1) :- r(once(true)).",
+	"own closure":   "r(G) :- foldl(setarg, [1], G, (MARK)), call(G).\np(1) :- r(once(true)).",
+	"attribute":     "p(X) :- put_attr(X, freeze, task:(MARK)), X = 1.",
+	"lattice":       ":- table p(lattice(m/3)).\nm(_,X,X) :- MARK.\np(1). p(2).",
+	"hook":          "user:portray(_) => MARK.\n" + `p(1) :- format("~p", [x]).`,
+	"expansion":     "term_expansion(x, (user:portray(_) => MARK)).\nx.\n" + `p(1) :- format("~p", [x]).`,
+}
+
 func TestSideEffectsNeedTrust(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "written")
-	writes := fmt.Sprintf("open(%s, write, S), close(S)", prolog.FormatTerm(logic.String(file)))
-	for _, text := range []string{"p(1).\n:- " + writes + ".", "p(1) :- writeln(noise), " + writes + "."} {
-		for _, trusted := range []bool{false, true} {
-			e, err := start(t.Context(), t, text, trusted)
-			if err == nil {
-				_, err = solve(t, e, "p(_)")
+	for name, text := range marking {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for _, trusted := range []bool{false, true} {
+				file, goal := marker(t)
+				e, err := start(t.Context(), t, strings.ReplaceAll(text, "MARK", goal), trusted)
+				if err == nil {
+					_, err = solve(t, e, "p(_)")
+				}
+				written := os.Remove(file) == nil
+				if refused := mistake.Is(err) && strings.Contains(err.Error(), "--trust"); written != trusted || refused == trusted {
+					t.Errorf("trusted %v: written %v, error %v", trusted, written, err)
+				}
 			}
-			written := os.Remove(file) == nil
-			if refused := mistake.Is(err) && strings.Contains(err.Error(), "--trust"); written != trusted || refused == trusted {
-				t.Errorf("%s, trusted %v: written %v, error %v", text, trusted, written, err)
-			}
+		})
+	}
+}
+
+func marker(t *testing.T) (file, goal string) {
+	file = filepath.Join(t.TempDir(), "marker")
+	return file, fmt.Sprintf("open(%s, write, S), close(S)", prolog.FormatTerm(logic.String(file)))
+}
+
+func TestErrorsAndFactsAreOnlyData(t *testing.T) {
+	file, goal := marker(t)
+	e, err := start(t.Context(), t, `:- dynamic q/0.`+"\n"+`p :- throw(error(format("~@", [(`+goal+`)]), _)).`, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for query, fact := range map[string]string{"p": "q", "q": "(q :- " + goal + ")"} {
+		_, err = e.Conclude([]Query{{"t", query}}, []Scene{{Cases: [][]string{{fact}}}}, 1000)
+		if !mistake.Is(err) || os.Remove(file) == nil {
+			t.Errorf("%s made its file, or gave %v", query, err)
 		}
+	}
+}
+
+func TestATrustedProgramLoadsItsNeighbours(t *testing.T) {
+	folder := t.TempDir()
+	if _, err := process.SWIProlog.Find(""); err != nil {
+		t.Skip(err)
+	}
+	if err := os.WriteFile(filepath.Join(folder, "more.pl"), []byte("p(1)."), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	e, err := Start(t.Context(), []sdk.Source{{Name: filepath.Join(folder, "bk.pl"), Text: ":- ensure_loaded(more)."}}, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer e.Close()
+	if got, err := solve(t, e, "p(_)"); got != "[1] true" || err != nil {
+		t.Errorf("got %s, %v", got, err)
 	}
 }
 
