@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/kballard/go-shellquote"
 
 	"example.com/abl/host/supervisor"
 	"example.com/abl/host/task"
@@ -20,6 +24,9 @@ import (
 type identity struct {
 	Perception  string `json:"perception"`  // the backends that pretrain, and their options
 	Ingredients string `json:"ingredients"` // of an example
+	// Build is of abl itself. It is recorded, but only abl's version decides whether a run is
+	// repeated: a rebuild that changes nothing of note must not cost days of work.
+	Build string `json:"build"`
 
 	Inputs map[string]input `json:"inputs"` // that went into them, by path
 
@@ -47,7 +54,8 @@ func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
 
 func (k *identifier) identify(ctx context.Context, paired *pairing) (*identity, error) {
 	id, from := &identity{Inputs: map[string]input{}}, paired.source
-	id.Ingredients = k.digestFiles(id, append(from.ingredients(), k.Host.Plugins.Executable)...)
+	id.Build = k.digestInputs(id, k.Host.Plugins.Executable)[:nameDigits]
+	id.Ingredients = digestOf(sdk.Version, k.digestInputs(id, from.ingredients()...))
 	spec, own, err := k.readSpec(ctx, paired, id)
 	if err != nil {
 		return nil, err
@@ -64,8 +72,8 @@ func (k *identifier) identify(ctx context.Context, paired *pairing) (*identity, 
 	for _, setting := range paired.settings {
 		settings = append(settings, setting.Keys, setting.Value)
 	}
-	id.Perception = digestOf(backends[:len(spec.Perception)])
-	id.content = digestOf(from.Example, from.Data, id.Ingredients, k.digestFiles(id, own...), settings, k.overrides, backends)
+	id.Perception = digestOf(id.Build, backends[:len(spec.Perception)])
+	id.content = digestOf(from.Example, from.Data, id.Ingredients, k.digestInputs(id, own...), settings, k.overrides, backends)
 	return id, nil
 }
 
@@ -96,12 +104,11 @@ func (k *identifier) digestBackend(ctx context.Context, id *identity, section ta
 	if err != nil {
 		return "", mistake.Errorf("%s: %w", section.Position, err)
 	}
-	facts := []any{k.digestFiles(id, location.Path), section.Networks, section.Values()}
-	if location.Kind == supervisor.Bundled {
-		if facts = append(facts, section.Plugin); len(section.Options) == 0 {
-			return digestOf(facts), nil
-		}
+	code := section.Plugin
+	if location.Kind != supervisor.Bundled {
+		code = k.digestInputs(id, location.Path)
 	}
+	facts := []any{code, section.Networks, section.Values()}
 	plugin, err := k.descriptions.get(section.Plugin, func() (*sdk.Description, error) { return k.Host.Plugins.Describe(ctx, section.Plugin) })
 	if err != nil {
 		return digestOf(facts), nil
@@ -109,7 +116,29 @@ func (k *identifier) digestBackend(ctx context.Context, id *identity, section ta
 	if err := section.Check(plugin); slices.ContainsFunc(findings(err), task.Finding.NeedsTrust) {
 		return "", err
 	}
-	return digestOf(facts, plugin.Version, k.digestFiles(id, optionPaths(section, plugin)...)), nil
+	// Programs are not among the inputs that a run checks, as a cluster's nodes may each have their own.
+	return digestOf(facts, plugin.Version, k.digestInputs(id, optionPaths(section, plugin)...), k.digestFiles(programs(section, plugin)...)), nil
+}
+
+// programs adds to a plugin's own those that its options name, alone or at the start of a command.
+func programs(section task.Section, plugin *sdk.Description) []string {
+	paths, values := slices.Clone(plugin.Programs), section.ValuesFor(plugin)
+	for _, option := range plugin.Options {
+		command, _ := values[option.Name].(string)
+		words, _ := shellquote.Split(command)
+		if !option.RunsCode || len(words) == 0 {
+			continue
+		}
+		if path, err := exec.LookPath(words[0]); err == nil {
+			paths = append(paths, path)
+		}
+		for _, word := range words[1:] {
+			if filepath.IsAbs(word) && isFile(word) { // such as an interpreter's script
+				paths = append(paths, word)
+			}
+		}
+	}
+	return paths
 }
 
 func optionPaths(section task.Section, plugin *sdk.Description) (paths []string) {
@@ -127,15 +156,26 @@ func findings(err error) task.Mistakes {
 	return found
 }
 
-// digestFiles also adds them to the inputs.
-func (k *identifier) digestFiles(id *identity, paths ...string) string {
+// digestInputs is digestFiles for those that must not change while the comparison is at work.
+func (k *identifier) digestInputs(id *identity, paths ...string) string {
+	for _, path := range paths {
+		id.Inputs[absolute(path)] = k.read(path)
+	}
+	return k.digestFiles(paths...)
+}
+
+func (k *identifier) digestFiles(paths ...string) string {
 	var digests []string
 	for _, path := range paths {
-		path = absolute(path)
-		read, _ := k.inputs.get(path, func() (input, error) { return readInput(path, k.out), nil })
-		id.Inputs[path], digests = read, append(digests, read.Digest)
+		digests = append(digests, k.read(path).Digest)
 	}
 	return digestOf(digests)
+}
+
+func (k *identifier) read(path string) input {
+	path = absolute(path)
+	read, _ := k.inputs.get(path, func() (input, error) { return readInput(path, k.out), nil })
+	return read
 }
 
 // refuseChange makes sure that a result is not filed under the digest of other files than it came from.

@@ -210,7 +210,7 @@ func (p *plan) listRuns(template job) {
 			j := template
 			j.Name, j.Seed, j.Settings, j.run = name, seed, paired.settings, &rest[i]
 			j.Task, j.Symbolic, j.Example = paired.source.path, paired.source.symbolic, paired.source.exampleAt(seed)
-			j.Identity = paired.identity
+			j.Identity, p.Build = paired.identity, paired.identity.Build
 			paired.jobs = append(paired.jobs, &j)
 		}
 		rest = rest[len(paired.seeds):]

@@ -68,7 +68,7 @@ func (c *Comparer) Work(ctx context.Context, from io.Reader) error {
 		folder := j.Folder.path(runsFolder, j.Name)
 		_ = report.Brief(folder, filepath.Join(folder, report.File)) // the run counts without it, and abl report says what is wrong
 	}
-	r.Budget = &j.Budget
+	r.Budget, r.Build = &j.Budget, j.Identity.Build
 	return j.Folder.writeRecord(j.Name, r)
 }
 

@@ -16,6 +16,7 @@ import (
 	"example.com/abl/examples"
 	"example.com/abl/host/compare"
 	"example.com/abl/host/compare/results"
+	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk/mistake"
 )
@@ -153,7 +154,10 @@ func (c *comparing) conclude(found *results.Comparison) error {
 	counts := found.Counts()
 	fmt.Fprintf(os.Stderr, "%s: %s\n", c.Out, counts)
 	if old := compare.Superseded(c.Out, found); old > 0 {
-		fmt.Fprintf(os.Stderr, "Left out, since the grid, its files or abl have changed: %d of the folders in %s/runs.\n", old, c.Out)
+		fmt.Fprintf(os.Stderr, "Left out, since the grid, its files or a version have changed: %d of the folders in %s/runs.\n", old, c.Out)
+	}
+	if kept := found.OfOtherBuilds(); kept > 0 {
+		fmt.Fprintf(os.Stderr, "Kept from another build of abl: %s. To run everything with this one, give a new --out.\n", readable.Count(kept, "run"))
 	}
 	for _, name := range found.Show {
 		if counts[results.OK] > 0 && !found.Has(name) {

@@ -25,6 +25,7 @@ type Comparison struct {
 	Pooled   []string `json:"pooled,omitempty"`   // those of Varied that a row averages over, as it does over seeds
 	Baseline Values   `json:"baseline,omitempty"` // by VariantKey and keys of Varied
 	Show     []string `json:"show,omitempty"`     // the figures that the grid asks for; see Shown
+	Build    string   `json:"build"`              // a digest of the abl that last worked on it
 	Runs     []Run    `json:"runs"`
 	Rows     []Row    `json:"rows"`
 }
@@ -63,6 +64,7 @@ type Outcome struct {
 	Rules   []string           `json:"rules,omitempty"` // that were learned
 	Cost
 	Steps map[string]Cost `json:"steps,omitempty"`
+	Build string          `json:"build,omitempty"` // a digest of the abl that made it
 }
 
 // A Cost is wall time, and the most memory that a run's processes held together. A peak of 0 was not measured.
@@ -175,6 +177,16 @@ func (c *Comparison) Shown() (shown []Heading) {
 		return shown
 	}
 	return slices.DeleteFunc(slices.Clone(usual), func(h Heading) bool { return !c.Has(h.Name) })
+}
+
+// OfOtherBuilds counts the runs that were made by another build of abl than the present one.
+func (c *Comparison) OfOtherBuilds() (count int) {
+	for _, run := range c.Runs {
+		if run.Build != "" && run.Build != c.Build {
+			count++
+		}
+	}
+	return count
 }
 
 // Has reports whether some row has a figure.

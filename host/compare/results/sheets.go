@@ -60,7 +60,7 @@ func (c *Comparison) runsCSV() string {
 		maps.Copy(names, measured[i])
 	}
 	columns := c.columns(names)
-	rows := [][]string{slices.Concat([]string{"task", "seed", "variant"}, c.Varied, []string{"status"}, columns, []string{"folder", "reason"})}
+	rows := [][]string{slices.Concat([]string{"task", "seed", "variant"}, c.Varied, []string{"status"}, columns, []string{"build", "folder", "reason"})}
 	for i, run := range c.Runs {
 		row := append([]string{run.Task, strconv.FormatUint(run.Seed, 10), run.Variant}, run.Values.of(c.Varied)...)
 		row = append(row, string(run.Status))
@@ -71,7 +71,7 @@ func (c *Comparison) runsCSV() string {
 				row = append(row, "")
 			}
 		}
-		rows = append(rows, append(row, run.Folder, readable.Line(run.Reason)))
+		rows = append(rows, append(row, run.Build, run.Folder, readable.Line(run.Reason)))
 	}
 	return sheet(rows)
 }

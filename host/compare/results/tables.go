@@ -38,11 +38,7 @@ func (c *Comparison) Text() string { return text(c.summaryTable(), c.testTable()
 
 // Listing is a line for each run, and the reasons why any is not OK.
 func (c *Comparison) Listing() string {
-	noun := "runs"
-	if len(c.Runs) == 1 {
-		noun = "run"
-	}
-	t := c.newTable(fmt.Sprintf("%d %s: %s", len(c.Runs), noun, c.Counts()), c.Varied, []string{"Seed", "Status"})
+	t := c.newTable(fmt.Sprintf("%s: %s", readable.Count(len(c.Runs), "run"), c.Counts()), c.Varied, []string{"Seed", "Status"})
 	for _, run := range c.Runs {
 		t.rows = append(t.rows, append(c.coordinates(run.Pairing, c.Varied), strconv.FormatUint(run.Seed, 10), string(run.Status)))
 	}
