@@ -1,8 +1,8 @@
 package nn
 
 import (
+	"example.com/abl/plugins/internal/kernel"
 	"example.com/abl/plugins/nn/internal/engine"
-	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/network"
 )

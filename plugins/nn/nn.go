@@ -10,8 +10,8 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"example.com/abl/plugins/internal/kernel"
 	"example.com/abl/plugins/internal/mapped"
-	"example.com/abl/plugins/nn/internal/kernel"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/plugins/internal/kernel"
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/network"
 )

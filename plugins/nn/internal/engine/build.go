@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"example.com/abl/plugins/nn/internal/kernel"
-	"example.com/abl/plugins/nn/internal/kernel/basis"
+	"example.com/abl/plugins/internal/kernel"
+	"example.com/abl/plugins/internal/kernel/basis"
 	"example.com/abl/sdk/network"
 )
 

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/plugins/internal/kernel"
 	"example.com/abl/sdk/network"
 )
 

@@ -1,6 +1,6 @@
 package engine
 
-import "example.com/abl/plugins/nn/internal/kernel"
+import "example.com/abl/plugins/internal/kernel"
 
 // direct is a convolution whose every output has a gradient, where Winograd's method does not
 // apply. All three of its passes are matrix products. Its output has no border or spare pixels.

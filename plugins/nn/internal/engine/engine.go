@@ -10,7 +10,7 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/plugins/internal/kernel"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/network"
 )

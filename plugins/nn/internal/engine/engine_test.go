@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/plugins/internal/kernel"
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/network"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/plugins/internal/kernel"
 	"example.com/abl/sdk/network"
 )
 

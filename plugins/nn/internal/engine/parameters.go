@@ -3,7 +3,7 @@ package engine
 import (
 	"math"
 
-	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/plugins/internal/kernel"
 	"example.com/abl/sdk/network"
 )
 

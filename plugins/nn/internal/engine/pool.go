@@ -1,6 +1,6 @@
 package engine
 
-import "example.com/abl/plugins/nn/internal/kernel"
+import "example.com/abl/plugins/internal/kernel"
 
 // maxPool is max-pooling that is no part of a convolution.
 type maxPool struct {

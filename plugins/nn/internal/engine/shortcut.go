@@ -1,6 +1,6 @@
 package engine
 
-import "example.com/abl/plugins/nn/internal/kernel"
+import "example.com/abl/plugins/internal/kernel"
 
 // shortcut carries a residual block's input to its end, and the gradient back, where the two are
 // laid out differently. It stands before the block's first convolution, so that going back it adds

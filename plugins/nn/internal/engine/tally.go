@@ -3,7 +3,7 @@ package engine
 import (
 	"sync/atomic"
 
-	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/plugins/internal/kernel"
 )
 
 // A tally adds up the gradients of a batch's groups, always in their order. A group that comes in

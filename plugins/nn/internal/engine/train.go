@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"example.com/abl/plugins/nn/internal/kernel"
+	"example.com/abl/plugins/internal/kernel"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )

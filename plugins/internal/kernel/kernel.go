@@ -9,7 +9,7 @@ import (
 	"math"
 	"unsafe"
 
-	"example.com/abl/plugins/nn/internal/kernel/basis"
+	"example.com/abl/plugins/internal/kernel/basis"
 )
 
 //go:generate go run ./gen

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/abl/plugins/nn/internal/kernel/basis"
+	"example.com/abl/plugins/internal/kernel/basis"
 )
 
 // winograd writes a function for each basis, and the table of them.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/abl/plugins/nn/internal/kernel/basis"
+	"example.com/abl/plugins/internal/kernel/basis"
 )
 
 // dice makes the same inputs for every set.
