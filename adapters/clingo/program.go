@@ -38,6 +38,7 @@ func prepare(knowledge *sdk.Knowledge, trusted bool) (*program, error) {
 type screen struct {
 	source    sdk.Source
 	trusted   bool
+	ours      bool // so it says what is shown
 	words     *logic.Parser
 	kept      []byte
 	optimises bool
@@ -69,9 +70,7 @@ func (s *screen) read() error {
 				s.words.Failf(word.Pos, "a #program other than base is refused, since it would never be grounded")
 			}
 		case "#show", "#project": // the task's targets take their place
-			for !s.words.Done() && !s.words.Accept(".") {
-				s.words.Next()
-			}
+			s.show()
 		case ":~", "#minimize", "#minimise", "#maximize", "#maximise":
 			s.optimises = true
 			s.keep()
@@ -90,6 +89,16 @@ func (s *screen) keep() {
 	copy(s.kept[word.Offset:], word.Text)
 }
 
+func (s *screen) show() {
+	if s.ours {
+		s.keep()
+		return
+	}
+	for !s.words.Done() && !s.words.Accept(".") {
+		s.words.Next()
+	}
+}
+
 var scriptEnd = regexp.MustCompile(`#end\s*\.`)
 
 // script copies code in another language, and reads on after it.
@@ -105,6 +114,13 @@ func (s *screen) script(start logic.Token) {
 		copy(s.kept[start.Offset:], s.source.Text[start.Offset:after])
 		s.words = logic.NewParser(s.source.Name, string(blank(s.source.Text[:after]))+s.source.Text[after:])
 	}
+}
+
+// screenCases guards what we write from names and terms, which a run folder could have made up.
+func screenCases(text string) (string, error) {
+	s := &screen{source: sdk.Source{Name: "the classes, slots and targets", Text: text}, ours: true, kept: blank(text)}
+	err := s.read()
+	return string(s.kept), err
 }
 
 func sourceFile(i int) string { return fmt.Sprintf("source%d.lp", i) }

@@ -85,16 +85,17 @@ func (b *backend) run(ctx context.Context, p *program, q query) (*process.Result
 }
 
 func (b *backend) command(p *program, q query) (process.Command, error) {
-	path, err := tool.Find(b.options.Clingo)
+	path, missing := tool.Find(b.options.Clingo)
+	cases, err := screenCases(q.cases)
 	command := process.Command{
 		Name: tool.Name, Path: path, Timeout: time.Duration(b.options.Seconds) * time.Second,
 		Args:  append([]string{"--models=" + strconv.Itoa(q.most), "--verbose=0", "--warn=none", "--out-atomf=%0,", "cases.lp"}, q.modes...),
-		Files: map[string]string{"cases.lp": q.cases},
+		Files: map[string]string{"cases.lp": cases},
 	}
 	for i, text := range p.texts {
 		command.Args, command.Files[sourceFile(i)] = append(command.Args, sourceFile(i)), text
 	}
-	return command, err
+	return command, cmp.Or(missing, err)
 }
 
 func (p *program) failure(result *process.Result) error {

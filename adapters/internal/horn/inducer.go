@@ -1,6 +1,7 @@
 package horn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,10 +11,9 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"example.com/abl/adapters/internal/solver"
 	"example.com/abl/sdk"
-	"example.com/abl/sdk/ilp"
 	"example.com/abl/sdk/logic"
-	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/process"
 	"example.com/abl/sdk/reduce"
 )
@@ -48,13 +48,12 @@ type Inducer struct {
 	system      System
 	description sdk.Description
 	learner     *reduce.Learner
-	memory      uint64
-	log         hclog.Logger
+	installed   solver.Installation
 }
 
 // NewInducer takes a description with a summary, options and the capabilities of the solver itself.
 func NewInducer(log hclog.Logger, name string, system System, description sdk.Description) *Inducer {
-	in := &Inducer{system: system, description: description, log: log}
+	in := &Inducer{system: system, description: description, installed: solver.Installation{Name: name, Log: log}}
 	in.learner = &reduce.Learner{Name: name, Dialect: sdk.Prolog, Capabilities: description.Capabilities, Solve: in.solve}
 	in.description.Name, in.description.Version, in.description.Service = strings.ToLower(name), sdk.Version, sdk.Induction
 	in.description.Capabilities = in.learner.Declared()
@@ -69,31 +68,20 @@ func (in *Inducer) Describe(context.Context) (*sdk.Description, error) {
 // Configure reads the options.
 func (in *Inducer) Configure(_ context.Context, config *sdk.Config) error {
 	memory, err := in.system.Configure(config)
-	if err == nil && memory < 1 {
-		return mistake.Errorf("memory is %d, but must be a positive number of megabytes", memory)
-	}
-	in.memory = uint64(memory) << 20
-	return err
+	return cmp.Or(err, in.installed.LimitMemory(memory))
 }
 
 // Induce searches the bias. A request without examples tries the solver on a tiny task as well, so
 // that a broken installation is found before any training.
 func (in *Inducer) Induce(ctx context.Context, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {
 	if _, err := in.system.Locate(); err != nil {
-		return &sdk.InduceResponse{Outcome: sdk.NotInstalled, Failure: err.Error()}, nil
+		return solver.Missing(err), nil
 	}
 	response, err := in.learner.Induce(ctx, req)
-	if err != nil || req.Symbolic != nil || len(req.Evidence) > 0 {
+	if err != nil || !solver.IsCheck(req) {
 		return response, err
 	}
-	tried, err := in.solve(ctx, ilp.Probe())
-	if err != nil || tried.Err() != nil {
-		return tried, err
-	}
-	if err := ilp.CheckProbe(tried); err != nil {
-		return &sdk.InduceResponse{Outcome: sdk.Crashed, Solver: tried.Solver, Failure: fmt.Sprintf("%s does not work: %v", tried.Solver, err)}, nil
-	}
-	return response, nil
+	return in.installed.Vouch(ctx, in.solve, response)
 }
 
 func (in *Inducer) solve(ctx context.Context, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {
@@ -105,7 +93,7 @@ func (in *Inducer) solve(ctx context.Context, req *sdk.InduceRequest) (*sdk.Indu
 	task.Timeout = timeLeft(req, began)
 	command, err := in.system.Locate()
 	if err != nil {
-		return &sdk.InduceResponse{Outcome: sdk.NotInstalled, Failure: err.Error()}, nil
+		return solver.Missing(err), nil
 	}
 	if err := in.system.Render(task, command); err != nil {
 		return nil, err
@@ -114,16 +102,9 @@ func (in *Inducer) solve(ctx context.Context, req *sdk.InduceRequest) (*sdk.Indu
 		return &sdk.InduceResponse{Outcome: sdk.Optimal, Hypotheses: []sdk.Hypothesis{{}}}, nil // these solvers crash on it
 	}
 	command.Name, command.Timeout = in.description.Name, timeLeft(req, began)
-	result, err := (&process.Runner{Memory: in.memory, Transcripts: req.Transcripts}).Run(ctx, command)
-	if err != nil {
-		if ctx.Err() != nil {
-			return nil, err
-		}
-		return &sdk.InduceResponse{Outcome: sdk.Crashed, Failure: err.Error()}, nil
-	}
-	response := in.respond(task, command, result)
-	in.log.Debug("ran the solver", "positives", len(task.Positives), "negatives", len(task.Negatives), "status", response.Status(), "elapsed", result.Elapsed)
-	return response, nil
+	return in.installed.Run(ctx, command, req.Transcripts, func(result *process.Result) *sdk.InduceResponse {
+		return in.respond(task, command, result)
+	})
 }
 
 // timeLeft is 0 only if there is no limit.

@@ -69,10 +69,10 @@ func (t *Task) lift(rules []logic.Rule, response *sdk.InduceResponse) error {
 		})
 		admitted, allowed := t.space.Admit(rule)
 		if !allowed {
-			response.Limits = append(response.Limits, "the bias does not allow this rule of "+t.System+"'s, so it was left out: "+rule.String())
+			response.Limits = append(response.Limits, "the bias does not allow this rule of "+t.System+"'s, so it was left out: "+rule.MapTerms(t.decode).String())
 			continue
 		}
-		text, err := ilp.FormatRule(t.dialect, admitted.Rule)
+		text, err := ilp.FormatRule(t.dialect, admitted.Rule.MapTerms(t.decode))
 		if err != nil {
 			return err
 		}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"example.com/abl/adapters/internal/solver"
 	"example.com/abl/sdk"
-	"example.com/abl/sdk/ilp"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/process"
 	"example.com/abl/sdk/reduce"
@@ -48,13 +48,12 @@ var defaults = options{Memory: process.DefaultMemory >> 20, Abduce: auto}
 type inducer struct {
 	System
 	options
-	log   hclog.Logger
-	works bool // it has solved the probe
+	installed solver.Installation
 }
 
 // NewInducer serves a system.
 func NewInducer(log hclog.Logger, system System) sdk.Inducer {
-	return &inducer{System: system, options: defaults, log: log}
+	return &inducer{System: system, options: defaults, installed: solver.Installation{Name: system.Tool.Name, Needs: system.Needs, Log: log}}
 }
 
 func (in *inducer) learner(more ...sdk.Capability) *reduce.Learner {
@@ -81,25 +80,23 @@ func (in *inducer) Configure(_ context.Context, config *sdk.Config) error {
 	switch err := config.Decode(&in.options); {
 	case err != nil:
 		return err
-	case in.Memory < 1:
-		return mistake.Errorf("memory is %d, but must be a positive number of megabytes", in.Memory)
 	case !slices.Contains([]string{auto, always, never}, in.Abduce):
 		return mistake.Errorf("abduce is %q, but must be auto, always or never", in.Abduce)
 	}
-	return nil
+	return in.installed.LimitMemory(in.Memory)
 }
 
 // Induce also tries the installation when a request has no examples, so that a broken one is found
 // before any training.
 func (in *inducer) Induce(ctx context.Context, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {
 	if _, err := in.Tool.Find(in.Path); err != nil {
-		return &sdk.InduceResponse{Outcome: sdk.NotInstalled, Failure: err.Error()}, nil
+		return solver.Missing(err), nil
 	}
 	response, err := in.reduce(ctx, req)
-	if err != nil || req.Symbolic != nil || len(req.Evidence) > 0 {
+	if err != nil || !solver.IsCheck(req) {
 		return response, err
 	}
-	return in.vouchFor(ctx, response)
+	return in.installed.Vouch(ctx, in.run, response)
 }
 
 func (in *inducer) reduce(ctx context.Context, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {
@@ -112,36 +109,20 @@ func (in *inducer) reduce(ctx context.Context, req *sdk.InduceRequest) (*sdk.Ind
 	case !errors.Is(err, ErrInexpressible) || req.Knowledge.Dialect == sdk.Prolog:
 		return response, err
 	case mayChoose:
-		in.log.Debug("abducing atoms instead", "reason", err)
+		in.installed.Log.Debug("abducing atoms instead", "reason", err)
 		return in.learner().Induce(ctx, req)
 	}
 	return nil, fmt.Errorf("%w; with the option abduce set to always, it gets only facts and modes", err)
 }
 
+// solve returns no rules only if the solver can find any. One that cannot run its own tools says
+// "no solution" too, and a program that prints nothing says "no rules".
 func (in *inducer) solve(ctx context.Context, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {
 	response, err := in.run(ctx, req)
 	if err != nil || response.Err() != nil || response.TimedOut || len(response.Hypotheses) > 0 && len(response.Hypotheses[0].Rules) > 0 {
 		return response, err
 	}
-	return in.vouchFor(ctx, response)
-}
-
-// vouchFor returns a response without rules only if the solver can find any. One that cannot run
-// its own tools says "no solution" too, and a program that prints nothing says "no rules".
-func (in *inducer) vouchFor(ctx context.Context, response *sdk.InduceResponse) (*sdk.InduceResponse, error) {
-	if in.works {
-		return response, nil
-	}
-	tried, err := in.run(ctx, ilp.Probe())
-	if err != nil || tried.Err() != nil {
-		return tried, err
-	}
-	if err := ilp.CheckProbe(tried); err != nil {
-		failure := fmt.Sprintf("%s does not work: %v; it needs %s", in.Tool.Name, err, in.Needs)
-		return &sdk.InduceResponse{Outcome: sdk.NotInstalled, Solver: in.Tool.Name, Failure: failure}, nil
-	}
-	in.works = true
-	return response, nil
+	return in.installed.Vouch(ctx, in.run, response)
 }
 
 func (in *inducer) run(ctx context.Context, req *sdk.InduceRequest) (*sdk.InduceResponse, error) {
@@ -157,14 +138,10 @@ func (in *inducer) run(ctx context.Context, req *sdk.InduceRequest) (*sdk.Induce
 	if command.Path, err = in.Tool.Find(in.Path); err != nil {
 		return nil, err
 	}
-	result, err := (&process.Runner{Memory: uint64(in.Memory) << 20, Transcripts: req.Transcripts}).Run(ctx, command)
-	if err != nil {
-		return &sdk.InduceResponse{Outcome: sdk.Crashed, Failure: err.Error()}, ctx.Err()
-	}
-	if in.Answer != nil && result.Succeeded() {
-		result.Stdout = in.Answer(task, result)
-	}
-	response := task.Respond(result)
-	in.log.Debug("ran the solver", "examples", len(task.Examples), "status", response.Status(), "elapsed", result.Elapsed)
-	return response, nil
+	return in.installed.Run(ctx, command, req.Transcripts, func(result *process.Result) *sdk.InduceResponse {
+		if in.Answer != nil && result.Succeeded() {
+			result.Stdout = in.Answer(task, result)
+		}
+		return task.Respond(result)
+	})
 }

@@ -48,6 +48,11 @@ var lessons = []lesson{
 		#modeh(suspect(var(t))). #modeb(1, even(var(t)), (positive)). #modeb(1, seen(var(t)), (positive)). #maxv(1). #max_body(2).
 		#pos(a@5, {alarm}, {}, {seen(2).}). #pos(b@5, {alarm}, {}, {seen(1). seen(X) :- n(X), X*2-1 = 7.}).
 		#pos(c@5, {}, {alarm}, {seen(3).}). #pos(wrong@1, {alarm}, {}, {seen(5).}).`},
+	{name: "odd-names", want: []string{`p(A) :- is(A,"say \"hé\"").`, `p(A) :- is(A,-3).`}, text: `
+		is(a,"say \"hé\""). is(b,-3). is(c,"a\\b"). is(d,"50% }). #script"). is(e,"a."). is(f,""). is(g,"日本").
+		low(X) :- is(X,K), K < "a.", K > 0. q(X) :- is(X,_), not low(X), not is(X,"a\\b").
+		#modeh(p(var(t))). #modeb(1, is(var(t),const(k)), (positive)). #constant(k,("say \"hé\"";-3;"a.";"")). #maxv(1). #max_body(1).
+		#pos({p(a), p(b), low(d), low(f), q(g)}, {p(c), p(d), p(e), p(f), low(a), q(c)}).`},
 	{name: "negative-example", want: []string{"p :- q."}, text: `
 		#modeh(p). #modeb(1, q, (positive)). #max_body(1). #pos({p}, {}, {q.}). #neg({p}, {}, {r.}).`},
 	{name: "recall", text: `

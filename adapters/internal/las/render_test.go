@@ -17,6 +17,7 @@ import (
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/bias"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/process"
 )
 
 var systems = map[string]las.System{"fastlas": fastlas.System, "ilasp": ilasp.System}
@@ -96,8 +97,10 @@ func TestILASPTaskReadsBackWithTheSameScores(t *testing.T) {
 			back.Bias.MaxBody = original.Bias.MaxBody // which is on the command line
 			_, want := scores(t, original)
 			best, got := scores(t, back)
-			if !slices.Equal(got, want) || (best == nil) != (l.want == nil) || !slices.Equal(canonical(best), canonical(l.want)) {
-				t.Errorf("the best is %q, want %q; the scores are %v, want %v", best, l.want, got, want)
+			printed := &process.Result{Ending: process.Exited, Stdout: strings.Join(best, "\n")}
+			lifted := must(las.NewTask("ILASP", original.Request())).Respond(printed).Hypotheses[0].Rules
+			if !slices.Equal(got, want) || (best == nil) != (l.want == nil) || !slices.Equal(canonical(lifted), canonical(l.want)) {
+				t.Errorf("the best is %q, want %q; the scores are %v, want %v", lifted, l.want, got, want)
 			}
 		})
 	}
@@ -112,7 +115,6 @@ func TestRefusals(t *testing.T) {
 		{both, "r :- not not q(a).", "double negation"},
 		{both, "r :- not q(_).", "_ in a negated literal"},
 		{both, "_r.", "the term _r"},
-		{both, `q("a| ;|\"). #script (lua)").`, "the term"},
 		{both, "q(1&2).", "the operator &"},
 		{both, "#max_clauses(2).", "#max_clauses"},
 		{both, "#invent(1).", "#invent"},

@@ -33,6 +33,7 @@ type Task struct {
 	space    *bias.Space
 	dialect  sdk.Dialect
 	biasName string
+	encoded  bool // its strings are
 }
 
 // An Example is an sdk.CrispExample.
@@ -47,9 +48,6 @@ type Example struct {
 func NewTask(system string, req *sdk.InduceRequest) (t *Task, err error) {
 	t = &Task{System: system, Timeout: req.Timeout, dialect: req.Knowledge.Dialect, biasName: req.Bias.Name}
 	if t.Bias, err = bias.Parse(req.Bias); err != nil {
-		return nil, err
-	}
-	if t.space, err = t.Bias.Space(nil); err != nil {
 		return nil, err
 	}
 	if t.Background, err = ilp.Rules(req.Knowledge, t.Bias); err != nil {
@@ -69,6 +67,10 @@ func NewTask(system string, req *sdk.InduceRequest) (t *Task, err error) {
 		if err := analysis.Safe(rule); err != nil {
 			return nil, err
 		}
+	}
+	t.encodeStrings()
+	if t.space, err = t.Bias.Space(nil); err != nil {
+		return nil, err
 	}
 	return t, t.checkBias()
 }

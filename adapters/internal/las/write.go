@@ -12,12 +12,10 @@ import (
 // ownVariable starts the names of the variables that we make up.
 const ownVariable = "Abl"
 
-// What both systems read as a name, as a variable, and as a string. FastLAS passes terms between
-// its stages as words, so few strings survive it.
+// What both systems read as a name, and as a variable.
 var (
 	plainName     = regexp.MustCompile(`^[a-z]\w*$`)
 	plainVariable = regexp.MustCompile(`^[A-Z]\w*$`)
-	plainText     = regexp.MustCompile(`^[\w/.+-]+( [\w/.+-]+)*$`)
 )
 
 // A Writer prints a task in the part of clingo's language that a system reads. It keeps its first refusal.
@@ -134,17 +132,13 @@ func (w *Writer) Literal(literal logic.Literal) string {
 // Term prints a term.
 func (w *Writer) Term(pos logic.Position, term logic.Term) string {
 	switch t := term.(type) {
-	case logic.Number:
+	case logic.Number, logic.String:
 		return t.String()
 	case logic.Variable:
 		if t != logic.Anonymous {
 			return t.String()
 		}
 		return w.refuse(pos, "_ in a negated literal")
-	case logic.String:
-		if plainText.MatchString(string(t)) {
-			return t.String()
-		}
 	case logic.Function:
 		if plainName.MatchString(t.Name) || t.Name == "" && len(t.Args) > 1 {
 			return t.Name + w.arguments(pos, t.Args)
