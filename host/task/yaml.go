@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -227,6 +229,8 @@ func (r *yamlReader) merge(into, from *node) {
 	}
 }
 
+var exponential = regexp.MustCompile(`^[-+]?\d+[eE][-+]?\d+$`)
+
 func fillScalar(n *node, tree ast.ScalarNode) {
 	n.form, n.text, n.scalar = scalarForm, tree.GetToken().Value, tree.GetValue()
 	n.quoted = tree.GetToken().Indicator == token.QuotedScalarIndicator
@@ -237,6 +241,11 @@ func fillScalar(n *node, tree ast.ScalarNode) {
 		n.scalar = float64(value)
 	case uint64:
 		n.scalar = float64(value)
+	case string:
+		// YAML 1.2 takes 1e-3 for a number, but the parser wants a point in it.
+		if number, err := strconv.ParseFloat(value, 64); err == nil && tree.GetToken().Type == token.StringType && exponential.MatchString(value) {
+			n.scalar = number
+		}
 	case float64:
 		if math.IsNaN(value) || math.IsInf(value, 0) {
 			n.scalar = n.text // JSON has no such numbers
