@@ -72,7 +72,10 @@ func call[Request, Reply, Result any](
 		return none, c.explain(decodeError(ctx, err))
 	}
 	result, err := decode(reply)
-	if err != nil {
+	switch {
+	case mistake.Is(err):
+		return none, c.explain(err)
+	case err != nil:
 		return none, c.explain(fmt.Errorf("faulty reply: %w", err))
 	}
 	return result, nil

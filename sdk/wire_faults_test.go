@@ -27,7 +27,7 @@ func TestFaultyRepliesAreRefused(t *testing.T) {
 		req, resp any
 		want      string
 	}{
-		{training, &TrainResponse{math.Inf(1)}, "+Inf in the loss"},
+		{training, &TrainResponse{math.Inf(1)}, "diverged (+Inf in the loss"},
 		{training, nil, "nil pointer"},
 		{predicting, &PredictResponse{}, "0 probabilities in 0 columns, expected 2 rows"},
 		{predicting, prediction(func(r *PredictResponse) { r.Probabilities = Matrix{2, make([]float32, 5)} }), "expected 2 rows"},
@@ -57,7 +57,7 @@ func TestFaultyRepliesAreRefused(t *testing.T) {
 		{inducing, &InduceResponse{Hypotheses: []Hypothesis{{Cost: math.NaN()}}}, "NaN in costs"},
 	} {
 		_, err := relay(t, c.req, always(c.resp))
-		if err == nil || !strings.Contains(err.Error(), c.want) || mistake.Is(err) {
+		if err == nil || !strings.Contains(err.Error(), c.want) || mistake.Is(err) != strings.Contains(c.want, "diverged") {
 			t.Errorf("got %v, want a failure with %q", err, c.want)
 		}
 	}

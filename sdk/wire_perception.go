@@ -9,6 +9,7 @@ import (
 
 	"example.com/abl/sdk/internal/pb"
 	"example.com/abl/sdk/items"
+	"example.com/abl/sdk/mistake"
 )
 
 type perceptionServer struct {
@@ -69,7 +70,7 @@ func (c *perceptionClient) Train(ctx context.Context, req *TrainRequest) (*Train
 		Items: encodeItems(req.Items), Rows: req.Rows, Targets: encodeMatrix(req.Targets),
 		CycleDone: int64(req.Cycle.Done), CycleTotal: int64(req.Cycle.Total), Seed: req.Seed,
 	}, func(reply *pb.TrainResponse) (*TrainResponse, error) {
-		return &TrainResponse{Loss: reply.Loss}, checkFinite("the loss", reply.Loss)
+		return &TrainResponse{Loss: reply.Loss}, blameDivergence(checkFinite("the loss", reply.Loss))
 	})
 }
 
@@ -82,6 +83,14 @@ func (s perceptionServer) Train(ctx context.Context, req *pb.TrainRequest) (*pb.
 		return nil, err
 	}
 	return &pb.TrainResponse{Loss: resp.Loss}, nil
+}
+
+// blameDivergence words a number that is not finite as what it nearly always means in a network.
+func blameDivergence(err error) error {
+	if err == nil {
+		return nil
+	}
+	return mistake.Errorf("the network diverged (%w); lower its learning rate, or look for extreme values in the items", err)
 }
 
 // typicalRow stands for the size of a predicted row, which is not known before the reply.
@@ -106,6 +115,7 @@ func (c *perceptionClient) Predict(ctx context.Context, req *PredictRequest) (*P
 func (p *PredictResponse) extend(reply *pb.PredictResponse, rows int, embed bool) error {
 	err := cmp.Or(
 		p.Probabilities.extend("probabilities", decodeMatrix(reply.Probabilities), rows),
+		blameDivergence(checkFinite("probabilities", reply.Probabilities.GetValues()...)),
 		checkProbabilities("probabilities", reply.Probabilities.GetValues()))
 	if err != nil || !embed {
 		return err
