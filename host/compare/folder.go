@@ -43,6 +43,9 @@ func claim(out string) (f folder, release func(), err error) {
 	if len(entries) > 0 && !exists(f.path(lockFile)) && !exists(f.path(results.File)) {
 		return "", nil, mistake.Errorf("%s is not empty, and holds no comparison: give a new or empty folder as --out", out)
 	}
+	if _, err := results.Read(out); errors.Is(err, results.ErrNewer) { // damage is mended by writing it again
+		return "", nil, err
+	}
 	existed := exists(out)
 	if err := os.MkdirAll(out, 0o777); err != nil {
 		return "", nil, mistake.Errorf("cannot make the folder for --out: %w", err)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -46,6 +47,7 @@ func (c *Comparer) Work(ctx context.Context, from io.Reader) error {
 	if err := json.NewDecoder(from).Decode(j); err != nil || j.Identity == nil {
 		return fmt.Errorf("abl compare starts this command itself, and gives it a job (%w)", cmp.Or(err, io.ErrUnexpectedEOF))
 	}
+	runtime.GOMAXPROCS(j.Threads) // which bounds the reading of items
 	release, err := await(ctx, j.Folder.path(jobsFolder, j.Name+".lock"))
 	if err != nil {
 		return err

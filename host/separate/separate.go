@@ -131,8 +131,11 @@ func (n *Networks) Load(ctx context.Context, folder string) error {
 		return mistake.Mark(err)
 	}
 	var saved stored
-	if json.Unmarshal(text, &saved) != nil || saved.Format != format || len(saved.Heads) != len(n.parts) || slices.Min(saved.Heads) < 1 {
-		return mistake.Errorf("%s is damaged, or of another version", path)
+	if err = json.Unmarshal(text, &saved); saved.Format > format {
+		return mistake.Errorf("%s has format %d, and this version of abl reads format %d", path, saved.Format, format)
+	}
+	if err != nil || saved.Format != format || len(saved.Heads) != len(n.parts) || slices.Min(saved.Heads) < 1 {
+		return mistake.Errorf("%s is damaged", path)
 	}
 	n.heads = saved.Heads
 	for head, part := range n.parts {

@@ -3,6 +3,7 @@ package results
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -122,6 +123,9 @@ type Test struct {
 	P *float64 `json:"p,omitempty"`
 }
 
+// ErrNewer is wrapped by the error for a folder of a later format.
+var ErrNewer = errors.New("use a newer abl")
+
 // Read reads the comparison in a folder.
 func Read(dir string) (*Comparison, error) {
 	path := filepath.Join(dir, File)
@@ -130,11 +134,14 @@ func Read(dir string) (*Comparison, error) {
 		return nil, mistake.Errorf("%s holds no comparison: %w", dir, err)
 	}
 	c := &Comparison{}
-	if err := json.Unmarshal(text, c); err != nil {
+	if err = json.Unmarshal(text, c); c.Format > Format { // which is read even if other fields do not fit
+		return nil, mistake.Errorf("%s: this version of abl reads comparisons of format %d, not %d; %w", path, Format, c.Format, ErrNewer)
+	}
+	if err != nil {
 		return nil, mistake.Errorf("%s is damaged: %w", path, err)
 	}
-	if c.Format != Format {
-		return nil, mistake.Errorf("%s: this version of abl reads comparisons of format %d, not %d", path, Format, c.Format)
+	if c.Format < 1 {
+		return nil, mistake.Errorf("%s is damaged: it states no format", path)
 	}
 	if slices.ContainsFunc(c.Runs, func(r Run) bool { return !filepath.IsLocal(r.Folder) }) {
 		return nil, mistake.Errorf("%s is damaged: a run's folder lies outside %s", path, dir)
