@@ -5,7 +5,6 @@ package learn
 import (
 	"cmp"
 	"context"
-	"errors"
 	"runtime"
 	"time"
 
@@ -19,7 +18,6 @@ import (
 
 // The time that others get beyond the timeout.
 const (
-	pluginGrace = 10 * time.Second // to hand over the best so far
 	scoringTime = 2 * time.Minute
 	// judgeGrace is for reading the background, once a search has timed out with nothing to score.
 	judgeGrace = 3 * time.Second
@@ -110,7 +108,7 @@ func (s *session) learn(ctx context.Context, expectedTexts []string) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := s.within(ctx, pluginGrace+scoringTime)
+	ctx, cancel := s.within(ctx, supervisor.InductionGrace+scoringTime)
 	defer cancel()
 	// The judge gets ready during the search, and stops it on finding a mistake in the background.
 	searching, stop := context.WithCancel(ctx)
@@ -176,11 +174,5 @@ func (s *session) induce(ctx context.Context, req *sdk.InduceRequest, timeout ti
 		return nil, err
 	}
 	req.Timeout = timeout
-	bounded, cancel := s.within(ctx, pluginGrace)
-	defer cancel()
-	response, err := s.plugin.Backend.(sdk.Inducer).Induce(bounded, req)
-	if err != nil && ctx.Err() == nil && errors.Is(bounded.Err(), context.DeadlineExceeded) {
-		return &sdk.InduceResponse{TimedOut: true, Limits: []string{"the plugin overran its time, and was stopped"}}, nil
-	}
-	return response, err
+	return supervisor.InduceInTime(ctx, s.plugin.Backend.(sdk.Inducer), req)
 }

@@ -69,3 +69,9 @@ func (l *learner) needsSurvey() bool {
 func (l *learner) refinement() string {
 	return fmt.Sprint(l.state.Knowledge.Sources, l.state.Knowledge.Concepts)
 }
+
+// IsSound reports whether a stored state is one that the loop could have been in.
+func (s *State) IsSound() bool {
+	return s.Seconds != nil && len(s.Knowledge.Sources) == 1 && s.Legs >= 0 && s.Legs <= legs && s.Stretches >= 0 &&
+		slices.Contains([]Stage{Pretrained, Discovered, Trained, Finished}, s.Stage)
+}

@@ -1,9 +1,12 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,6 +26,8 @@ type checkpoint struct {
 	Format int         `json:"format"`
 	Number int         `json:"number"`
 	State  *loop.State `json:"state"`
+	// Checksum is of the models' files, since not every backend would notice damage to them.
+	Checksum uint32 `json:"checksum"`
 	// Legacy is what the next run inherits, once this one has finished.
 	Legacy *task.Legacy `json:"legacy,omitempty"`
 	// Shortcuts replaces the manifest's, if that waited for the learned rules.
@@ -44,16 +49,30 @@ func (c *checkpoint) models() string {
 // readCheckpoint returns one without a state if none was stored.
 func (f folder) readCheckpoint() (*checkpoint, error) {
 	last := &checkpoint{}
-	if !f.has(checkpointFile) {
+	if !f.has(checkpointFile) && !f.has(resultFile) {
 		return last, nil
 	}
 	if err := f.readJSON(checkpointFile, last); err != nil {
 		return nil, err
 	}
-	if last.State == nil || last.State.Seconds == nil || len(last.State.Knowledge.Sources) != 1 {
+	if last.State == nil || !last.State.IsSound() {
 		return nil, f.damaged(checkpointFile, errors.New("its state is incomplete"))
 	}
 	return last, nil
+}
+
+// readResumable is readCheckpoint for a run that is to go on from the models too.
+func (f folder) readResumable() (*checkpoint, error) {
+	last, err := f.readCheckpoint()
+	if err == nil && last.State != nil {
+		if sum, unread := f.checksum(last); unread != nil || sum != last.Checksum {
+			err = f.damaged(last.models(), cmp.Or(unread, errors.New("its files are not those that were saved")))
+		}
+	}
+	if errors.Is(err, errDamaged) {
+		return nil, fmt.Errorf("%w; without %s, --resume starts from the beginning", err, f.path(checkpointFile))
+	}
+	return last, err
 }
 
 func (f folder) loadModels(ctx context.Context, from *checkpoint, networks []sdk.Perceiver) error {
@@ -86,10 +105,23 @@ func (f folder) writeCheckpoint(ctx context.Context, next *checkpoint, networks 
 			return fmt.Errorf("saving the model: %w", err)
 		}
 	}
+	var err error
+	if next.Checksum, err = f.checksum(next); err != nil {
+		return err
+	}
 	if err := f.writeJSON(checkpointFile, next); err != nil {
 		return err
 	}
 	return f.removeOtherModels(next)
+}
+
+func (f folder) checksum(of *checkpoint) (uint32, error) {
+	sum := crc32.NewIEEE()
+	err := eachFile(f.path(of.models()), os.O_RDONLY, func(file *os.File) error {
+		_, err := io.Copy(sum, file)
+		return err
+	})
+	return sum.Sum32(), err
 }
 
 func (f folder) removeOtherModels(kept *checkpoint) error {
@@ -108,14 +140,18 @@ func saveNetwork(ctx context.Context, network sdk.Perceiver, path string) error 
 	if err := network.Save(ctx, path); err != nil {
 		return err
 	}
+	return eachFile(path, os.O_WRONLY, (*os.File).Sync)
+}
+
+func eachFile(path string, mode int, do func(*os.File) error) error {
 	return filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
-		file, err := os.OpenFile(name, os.O_WRONLY, 0)
+		file, err := os.OpenFile(name, mode, 0)
 		if err != nil {
 			return err
 		}
-		return errors.Join(file.Sync(), file.Close())
+		return errors.Join(do(file), file.Close())
 	})
 }

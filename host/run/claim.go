@@ -18,7 +18,9 @@ import (
 func isTransient(name string) bool { return strings.HasPrefix(name, unfinishedFile) }
 
 // isPrelude reports whether a run makes the entry before it begins.
-func isPrelude(name string) bool { return isTransient(name) || name == lockFile || name == logFile }
+func isPrelude(name string) bool {
+	return isTransient(name) || name == lockFile || name == logFile || name == defineFolder
+}
 
 // A claim is a run folder that this process alone may write.
 type claim struct {
@@ -40,7 +42,7 @@ func claimFolder(f folder, resume bool) (*claim, error) {
 	case err != nil:
 		return nil, mistake.Errorf("cannot lock the run folder: %w", err)
 	case !locked:
-		return nil, mistake.Errorf("%s is in use by another run: wait for it, or give another --out", f)
+		return nil, mistake.Errorf("%s is in use by another abl: wait for it, or give another --out", f)
 	case f.has(manifestFile) && !resume:
 		_ = c.lock.Unlock()
 		return nil, mistake.Errorf("%s already holds a run: add --resume to carry on with it, or give another --out", f)

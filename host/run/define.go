@@ -56,6 +56,9 @@ func (s *sitting) define(ctx context.Context, spec *task.Spec) (*task.Spec, erro
 
 // keepDefinitionSearch copies the search's files into the run folder, if this sitting made one.
 func (s *sitting) keepDefinitionSearch() error {
+	if err := os.RemoveAll(s.folder.path(defineFolder)); err != nil { // what a kill may have left half copied
+		return err
+	}
 	search := folder(s.scratch)
 	if !search.has(defineFolder) {
 		return nil

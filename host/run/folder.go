@@ -62,17 +62,22 @@ func (f folder) readJSON(name string, into any) error {
 		return mistake.Mark(err)
 	}
 	var header struct{ Format int }
-	if json.Unmarshal(text, &header) == nil && header.Format != Format {
-		return mistake.Errorf("%s: this version of abl reads runs of format %d, not %d", f.path(name), Format, header.Format)
+	if json.Unmarshal(text, &header) == nil && header.Format > Format {
+		return mistake.Errorf("%s: this version of abl reads runs of format %d, not %d; use a newer abl", f.path(name), Format, header.Format)
 	}
 	if err := json.Unmarshal(text, into); err != nil {
 		return f.damaged(name, err)
 	}
+	if header.Format < 1 {
+		return f.damaged(name, errors.New("it states no format"))
+	}
 	return nil
 }
 
+var errDamaged = errors.New("damaged")
+
 func (f folder) damaged(name string, why error) error {
-	return mistake.Errorf("%s is damaged: %w", f.path(name), why)
+	return mistake.Errorf("%s is %w: %w", f.path(name), errDamaged, why)
 }
 
 // removeIf removes the entries whose names are picked.

@@ -63,7 +63,7 @@ func (d *diary) Load(_ context.Context, folder string) error {
 func TestACheckpointIsReplacedWholeOrNotAtAll(t *testing.T) {
 	f := folder(t.TempDir())
 	write := func(number int, networks ...sdk.Perceiver) error {
-		state := &loop.State{Seconds: map[string]float64{}}
+		state := &loop.State{Stage: loop.Pretrained, Seconds: map[string]float64{}}
 		state.Knowledge.Sources = make([]sdk.Source, 1)
 		return f.writeCheckpoint(t.Context(), &checkpoint{Format: Format, Number: number, State: state}, networks)
 	}

@@ -116,6 +116,7 @@ func (h *Host) nameConcepts(ctx context.Context, job namingJob, result *Result) 
 		}
 	}
 	g.record(job.spec, result)
+	result.Warnings = slices.DeleteFunc(result.Warnings, isNamingFailure)
 	return nil
 }
 
@@ -135,6 +136,31 @@ func (g *runningGraph) record(spec *task.GraphSpec, result *Result) {
 	}
 }
 
+const namingFailed = "naming failed, but the run is complete, and --resume or abl name can try again: "
+
+func isNamingFailure(warning string) bool { return strings.HasPrefix(warning, namingFailed) }
+
+// recall returns the result of a run that has finished, after another try at names that it failed to get.
+func (s *sitting) recall(ctx context.Context) (*Result, error) {
+	f, err := s.host.Open(string(s.folder))
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	result := &Result{}
+	if err := s.folder.readJSON(resultFile, result); errors.Is(err, errDamaged) {
+		return nil, fmt.Errorf("%w; without it, --resume writes it again", err)
+	} else if err != nil || !slices.ContainsFunc(result.Warnings, isNamingFailure) {
+		return result, err
+	}
+	named, err := f.name(ctx, nil)
+	if err != nil {
+		s.log.Warn(namingFailed + err.Error())
+		return result, ctx.Err()
+	}
+	return named, s.folder.writeJSON(resultFile, named)
+}
+
 // name is a run's last step. Only an interruption stops the run here: what was learned is worth more than its names.
 func (s *sitting) name(ctx context.Context, knowledge *sdk.Knowledge, result *Result) error {
 	if s.task.Spec.Graph == nil || len(result.NewConcepts) == 0 {
@@ -145,7 +171,7 @@ func (s *sitting) name(ctx context.Context, knowledge *sdk.Knowledge, result *Re
 	done()
 	result.Seconds["name"] = readable.Seconds(s.seconds["name"])
 	if err != nil && ctx.Err() == nil {
-		warning := fmt.Sprintf("naming failed, but the run is complete, and abl name can try again: %v", err)
+		warning := namingFailed + err.Error()
 		s.log.Warn(warning)
 		result.Warnings = append(result.Warnings, warning)
 	}

@@ -72,7 +72,7 @@ func (h Host) Learn(ctx context.Context, req *Request) (result *Result, out stri
 	}
 	defer func() { err = errors.Join(err, claimed.release()) }()
 	s := &sitting{host: &h, request: req, folder: claimed.folder, seconds: map[string]float64{}, log: h.log()}
-	if result, err = s.run(ctx, spec); err != nil && s.begun {
+	if result, err = s.run(ctx, spec); err != nil {
 		err = s.stopped(err)
 	}
 	return result, string(claimed.folder), err
@@ -94,7 +94,7 @@ type sitting struct {
 	host    *Host
 	request *Request
 	folder  folder
-	begun   bool
+	begun   bool               // the checks have passed, and the checkpoint was sound
 	seconds map[string]float64 // of the steps outside the loop
 	log     hclog.Logger
 
@@ -117,8 +117,7 @@ func (s *sitting) run(ctx context.Context, spec *task.Spec) (*Result, error) {
 		return nil, err
 	}
 	if s.folder.has(manifestFile) && s.folder.has(resultFile) {
-		result := &Result{}
-		return result, s.folder.readJSON(resultFile, result)
+		return s.recall(ctx)
 	}
 	file, err := s.openLog()
 	if err != nil {
@@ -201,19 +200,19 @@ func (s *sitting) begin(ctx context.Context) (err error) {
 	debug.FreeOSMemory() // what reading took, before the backends need it
 	if !s.folder.has(manifestFile) {
 		s.manifest.Shortcuts = s.report.Shortcuts
-		if err = s.folder.writeJSON(manifestFile, s.manifest); err == nil {
-			err = s.keepDefinitionSearch()
+		if err = s.keepDefinitionSearch(); err == nil {
+			err = s.folder.writeJSON(manifestFile, s.manifest)
 		}
 	}
-	s.begun = err == nil
 	return err
 }
 
 func (s *sitting) learn(ctx context.Context) (*loop.State, error) {
-	last, err := s.folder.readCheckpoint()
+	last, err := s.folder.readResumable()
 	if err != nil {
 		return nil, err
 	}
+	s.begun = true
 	start, err := s.loadNetworks(ctx, last)
 	if err != nil {
 		return nil, err
@@ -298,10 +297,10 @@ func (s *sitting) finish(ctx context.Context, state *loop.State) (*Result, error
 // training was stored. Mending that changes the task, so the run is withdrawn.
 func (s *sitting) stopped(cause error) error {
 	switch {
-	case !mistake.Is(cause):
-		return &Stopped{Folder: string(s.folder), Cause: cause}
-	case s.folder.has(checkpointFile):
+	case !s.folder.has(manifestFile), mistake.Is(cause) && !s.begun:
 		return cause
+	case mistake.Is(cause) && !s.folder.has(checkpointFile):
+		return errors.Join(cause, os.Remove(s.folder.path(manifestFile)))
 	}
-	return errors.Join(cause, os.RemoveAll(s.folder.path(defineFolder)), os.Remove(s.folder.path(manifestFile)))
+	return &Stopped{Folder: string(s.folder), Cause: cause}
 }

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"example.com/abl/host/supervisor"
 	"example.com/abl/sdk"
 )
 
 // transcriptFolder holds a numbered folder for each search in which an adapter ran a solver.
 const transcriptFolder = "solvers"
 
-// A transcriber gives each search a folder of the run's, after those of earlier sittings.
+// A transcriber gives each search a folder of the run's, after those of earlier sittings, and holds it to its time.
 type transcriber struct {
 	sdk.Inducer
 	folder folder
@@ -27,5 +28,5 @@ func (t transcriber) Induce(ctx context.Context, req *sdk.InduceRequest) (*sdk.I
 	if kept.Transcripts, err = filepath.Abs(t.folder.path(name)); err != nil {
 		return nil, err
 	}
-	return t.Inducer.Induce(ctx, &kept)
+	return supervisor.InduceInTime(ctx, t.Inducer, &kept)
 }

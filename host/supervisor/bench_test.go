@@ -4,23 +4,18 @@ package supervisor
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"example.com/abl/sdk"
 )
 
 func BenchmarkStartAndStop(b *testing.B) {
-	for _, count := range []int{1, 2} {
-		b.Run(fmt.Sprint("plugins=", count), func(b *testing.B) {
-			for b.Loop() {
-				plugins, err := newSupervisor().StartAll(b.Context(), slices.Repeat([]Spec{actorSpec}, count)...)
-				if err != nil {
-					b.Fatal(err)
-				}
-				plugins.Stop()
-			}
-		})
+	for b.Loop() {
+		plugin, err := newSupervisor().Start(b.Context(), actorSpec)
+		if err != nil {
+			b.Fatal(err)
+		}
+		plugin.Stop()
 	}
 }
 

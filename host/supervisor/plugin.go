@@ -76,15 +76,16 @@ func (p *Plugin) clientConfig(log hclog.Logger, identity *tls.Config) *plugin.Cl
 	if log == nil {
 		log = hclog.NewNullLogger()
 	}
+	log = log.Named(filepath.Base(p.Name))
 	return &plugin.ClientConfig{
 		HandshakeConfig:  sdk.Handshake,
 		Plugins:          plugin.PluginSet{},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		TLSConfig:        identity,
-		GRPCDialOptions:  sdk.DialOptions(),
+		GRPCDialOptions:  append(sdk.DialOptions(), warnOfLongCalls(log, p.timeouts.Call)),
 		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: p.process.sockets},
 		StartTimeout:     2 * p.timeouts.Start, // ours comes first, and says more
-		Logger:           relay{Logger: hclog.NewNullLogger(), plugin: log.Named(filepath.Base(p.Name))},
+		Logger:           relay{Logger: hclog.NewNullLogger(), plugin: log},
 		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, _ string) (runner.Runner, error) {
 			p.process.cmd.Env = slices.Concat(template.Env, p.process.cmd.Env)
 			return p.process, nil
@@ -108,9 +109,17 @@ func (r relay) Named(name string) hclog.Logger {
 // untimed drops the second timestamp, which go-plugin adds to the lines that a user may see.
 type untimed struct{ hclog.Logger }
 
-func (u untimed) Info(message string, args ...any)  { u.Logger.Info(message, withoutTime(args)...) }
-func (u untimed) Warn(message string, args ...any)  { u.Logger.Warn(message, withoutTime(args)...) }
-func (u untimed) Error(message string, args ...any) { u.Logger.Error(message, withoutTime(args)...) }
+func (u untimed) Info(message string, args ...any) { u.Logger.Info(message, withoutTime(args)...) }
+func (u untimed) Warn(message string, args ...any) { u.Logger.Warn(message, withoutTime(args)...) }
+
+// Error keeps the stacks of a Go program's crash, which go-plugin passes on bare, for the debug log.
+func (u untimed) Error(message string, args ...any) {
+	if len(args) == 0 && !strings.HasPrefix(message, "[ERROR]") {
+		u.Debug(message)
+	} else {
+		u.Logger.Error(message, withoutTime(args)...)
+	}
+}
 
 func withoutTime(args []any) []any {
 	if last := len(args) - 2; last >= 0 && args[last] == "timestamp" {

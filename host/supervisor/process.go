@@ -3,6 +3,7 @@ package supervisor
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os/exec"
@@ -120,7 +121,7 @@ func (p *process) fate() error {
 	if p.greeting() == "" {
 		return fmt.Errorf("ended before its handshake (%v)", p.cmd.ProcessState)
 	}
-	return fmt.Errorf("crashed (%v)", p.cmd.ProcessState)
+	return errors.New(child.Crash(p.cmd.ProcessState.String()))
 }
 
 // The rest of runner.Runner.

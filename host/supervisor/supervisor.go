@@ -7,7 +7,6 @@ package supervisor
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -37,6 +36,7 @@ type Timeouts struct {
 	Configure time.Duration // 2 min
 	Silence   time.Duration // for which it may ignore health checks before it counts as frozen; 30 s
 	Stop      time.Duration // after which it is killed; 0.5 s
+	Call      time.Duration // after which the user is warned that it may hang; 5 min
 }
 
 func (t Timeouts) withDefaults() Timeouts {
@@ -45,6 +45,7 @@ func (t Timeouts) withDefaults() Timeouts {
 		Configure: cmp.Or(t.Configure, 2*time.Minute),
 		Silence:   cmp.Or(t.Silence, 30*time.Second),
 		Stop:      cmp.Or(t.Stop, time.Second/2),
+		Call:      cmp.Or(t.Call, 5*time.Minute),
 	}
 }
 
@@ -98,29 +99,11 @@ func (p *Plugin) configure(ctx context.Context, spec Spec) error {
 // Plugins were started together.
 type Plugins []*Plugin
 
-// StartAll starts plugins at the same time, and returns them in the order of their specs.
-// If any fails, none is left running, and the error is that of the first spec that failed.
-func (s *Supervisor) StartAll(ctx context.Context, specs ...Spec) (Plugins, error) {
-	plugins, errs := make(Plugins, len(specs)), make([]error, len(specs))
-	var starts sync.WaitGroup
-	for i, spec := range specs {
-		starts.Go(func() { plugins[i], errs[i] = s.Start(ctx, spec) })
-	}
-	starts.Wait()
-	if err := cmp.Or(errs...); err != nil {
-		plugins.Stop()
-		return nil, err
-	}
-	return plugins, nil
-}
-
 // Stop stops the plugins at the same time.
 func (plugins Plugins) Stop() {
 	var stops sync.WaitGroup
 	for _, p := range plugins {
-		if p != nil {
-			stops.Go(p.Stop)
-		}
+		stops.Go(p.Stop)
 	}
 	stops.Wait()
 }
@@ -164,7 +147,7 @@ func (s *Supervisor) TempDir() (path string, remove func(), err error) {
 	path = child.PrivateName(child.TempRoot())
 	w, err := child.NewWard(path)
 	if err != nil {
-		return "", nil, fmt.Errorf("making a temporary folder: %w", err)
+		return "", nil, err
 	}
 	return path, w.Clear, nil
 }

@@ -70,7 +70,7 @@ func TestKilledPluginIsReported(t *testing.T) {
 	go func() { failed <- perform(t.Context(), p, "log spawn hang") }()
 	plugin, child := family(t)
 	_ = syscall.Kill(plugin, syscall.SIGKILL)
-	wantError(t, <-failed, "plugin actor crashed (signal: killed)", "hello")
+	wantError(t, <-failed, "plugin actor was killed", "out of memory", "hello")
 	wantGone(t, child)
 }
 
@@ -98,6 +98,19 @@ func TestLongCallIsNotCutShort(t *testing.T) {
 	s.Timeouts = Timeouts{Silence: time.Second, Start: 2 * time.Second, Configure: time.Second}
 	if err := perform(t.Context(), start(t, s), "work"); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestALongCallGetsAWarningAndACrashNoStack(t *testing.T) {
+	isolate(t)
+	var log strings.Builder
+	s := newSupervisor()
+	s.Log, s.Timeouts.Call = hclog.New(&hclog.LoggerOptions{Output: &log, Level: hclog.Warn}), time.Second/2
+	p := start(t, s)
+	err := perform(t.Context(), p, "work panic")
+	p.Stop()
+	if said := fmt.Sprint(err, &log); !strings.Contains(said, "may hang") || strings.Contains(said, "[running]") {
+		t.Errorf("got %s", said)
 	}
 }
 
@@ -153,7 +166,7 @@ func TestStartCanBeCancelled(t *testing.T) {
 	}
 }
 
-func TestFailedConfigurationStopsAll(t *testing.T) {
+func TestFailedConfiguration(t *testing.T) {
 	acting := func(act string) Spec {
 		return Spec{Name: "actor", Service: sdk.Abduction, Config: sdk.Config{Options: map[string]any{"act": act}}}
 	}
@@ -172,7 +185,7 @@ func TestFailedConfigurationStopsAll(t *testing.T) {
 		isolate(t)
 		s := newSupervisor()
 		s.Timeouts.Configure = time.Second
-		_, err := s.StartAll(t.Context(), actorSpec, c.spec)
+		_, err := s.Start(t.Context(), c.spec)
 		if err == nil || !strings.HasPrefix(err.Error(), c.want) || mistake.Is(err) != c.mistake {
 			t.Errorf("got %v (mistake: %v), want %q", err, mistake.Is(err), c.want)
 		}
@@ -238,10 +251,10 @@ func TestFindAndList(t *testing.T) {
 	}
 }
 
-func TestQuoteKeepsTheCauseAboveLongStacks(t *testing.T) {
+func TestQuoteEndsAtTheCauseOfACrash(t *testing.T) {
 	var output tail
 	fmt.Fprint(&output, strings.Repeat("old\n", keptBytes), "fatal error: out of memory\n", strings.Repeat("frame\n", 500), "end")
-	want := "; its last output:\n  fatal error: out of memory" + strings.Repeat("\n  frame", quotedLines-1) + "\n  end"
+	want := "; its last output:" + strings.Repeat("\n  old", quotedLines-2) + "\n  fatal error: out of memory\n  (--verbose shows the rest)"
 	if got := output.quote(); got != want {
 		t.Errorf("got %q", got)
 	}

@@ -41,13 +41,13 @@ func (t *tail) quote() string {
 	if len(lines) == 0 {
 		return ""
 	}
+	if cause := slices.IndexFunc(lines, goCrash.MatchString); cause >= 0 {
+		lines = append(lines[:cause+1], "(--verbose shows the rest)")
+	}
 	var quoted strings.Builder
 	quoted.WriteString("; its last output:")
-	for i, line := range lines {
-		if i >= len(lines)-quotedLines || goCrash.MatchString(line) {
-			line = readable(line)
-			quoted.WriteString("\n  " + strings.ToValidUTF8(line[:min(len(line), quotedWidth)], ""))
-		}
+	for _, line := range lines[max(0, len(lines)-quotedLines):] {
+		fmt.Fprintf(&quoted, "\n  %.*s", quotedWidth, readable(line))
 	}
 	return quoted.String()
 }

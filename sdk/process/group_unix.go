@@ -8,13 +8,15 @@ import (
 	"os/exec"
 	"syscall"
 
+	"github.com/kballard/go-shellquote"
 	psutil "github.com/shirou/gopsutil/v4/process"
 )
 
 // wardenScript waits on the lifeline, a pipe that only this process holds, so that it ends when
 // we die. The shell then takes its process group and the folders with it. It needs no help from
 // the group's members, which may be frozen, half started or in any language.
-const wardenScript = `trap '' HUP TERM; while read -r line; do strays=$line; done; kill -s TERM 0
+// The folders come in the environment: on the command line, pkill -f abl would match them.
+const wardenScript = `trap '' HUP TERM; eval "set -- $FOLDERS"; while read -r line; do strays=$line; done; kill -s TERM 0
 command -p rm -rf -- "$@" || command -p rm -rf -- "$@"; command -p rm -f -- ${strays:+"$strays"*}; kill -s KILL 0`
 
 // A group is a process group. Its leader is the warden, which also keeps its id from being reused.
@@ -24,8 +26,8 @@ type group struct {
 }
 
 func newGroup(folders []string) (*group, error) {
-	warden := exec.Command("/bin/sh", append([]string{"-c", wardenScript, "warden"}, folders...)...)
-	warden.Env = []string{}
+	warden := exec.Command("/bin/sh", "-c", wardenScript, "warden")
+	warden.Env = []string{"FOLDERS=" + shellquote.Join(folders...)}
 	warden.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	lifeline, err := warden.StdinPipe()
 	if err == nil {

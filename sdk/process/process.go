@@ -87,12 +87,20 @@ func (r *Result) Fate() string {
 	case Flooded:
 		return fmt.Sprintf("was stopped after printing %d MB", floodBytes>>20)
 	case Signalled:
-		return fmt.Sprintf("crashed (%s)", r.Signal)
+		return Crash(r.Signal)
 	}
 	if r.Status != 0 {
 		return fmt.Sprintf("crashed (exit status %d)", r.Status)
 	}
 	return "printed no answer that we can read"
+}
+
+// Crash words the status, as os.ProcessState prints it, of a program that should not have ended.
+func Crash(status string) string {
+	if status == "signal: killed" {
+		return "was killed (" + status + "), by someone or by a system that is out of memory"
+	}
+	return "crashed (" + status + ")"
 }
 
 // Failure is the error for a program that gave no answer. It quotes the last output.

@@ -2,6 +2,7 @@ package process
 
 import (
 	"crypto/rand"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,7 +28,7 @@ func NewWard(folders ...string) (*Ward, error) {
 	for _, folder := range folders {
 		if err := os.Mkdir(folder, 0o700); err != nil {
 			w.Clear()
-			return nil, err
+			return nil, fmt.Errorf("making a temporary folder, under TMPDIR: %w", err)
 		}
 		w.folders = append(w.folders, folder)
 	}
@@ -65,7 +66,10 @@ func (w *Ward) removeFiles() {
 }
 
 // PrivateName is a path in root that nobody can guess.
-func PrivateName(root string) string { return filepath.Join(root, "abl-"+rand.Text()[:12]) }
+func PrivateName(root string) string { return PrivatePrefix(root) + rand.Text()[:12] }
+
+// PrivatePrefix starts every private name in root.
+func PrivatePrefix(root string) string { return filepath.Join(root, "abl-") }
 
 // TempRoot is the temporary folder. It is absolute, since a child may change its working folder.
 func TempRoot() string {

@@ -38,7 +38,7 @@ func (a *app) jobCommand() *cobra.Command {
 		Use: jobCommand, Hidden: true, Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			// A kill follows the signal too soon for tidying up, which the wardens do if this process just dies.
-			signal.Reset(os.Interrupt, syscall.SIGTERM)
+			signal.Reset(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			return a.comparer().Work(command.Context(), os.Stdin)
 		},
 	}

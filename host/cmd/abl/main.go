@@ -3,12 +3,9 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
+	"runtime"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/cobra"
@@ -18,13 +15,6 @@ import (
 	"example.com/abl/host/run"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
-)
-
-// The exit statuses.
-const (
-	succeeded = 0
-	failed    = 1
-	mistaken  = 2
 )
 
 func main() {
@@ -41,39 +31,18 @@ type app struct {
 }
 
 func execute() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
+	ctx := untilSignalled()
 	a := &app{display: progress.New(os.Stderr)}
 	command, err := a.root().ExecuteContextC(ctx)
 	a.display.Clear()
 	switch {
 	case err == nil:
 		return succeeded
-	case !a.parsed:
+	case !a.parsed && !isDiskFull(err.Error()):
 		fmt.Fprintf(os.Stderr, "abl: %v\nUsage: %s\nSee '%s --help'.\n", err, command.UseLine(), command.CommandPath())
 		return mistaken
 	}
 	return complain(ctx, err)
-}
-
-// errReported ends a command that has already printed the user's mistakes.
-var errReported = mistake.Errorf("reported")
-
-func complain(ctx context.Context, err error) int {
-	switch {
-	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "abl: interrupted")
-	case !errors.Is(err, errReported):
-		fmt.Fprintln(os.Stderr, "abl:", err)
-	}
-	if stopped, ok := errors.AsType[*run.Stopped](err); ok {
-		fmt.Fprintf(os.Stderr, "The run is kept in %s. To carry on from its last checkpoint:\n  %s\n", stopped.Folder, resumeLine(os.Args, stopped.Folder))
-	}
-	if mistake.Is(err) && ctx.Err() == nil {
-		return mistaken
-	}
-	return failed
 }
 
 func (a *app) root() *cobra.Command {
@@ -89,6 +58,9 @@ func (a *app) root() *cobra.Command {
 				return err
 			}
 			a.parsed = true
+			if a.host.Threads > 0 && command.Name() != "compare" { // which counts them for each run
+				runtime.GOMAXPROCS(a.host.Threads) // so that they bound the reading of items too
+			}
 			return a.setUp()
 		},
 	}
@@ -115,7 +87,7 @@ func (a *app) setUp() error {
 
 // hostFlags adds the flags of every command that starts backends for a task or a run.
 func (a *app) hostFlags(command *cobra.Command) {
-	command.Flags().IntVar(&a.host.Threads, "threads", 0, "threads for each backend (default all processors); results do not depend on it")
+	command.Flags().IntVar(&a.host.Threads, "threads", 0, "threads for reading items and for each backend (default all processors); results do not depend on it")
 	command.Flags().BoolVar(&a.host.Trust, "trust", false, "let the task or run name code to run")
 }
 

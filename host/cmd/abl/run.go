@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"example.com/abl/host/run"
@@ -91,18 +88,4 @@ func (a *app) learn(ctx context.Context, request *run.Request, asJSON bool) erro
 	}
 	fmt.Fprintln(a.display, "The run is in", folder)
 	return printJSON(result)
-}
-
-// resumeLine is the command line that started a run, changed to resume it.
-func resumeLine(args []string, folder string) string {
-	given := func(flag string) bool {
-		return slices.ContainsFunc(args, func(arg string) bool { return arg == flag || strings.HasPrefix(arg, flag+"=") })
-	}
-	if !given("--out") {
-		args = slices.Concat(args, []string{"--out", folder})
-	}
-	if !given("--resume") {
-		args = slices.Concat(args, []string{"--resume"})
-	}
-	return shellquote.Join(args...)
 }
