@@ -15,11 +15,12 @@ import (
 
 // An array is a file of numbered items, open at the first.
 type array struct {
+	itemForm
 	log      *Log
 	path     located
 	file     *os.File
-	shape    items.Shape
-	pixels   bool     // the items are images of bytes
+	plain    bool     // the file is regular and not compressed
+	whole    bool     // its type holds only integers
 	features []string // the names in a header
 	rows     rowReader
 	bags     *bagFile // or nil
@@ -29,11 +30,14 @@ type array struct {
 type rowReader interface {
 	// next moves to the next item. It returns io.EOF after the last, and errLogged after a logged mistake.
 	next() error
-	// appendItem appends the item, as an items file stores it. It fails on a value that is not finite.
-	appendItem(to []byte) ([]byte, bool)
+	// appendItem appends the item, as an items file stores it. It fails with errValue on one that is not finite.
+	appendItem(to []byte) ([]byte, error)
 }
 
-var errLogged = errors.New("the mistake is in the log")
+var (
+	errLogged = errors.New("the mistake is in the log")
+	errValue  = errors.New("a value that is missing, infinite or too large")
+)
 
 // openArray tells the format from the content. It returns nil after a mistake.
 func openArray(log *Log, spec itemsSpec, ignored []string) *array {
@@ -42,7 +46,7 @@ func openArray(log *Log, spec itemsSpec, ignored []string) *array {
 		log.unreadable(spec.path.position, spec.path.text, err)
 		return nil
 	}
-	a := &array{log: log, path: spec.path, file: file}
+	a := &array{itemForm: itemForm{values: items.Float32}, log: log, path: located{spec.name(), spec.path.position}, file: file}
 	if err := a.readHeader(spec, ignored); err != nil {
 		a.report(err)
 		_ = file.Close()
@@ -52,19 +56,25 @@ func openArray(log *Log, spec itemsSpec, ignored []string) *array {
 }
 
 func (a *array) readHeader(spec itemsSpec, ignored []string) error {
-	content, err := unpack(a.file)
+	content, plain, err := unpack(a.file)
 	if err != nil {
 		return err
 	}
 	switch {
+	case startsWith(content, "PK\x03\x04") && spec.bags == nil:
+		return a.openNPZ(spec)
+	case spec.member != "":
+		return errors.New("only a .npz file has arrays to choose from")
 	case spec.bags != nil:
 		return a.openBags(content, spec, ignored)
 	case startsWith(content, "\x93NUMPY"):
+		a.plain = plain
 		return a.openNumPy(content)
 	case startsWith(content, "\x00\x00"):
+		a.plain = plain
 		return a.openIDX(content)
-	case startsWith(content, "PK\x03\x04"):
-		return errors.New("it is a zip archive, as .npz and .xlsx files are; save one array as .npy or CSV")
+	case startsWith(content, "\x80"):
+		return errors.New("it seems to be a pickle, which could run code; save the items with numpy.save")
 	}
 	return a.openFeatures(content, spec.header, ignored)
 }
@@ -78,11 +88,12 @@ func (a *array) report(err error) {
 	}
 }
 
-func (a *array) storedType() items.Type {
-	if a.pixels {
-		return items.Uint8
+// valueError returns errValue unless all values were sound.
+func valueError(sound bool) error {
+	if sound {
+		return nil
 	}
-	return items.Float32
+	return errValue
 }
 
 func appendFloat(to []byte, value float64) ([]byte, bool) {
@@ -91,9 +102,9 @@ func appendFloat(to []byte, value float64) ([]byte, bool) {
 
 // A sink takes the rows of one array that one collection wants.
 type sink struct {
-	wanted []entry // in order of row
-	out    *bufio.Writer
-	canvas *canvas // nil when the items need no converting
+	wanted    []entry // in order of row
+	out       *bufio.Writer
+	converter *converter // nil when the items need no converting
 }
 
 // copyTo reads the array to its end, which is where a compressed file has its checksum.
@@ -119,13 +130,14 @@ func (a *array) copyTo(ctx context.Context, all collections) error {
 }
 
 func (a *array) copyItem(s *sink) error {
-	item, finite := a.rows.appendItem(s.out.AvailableBuffer())
-	if !finite {
-		a.log.Addf(s.wanted[0].mention, "%s has a value that is missing, infinite or too large", s.wanted[0].origin())
+	item, fault := a.rows.appendItem(s.out.AvailableBuffer())
+	if fault == nil && s.converter != nil {
+		item, fault = s.converter.convert(item)
 	}
-	if s.canvas != nil {
-		s.canvas.paint(pictureOf(item, a.shape))
-		item = s.canvas.planes
+	if errors.Is(fault, errValue) {
+		a.log.Addf(s.wanted[0].mention, "%s has %v", s.wanted[0].origin(), fault)
+	} else if fault != nil {
+		a.report(fault)
 	}
 	s.wanted = s.wanted[1:]
 	_, err := s.out.Write(item)
@@ -147,7 +159,11 @@ func (a *array) finish(sinks []*sink, count int) error {
 func (a *array) sinks(all collections) (sinks []*sink) {
 	for _, c := range all {
 		first := slices.IndexFunc(c.entries, func(e entry) bool { return e.source.array == a })
-		if first < 0 || !a.suits(c.kind) {
+		if first < 0 {
+			continue
+		}
+		converter, ok := a.converterTo(c.kind)
+		if !ok || !a.hasFeaturesOf(c.kind) {
 			continue
 		}
 		end := first
@@ -155,24 +171,12 @@ func (a *array) sinks(all collections) (sinks []*sink) {
 			end++
 		}
 		out := io.NewOffsetWriter(c.file, int64(first)*int64(c.rowBytes()))
-		s := &sink{wanted: c.entries[first:end], out: bufio.NewWriterSize(out, streamBuffer)}
-		if a.shape != c.kind.Shape {
-			s.canvas = newCanvas(c.kind.Shape)
-		}
-		sinks = append(sinks, s)
+		sinks = append(sinks, &sink{c.entries[first:end], bufio.NewWriterSize(out, streamBuffer), converter})
 	}
 	return sinks
 }
 
-// suits reports whether the items have, or can be given, the form of a kind's.
-func (a *array) suits(kind *KindLayout) bool {
-	same := a.shape == kind.Shape && a.storedType() == kind.Type
-	convertible := isPicture(a.shape, a.storedType()) && isPicture(kind.Shape, kind.Type)
-	if !same && !convertible {
-		a.log.Addf(a.path.position, "%s holds %s, but %s are %s",
-			a.path.text, describe(a.shape, a.storedType()), kind.standard(), describe(kind.Shape, kind.Type))
-		return false
-	}
+func (a *array) hasFeaturesOf(kind *KindLayout) bool {
 	for i := range min(len(a.features), len(kind.Features)) {
 		if fold(a.features[i]) != fold(kind.Features[i]) {
 			a.log.Addf(a.path.position, "%s has the feature %q where %s have %q; give it the same columns in the same order",

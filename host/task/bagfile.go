@@ -214,6 +214,6 @@ func (f *bagFile) next() error {
 	return nil
 }
 
-func (f *bagFile) appendItem(to []byte) ([]byte, bool) {
-	return append(to, f.values[(f.served-1)*f.rowBytes():][:f.rowBytes()]...), true
+func (f *bagFile) appendItem(to []byte) ([]byte, error) {
+	return append(to, f.values[(f.served-1)*f.rowBytes():][:f.rowBytes()]...), nil
 }

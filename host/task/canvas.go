@@ -1,7 +1,6 @@
 package task
 
 import (
-	"fmt"
 	"image"
 	"image/color"
 
@@ -17,35 +16,43 @@ const (
 	lightInk = 200
 )
 
-// isPicture reports whether any image can be converted to items of this form.
-func isPicture(shape items.Shape, values items.Type) bool {
-	return values == items.Uint8 && (shape.Channels == 1 || shape.Channels == 3)
-}
-
-func describe(shape items.Shape, values items.Type) string {
-	if shape.IsVector() {
-		return fmt.Sprintf("vectors of %d features", shape.Channels)
-	}
-	return fmt.Sprintf("%d by %d arrays of %s in %d channels", shape.Height, shape.Width, values, shape.Channels)
-}
-
-// A canvas converts images to one size and number of channels.
+// A canvas converts images to one form.
 type canvas struct {
+	form      itemForm
 	scaled    *image.RGBA
-	planes    []byte // the last image, as an item
+	planes    []byte // the last image, from 0 to 255
+	stored    []byte // the same in the form's values
 	sawColour bool   // it dropped the colour of some image
 }
 
-func newCanvas(shape items.Shape) *canvas {
-	return &canvas{scaled: image.NewRGBA(image.Rect(0, 0, shape.Width, shape.Height)), planes: make([]byte, shape.Size())}
+func newCanvas(form itemForm) *canvas {
+	return &canvas{form: form, scaled: image.NewRGBA(image.Rect(0, 0, form.shape.Width, form.shape.Height)), planes: make([]byte, form.shape.Size())}
 }
 
-func (c *canvas) paint(picture image.Image) {
-	if grey, ok := picture.(*image.Gray); ok && grey.Rect == c.scaled.Rect && len(grey.Pix) == len(c.planes) && grey.Stride == grey.Rect.Dx() {
+// item returns the last image as a file of items stores it.
+func (c *canvas) item() []byte {
+	c.stored, _ = rescale(c.stored[:0], c.planes, items.Uint8, c.form.values, c.form.white()/byteWhite)
+	return c.stored
+}
+
+func (c *canvas) paint(picture image.Image, o orientation) {
+	shown := image.Pt(c.form.shape.Width, c.form.shape.Height)
+	if grey, ok := picture.(*image.Gray); ok && o == upright && grey.Rect.Size() == shown && len(grey.Pix) == len(c.planes) && grey.Stride == shown.X {
 		copy(c.planes, grey.Pix)
 		return
 	}
-	if bounds := picture.Bounds(); bounds.Size() == c.scaled.Rect.Size() {
+	c.scale(picture, o.turn(shown))
+	first, right, down := o.walk(o.turn(shown))
+	for y := range shown.Y {
+		for x := range shown.X {
+			c.set(y*shown.X+x, c.scaled.Pix[4*(first+x*right+y*down):])
+		}
+	}
+}
+
+func (c *canvas) scale(picture image.Image, size image.Point) {
+	c.scaled.Rect.Max, c.scaled.Stride = size, 4*size.X
+	if bounds := picture.Bounds(); bounds.Size() == size {
 		draw.Draw(c.scaled, c.scaled.Rect, picture, bounds.Min, draw.Src)
 	} else {
 		draw.BiLinear.Scale(c.scaled, c.scaled.Rect, picture, bounds, draw.Src, nil)
@@ -53,16 +60,16 @@ func (c *canvas) paint(picture image.Image) {
 	if !c.scaled.Opaque() {
 		flatten(c.scaled.Pix)
 	}
-	area := len(c.scaled.Pix) / 4
-	for i := range area {
-		r, g, b := c.scaled.Pix[4*i], c.scaled.Pix[4*i+1], c.scaled.Pix[4*i+2]
-		if len(c.planes) > area {
-			c.planes[i], c.planes[area+i], c.planes[2*area+i] = r, g, b
-			continue
-		}
-		c.planes[i], _, _ = color.RGBToYCbCr(r, g, b)
-		c.sawColour = c.sawColour || max(r, g, b)-min(r, g, b) > greyTolerance
+}
+
+func (c *canvas) set(i int, pixel []byte) {
+	r, g, b := pixel[0], pixel[1], pixel[2]
+	if area := len(c.scaled.Pix) / 4; len(c.planes) > area {
+		c.planes[i], c.planes[area+i], c.planes[2*area+i] = r, g, b
+		return
 	}
+	c.planes[i], _, _ = color.RGBToYCbCr(r, g, b)
+	c.sawColour = c.sawColour || max(r, g, b)-min(r, g, b) > greyTolerance
 }
 
 // flatten lays premultiplied pixels on white, or on black if what they show is nearly white.
@@ -80,7 +87,7 @@ func flatten(pixels []byte) {
 	}
 }
 
-// pictureOf makes an image of an item that isPicture.
+// pictureOf makes an image of an item of one or three channels of bytes.
 func pictureOf(planes []byte, shape items.Shape) image.Image {
 	bounds, area := image.Rect(0, 0, shape.Width, shape.Height), shape.Width*shape.Height
 	if shape.Channels == 1 {

@@ -36,7 +36,7 @@ func (a address) compare(b address) int {
 	return cmp.Or(a.source.order-b.source.order, a.row-b.row, strings.Compare(a.file, b.file))
 }
 
-func (a address) origin() Origin { return Origin{Path: a.source.path.text, File: a.file, Row: a.row} }
+func (a address) origin() Origin { return Origin{Path: a.source.name(), File: a.file, Row: a.row} }
 
 type entry struct {
 	address
@@ -64,7 +64,7 @@ func (c *catalogue) source(spec itemsSpec) *source {
 		c.log.unreadable(spec.path.position, spec.path.text, err)
 		return &source{itemsSpec: spec}
 	}
-	if i := slices.IndexFunc(c.sources, func(s *source) bool { return os.SameFile(s.info, info) }); i >= 0 {
+	if i := slices.IndexFunc(c.sources, func(s *source) bool { return os.SameFile(s.info, info) && s.member == spec.member }); i >= 0 {
 		if opened := c.sources[i]; spec.header != nil && (opened.header == nil || *opened.header != *spec.header) {
 			c.log.Addf(spec.path.position, "%s is also named at %s; give it the same header setting there", spec.path.text, opened.path.position)
 		} else if spec.bags != nil && !spec.bags.equals(opened.bags) {

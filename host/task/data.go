@@ -27,8 +27,17 @@ type partSpec struct {
 // An itemsSpec names a folder of images or an array file. Its path is absent for a kind that a part lacks.
 type itemsSpec struct {
 	path   located
+	member string      // the array in a .npz file
 	header *bool       // whether a CSV file of features has one; nil lets the file decide
 	bags   *BagColumns // nil unless the file has bags
+}
+
+// name tells apart the arrays of one file.
+func (s itemsSpec) name() string {
+	if s.member != "" {
+		return s.path.text + ":" + s.member
+	}
+	return s.path.text
 }
 
 // A split sets aside a share of the training rows, or one fold of them, as the test set.
@@ -128,7 +137,7 @@ func (r *specReader) items(n *node) itemsSpec {
 	}
 	r.allow(n, itemsKeys.names()...)
 	spec := itemsSpec{path: r.path(r.require(n, "path", "features.csv"))}
-	spec.bags = r.bagColumns(n, spec.path)
+	spec.member, spec.bags = r.text(n.get("array")), r.bagColumns(n, spec.path)
 	if header := n.get("header"); header != nil {
 		spec.header = new(r.boolean(header))
 	}

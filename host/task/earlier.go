@@ -86,9 +86,10 @@ func (r *specReader) inheritKind(index int) {
 		r.Addf(s.Position("perception", networksKey), "the concepts have separate networks in only one of this task and the earlier run; set perception.networks as it did, or start afresh")
 	}
 	if size := s.data.sizes[index]; size != (image.Point{}) && size != image.Pt(before.Shape.Width, before.Shape.Height) {
-		r.Addf(position, "the size is [%d, %d], but the earlier run's items are %s; leave the size out", size.Y, size.X, describe(before.Shape, before.Type))
+		r.Addf(position, "the size is [%d, %d], but the earlier run's items are %s; leave the size out", size.Y, size.X, before.form())
 	}
 	kind.Shape, kind.Type, kind.Features, kind.inherited = before.Shape, before.Type, before.Features, true
+	kind.Levels, kind.Depth = before.Levels, before.Depth
 	kind.Concepts = nil // a network's heads cannot change places
 	for head, name := range heads {
 		concept := slices.Index(conceptNames(s.concepts), name)

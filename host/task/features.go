@@ -144,12 +144,12 @@ func (r *featureReader) nextRow() (row, error) {
 	return row{}, io.EOF
 }
 
-func (r *featureReader) appendItem(to []byte) ([]byte, bool) {
+func (r *featureReader) appendItem(to []byte) ([]byte, error) {
 	finite := true
 	for _, value := range r.values {
 		var ok bool
 		to, ok = appendFloat(to, value)
 		finite = finite && ok
 	}
-	return to, finite
+	return to, valueError(finite)
 }

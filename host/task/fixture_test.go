@@ -1,6 +1,7 @@
 package task_test
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -38,9 +39,12 @@ func enter(t testing.TB, own files) {
 	all := maps.Clone(basket)
 	maps.Copy(all, own)
 	for name, content := range all {
-		must(t, os.MkdirAll(filepath.Dir(name), 0o700))
-		must(t, os.WriteFile(name, []byte(content), 0o600))
+		must(t, writeFile(name, content))
 	}
+}
+
+func writeFile(name, content string) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600))
 }
 
 func must(t testing.TB, err error) {

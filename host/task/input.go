@@ -61,7 +61,7 @@ func (layout *Layout) validate(knowledge *sdk.Knowledge) error {
 	}
 	for _, kind := range layout.Kinds {
 		_, err := tensorHeader{extents: []int{1, kind.Shape.Channels, kind.Shape.Height, kind.Shape.Width}}.itemValues()
-		if err != nil || slices.ContainsFunc(kind.Concepts, func(i int) bool { return i < 0 || i >= len(knowledge.Concepts) }) {
+		if err != nil || kind.Depth < 0 || slices.ContainsFunc(kind.Concepts, func(i int) bool { return i < 0 || i >= len(knowledge.Concepts) }) {
 			return mistake.Errorf("the run's layout of the kind %s is damaged", kind.Name)
 		}
 	}
@@ -81,9 +81,10 @@ func (l *loader) itemsByKind(arguments []string) []itemsSpec {
 			l.Addf(itemsFlag, "%q names no kind; give one path, or KIND=PATH for each of %s", argument, strings.Join(names, ", "))
 			continue
 		}
+		path, array := cutArray(path)
 		for kind := range byKind {
 			if named < 0 || named == kind {
-				byKind[kind] = itemsSpec{path: located{filepath.Clean(path), itemsFlag}, header: l.layout.Kinds[kind].Header}
+				byKind[kind] = itemsSpec{path: located{filepath.Clean(path), itemsFlag}, member: array, header: l.layout.Kinds[kind].Header}
 			}
 		}
 	}

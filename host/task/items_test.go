@@ -1,6 +1,7 @@
 package task_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
@@ -51,17 +52,20 @@ func TestArrays(t *testing.T) {
 		shape   items.Shape
 		values  items.Type
 	}{
-		"IDX":            {twoByTwo, square, items.Uint8},
-		"gzipped IDX":    {zipped(twoByTwo), square, items.Uint8},
-		"bytes":          {numPy("|u1", false, "2, 4", []uint8{1, 2, 3, 4, 5, 6, 7, 8}), vector, items.Float32},
-		"big-endian":     {numPy(">i2", false, "2, 1, 2, 2", []int16{1, 2, 3, 4, 5, 6, 7, 8}), square, items.Float32},
-		"Fortran":        {numPy("<f8", true, "2, 2, 2", []float64{1, 5, 3, 7, 2, 6, 4, 8}), square, items.Float32},
-		"Fortran pixels": {numPy("|u1", true, "2, 2, 2, 1", []uint8{1, 5, 3, 7, 2, 6, 4, 8}), square, items.Uint8},
-		"bare CSV":       {zipped("1,2,3,4\n\n5,6,7,8e0\n"), vector, items.Float32},
-		"savetxt":        {"1.0e+00 2 3 4\n5 6 7 8\n", vector, items.Float32},
-		"sep line":       {"sep=;\n1;2;3;4\n5;6;7;8\n", vector, items.Float32},
-		"pandas CSV":     {",0,1,2,3\n0,1,2,3,4\n1,5,6,7,8\n", vector, items.Float32},
-		"titled CSV":     {"Sizes\nid;w;x;y;z\nfirst;1,0;2,000;3;4\nsecond;5;6;7;8\n", vector, items.Float32},
+		"IDX":             {twoByTwo, square, items.Uint8},
+		"gzipped IDX":     {zipped(twoByTwo), square, items.Uint8},
+		"bytes":           {numPy("|u1", false, "2, 4", []uint8{1, 2, 3, 4, 5, 6, 7, 8}), vector, items.Float32},
+		"big-endian":      {numPy(">i2", false, "2, 1, 2, 2", []int16{1, 2, 3, 4, 5, 6, 7, 8}), square, items.Float32},
+		"Fortran":         {numPy("<f8", true, "2, 2, 2", []float64{1, 5, 3, 7, 2, 6, 4, 8}), square, items.Float32},
+		"Fortran pixels":  {numPy("|u1", true, "2, 2, 2, 1", []uint8{1, 5, 3, 7, 2, 6, 4, 8}), square, items.Uint8},
+		"half floats":     {numPy("<f2", false, "2, 4", []uint16{0x3c00, 0x4000, 0x4200, 0x4400, 0x4500, 0x4600, 0x4700, 0x4800}), vector, items.Float32},
+		"stored npz":      {npz(zip.Store, files{"arr_0": numPy("|u1", false, "2, 2, 2", []uint8{1, 2, 3, 4, 5, 6, 7, 8})}), square, items.Uint8},
+		"npz with labels": {npz(zip.Deflate, files{"x": numPy("|u1", true, "2, 4", []uint8{1, 5, 2, 6, 3, 7, 4, 8}), "label": numPy("|u1", false, "2,", []uint8{0, 1})}), vector, items.Float32},
+		"bare CSV":        {zipped("1,2,3,4\n\n5,6,7,8e0\n"), vector, items.Float32},
+		"savetxt":         {"1.0e+00 2 3 4\n5 6 7 8\n", vector, items.Float32},
+		"sep line":        {"sep=;\n1;2;3;4\n5;6;7;8\n", vector, items.Float32},
+		"pandas CSV":      {",0,1,2,3\n0,1,2,3,4\n1,5,6,7,8\n", vector, items.Float32},
+		"titled CSV":      {"Sizes\nid;w;x;y;z\nfirst;1,0;2,000;3;4\nsecond;5;6;7;8\n", vector, items.Float32},
 	} {
 		t.Run(name, func(t *testing.T) {
 			set := load(t, files{"items.csv": c.content, "train.csv": bothItems}).Problem.Kinds[0].Items
@@ -86,13 +90,15 @@ func TestDamagedArrays(t *testing.T) {
 		"\x00\x00\x08\x03" + strings.Repeat("\x7f", 12):           "task.yaml:6: ...at most",
 		"\x93NUMPY\x01\x00\x02\x00{}":                             "task.yaml:6: ...header is damaged",
 		"\x93NUMPY\x02\x00\xff\xff\xff\xff":                       "task.yaml:6: ...header is damaged",
-		numPy("|O", false, "2,", []byte{}):                        "task.yaml:6: ...not supported",
+		numPy("|O", false, "2,", []byte{}):                        "task.yaml:6: ...pickled",
 		numPy("<f8", false, "2,", []float64{1e300, 0}):            "train.csv:2: row 0 of items.csv has a value that is",
-		"PK\x03\x04":            "task.yaml:6: ...zip archive",
-		"0,1,2\n5,6,7\n8,9,9\n": "items.csv:1: this row could be a header",
-		"?\n5\n8\n":             "items.csv:1: this row could be a header",
-		"x,y\n1,2\n,\n3,4\n":    "items.csv:3: this row of empty cells",
-		"x,y\n1,2\n3,NaN\n":     `items.csv:3: column y has "NaN"`,
+		twoArrays[:100]:                               "task.yaml:6: ...unfinished copy",
+		numPy("<c8", false, "2,", []byte{}):           "task.yaml:6: ...not supported",
+		strings.ReplaceAll(twoArrays, ".npy", ".png"): "task.yaml:6: ...zip archive",
+		"0,1,2\n5,6,7\n8,9,9\n":                       "items.csv:1: this row could be a header",
+		"?\n5\n8\n":                                   "items.csv:1: this row could be a header",
+		"x,y\n1,2\n,\n3,4\n":                          "items.csv:3: this row of empty cells",
+		"x,y\n1,2\n3,NaN\n":                           `items.csv:3: column y has "NaN"`,
 	} {
 		_, err := tryLoad(t, files{"items.csv": content, "train.csv": bothItems})
 		wantMistakes(t, err, want)
@@ -110,6 +116,8 @@ func FuzzArray(f *testing.F) {
 	f.Add(basket["items.csv"])
 	f.Add("\x00\x00\x0b\x02\x00\x00\x00\x04\x00\x00\x00\x01" + "\x01\x02\x03\x04\x05\x06\x07\x08")
 	f.Add(numPy("<f4", true, "4, 1, 2, 1", make([]float32, 8)))
+	f.Add(npz(zip.Store, files{"x": numPy("<f2", false, "4, 1", make([]uint16, 4))}))
+	f.Add(zipped(twoByTwo))
 	fuzzFile(f, "items.csv")
 }
 
@@ -184,14 +192,67 @@ func TestInkShowsOnATransparentGround(t *testing.T) {
 	same(t, stored(t, loadImages(t, []string{dot(color.Black), dot(color.White)})), [][]float32{{0, 255, 255, 255}, {255, 0, 0, 0}})
 }
 
+// exif is a block of tags with only the orientation.
+func exif(orientation byte) string {
+	return "MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string([]byte{orientation}) + "\x00\x00\x00\x00\x00\x00"
+}
+
 func TestEXIFTurnsAnImageUpright(t *testing.T) {
-	const turnRight = "\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
 	picture := image.NewGray(image.Rect(0, 0, 16, 8))
 	draw.Draw(picture, image.Rect(0, 0, 8, 8), image.White, image.Point{}, draw.Src)
 	plain := encoded(encodeJPEG, picture)
-	set := loadImages(t, []string{plain[:2] + turnRight + plain[2:]})
+	set := loadImages(t, []string{plain[:2] + "\xff\xe1\x00\x22Exif\x00\x00" + exif(6) + plain[2:]})
 	same(t, set.Shape, items.Shape{Channels: 1, Height: 16, Width: 8})
 	same(t, stored(t, set)[0], slices.Concat(slices.Repeat([]float32{255}, 64), make([]float32, 64)))
+}
+
+func TestEveryOrientation(t *testing.T) {
+	const afterHeader = 33
+	plain := encoded(png.Encode, &image.Gray{Pix: []byte{1, 2, 3, 4, 5, 6}, Stride: 3, Rect: image.Rect(0, 0, 3, 2)})
+	for i, want := range [][]float32{
+		{1, 2, 3, 4, 5, 6}, {3, 2, 1, 6, 5, 4}, {6, 5, 4, 3, 2, 1}, {4, 5, 6, 1, 2, 3},
+		{1, 4, 2, 5, 3, 6}, {4, 1, 5, 2, 6, 3}, {6, 3, 5, 2, 4, 1}, {3, 6, 2, 5, 1, 4},
+	} {
+		chunk := []byte("eXIf" + exif(byte(i+1)))
+		chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk))
+		same(t, stored(t, loadImages(t, []string{plain[:afterHeader] + "\x00\x00\x00\x1a" + string(chunk) + plain[afterHeader:]}))[0], want)
+	}
+}
+
+func deepPNG(level uint16) string {
+	return encoded(png.Encode, flat(image.NewGray16(image.Rect(0, 0, 2, 2)), color.Gray16{Y: level}))
+}
+
+func TestTheBitsThatDeepImagesUseFillTheRange(t *testing.T) {
+	own := files{
+		"images/dim.png": deepPNG(160), "images/bright.png": deepPNG(4095), "images/byte.png": greyPNG(2, 2, 9), "images/full.png": deepPNG(60000),
+		"train.csv": "a,b,target\ndim.png,byte.png,same\nbright.png,,none\n",
+	}
+	trained := load(t, own, "data.train.items=images")
+	for cell, want := range map[string]float32{"dim.png": 10, "bright.png": 255, "byte.png": 9} {
+		item, err := predicted(t, trained, "images", cell)
+		must(t, err)
+		same(t, item[0], want)
+	}
+	_, err := predicted(t, trained, "images", "full.png")
+	wantMistakes(t, err, "new.csv:2: ...the training items use 12")
+	own["train.csv"] = "a,target\nbyte.png,same\n"
+	_, err = predicted(t, load(t, own, "data.train.items=images"), "images", "bright.png")
+	wantMistakes(t, err, "new.csv:2: ...nearly black")
+}
+
+func FuzzImage(f *testing.F) {
+	picture := image.NewPaletted(image.Rect(0, 0, 3, 2), color.Palette{color.White, color.Transparent})
+	for _, encode := range []func(io.Writer, image.Image) error{
+		png.Encode, encodeJPEG, bmp.Encode,
+		func(w io.Writer, m image.Image) error { return tiff.Encode(w, m, nil) },
+		func(w io.Writer, m image.Image) error { return gif.Encode(w, m, nil) },
+	} {
+		f.Add(encoded(encode, picture))
+	}
+	f.Add(greyWebP)
+	f.Add(deepPNG(4095))
+	fuzzFile(f, "0", "data.train.items=.")
 }
 
 func TestCellsNameFilesAsOtherMachinesDo(t *testing.T) {

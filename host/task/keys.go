@@ -94,6 +94,7 @@ var labelledKeys = keys{
 
 var itemsKeys = keys{
 	{"path", aText, "The array file."},
+	{"array", aWord, "Which array of a .npz file holds the items."},
 	{"header", aBoolean, "Whether the first row of a CSV file names its columns."},
 	{"features", oneOrMore(aWord), `Of a file of bags: the columns of the features, by name, number or range, such as "2:".`},
 	{"group", aWord, "Of a file of bags: the column that names a row's bag."},

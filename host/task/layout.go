@@ -25,6 +25,8 @@ type KindLayout struct {
 	Concepts []int       `json:"concepts"`
 	Shape    items.Shape `json:"shape"`
 	Type     items.Type  `json:"type"`
+	Levels   Levels      `json:"levels,omitzero"`
+	Depth    int         `json:"depth,omitempty"` // the bits that 16-bit training images use, if there are any
 	// Header is the task's setting for a CSV file of features, and Features the names in that header.
 	Header   *bool    `json:"header,omitempty"`
 	Features []string `json:"features,omitempty"`

@@ -53,7 +53,7 @@ func (l *loader) openTable(path located, find headerFinder) *table {
 		return nil
 	}
 	l.tables = append(l.tables, file)
-	content, err := unpack(file)
+	content, _, err := unpack(file)
 	if err != nil {
 		l.unreadable(path.position, path.text, err)
 		return nil

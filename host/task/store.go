@@ -115,8 +115,13 @@ func (c *catalogue) store(ctx context.Context, scratch string, all collections) 
 }
 
 func (c *collection) takeFormOf(a *array) {
-	c.kind.Shape, c.kind.Type, c.kind.Features = a.shape, a.storedType(), a.features
-	if c.size != (image.Point{}) && isPicture(a.shape, c.kind.Type) {
+	c.kind.Shape, c.kind.Type, c.kind.Levels, c.kind.Features = a.shape, a.values, a.levels, a.features
+	switch {
+	case c.size == (image.Point{}) || c.size == image.Pt(a.shape.Width, a.shape.Height) || a.shape.IsVector():
+	case a.isPicture():
 		c.kind.Shape.Height, c.kind.Shape.Width = c.size.Y, c.size.X
+	default:
+		a.log.Addf(a.path.position, "%s has %s in %d channels, but size scales only grey or RGB pixels, from 0 to 1 or 255; leave it out",
+			a.path.text, a.levels, a.shape.Channels)
 	}
 }

@@ -225,6 +225,7 @@ func fuzzFile(f *testing.F, name string, overrides ...string) {
 	for name, content := range basket {
 		must(f, os.WriteFile(folder+"/"+name, []byte(content), 0o600))
 	}
+	must(f, writeFile(folder+"/train.csv", "a,target\n0,same\n"))
 	spec, err := task.ReadSpec(folder, overrides, false)
 	must(f, err)
 	f.Fuzz(func(t *testing.T, content string) {

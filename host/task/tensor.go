@@ -11,15 +11,16 @@ import (
 	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
-
-	"example.com/abl/sdk/items"
+	"github.com/x448/float16"
 )
 
 const (
 	mostItemValues = 1 << 24
 	// mostFortranBytes bounds an array in column order, which must be held whole to find any one item.
 	mostFortranBytes = math.MaxInt32
-	mostNumPyHeader  = 1 << 16
+	// valuesToGauge is how many of an array's first values give its levels.
+	valuesToGauge   = 1 << 20
+	mostNumPyHeader = 1 << 16
 )
 
 // An element is a type of number in a binary file.
@@ -39,6 +40,7 @@ var elements = map[string]element{
 	"i4": {4, func(o binary.ByteOrder, b []byte) float64 { return float64(int32(o.Uint32(b))) }},
 	"u8": {8, func(o binary.ByteOrder, b []byte) float64 { return float64(o.Uint64(b)) }},
 	"i8": {8, func(o binary.ByteOrder, b []byte) float64 { return float64(int64(o.Uint64(b))) }},
+	"f2": {2, func(o binary.ByteOrder, b []byte) float64 { return float64(float16.Frombits(o.Uint16(b)).Float32()) }},
 	"f4": {4, func(o binary.ByteOrder, b []byte) float64 { return float64(math.Float32frombits(o.Uint32(b))) }},
 	"f8": {8, func(o binary.ByteOrder, b []byte) float64 { return math.Float64frombits(o.Uint64(b)) }},
 }
@@ -82,8 +84,11 @@ func (a *array) openNumPy(content *bufio.Reader) error {
 	if strings.HasPrefix(name, ">") {
 		header.order = binary.BigEndian
 	}
+	if header.element == "O" {
+		return errors.New("it is an array of pickled Python objects, which could run code; give the items one shape, and save them as numbers")
+	}
 	if _, known := elements[header.element]; !known {
-		return fmt.Errorf("the NumPy type %s is not supported; save the array as uint8 or float32", name)
+		return fmt.Errorf("the NumPy type %.40s is not supported; save the array as uint8 or float32", name)
 	}
 	return a.openTensor(content, header)
 }
@@ -103,46 +108,6 @@ func readNumPyHeader(content *bufio.Reader) (header npy.Header, err error) {
 		return header, err
 	}
 	return reader.Header, nil
-}
-
-// A tensorReader is the rowReader of a binary file.
-type tensorReader struct {
-	tensorHeader
-	content io.Reader
-	number  element
-	pixels  bool
-	offsets []int // of the bytes of each value, in the order channel, row, column
-	inOrder bool  // the file has them so
-	read    int
-	item    []byte
-}
-
-func (a *array) openTensor(content io.Reader, header tensorHeader) error {
-	values, err := header.itemValues()
-	if err != nil {
-		return err
-	}
-	axes, err := header.axes()
-	if err != nil {
-		return err
-	}
-	a.shape = items.Shape{Channels: axes[0].extent, Height: axes[1].extent, Width: axes[2].extent}
-	a.pixels = header.element == "u1" && !a.shape.IsVector()
-	r := &tensorReader{tensorHeader: header, content: content, number: elements[header.element], pixels: a.pixels}
-	a.rows, r.offsets = r, offsetsOf(axes, r.number.bytes)
-	if !header.fortran {
-		r.inOrder = slices.IsSorted(r.offsets)
-		r.item = make([]byte, values*r.number.bytes)
-		return nil
-	}
-	if header.extents[0] > mostFortranBytes/(values*r.number.bytes) {
-		return errors.New("it is in Fortran order and over 2 GiB; save it through numpy.ascontiguousarray")
-	}
-	size := header.extents[0] * values * r.number.bytes
-	if r.item, err = io.ReadAll(io.LimitReader(content, int64(size))); err == nil && len(r.item) < size {
-		return io.ErrUnexpectedEOF
-	}
-	return err
 }
 
 func (h tensorHeader) itemValues() (int, error) {
@@ -195,53 +160,15 @@ func channelsFirst(item [3]axis) ([3]axis, error) {
 	return item, fmt.Errorf("the channels could be the first or the last axis of an item, as both have %d values; flatten the items", item[0].extent)
 }
 
-func offsetsOf(axes [3]axis, bytes int) []int {
-	var offsets []int
+func offsetsOf(axes [3]axis, bytes int) []int32 {
+	offsets := make([]int32, 0, axes[0].extent*axes[1].extent*axes[2].extent)
 	for channel := range axes[0].extent {
 		for y := range axes[1].extent {
 			for x := range axes[2].extent {
 				offset := channel*axes[0].stride + y*axes[1].stride + x*axes[2].stride
-				offsets = append(offsets, offset*bytes)
+				offsets = append(offsets, int32(offset*bytes))
 			}
 		}
 	}
 	return offsets
-}
-
-func (r *tensorReader) next() error {
-	if r.read == r.extents[0] {
-		if _, err := io.ReadFull(r.content, make([]byte, 1)); err != nil {
-			return err
-		}
-		return errors.New("it is longer than its header says")
-	}
-	r.read++
-	if r.fortran {
-		if r.read > 1 {
-			r.item = r.item[r.number.bytes:]
-		}
-		return nil
-	}
-	_, err := io.ReadFull(r.content, r.item)
-	if errors.Is(err, io.EOF) {
-		return io.ErrUnexpectedEOF
-	}
-	return err
-}
-
-func (r *tensorReader) appendItem(to []byte) ([]byte, bool) {
-	if r.pixels && r.inOrder {
-		return append(to, r.item[:len(r.offsets)]...), true
-	}
-	finite := true
-	for _, offset := range r.offsets {
-		if r.pixels {
-			to = append(to, r.item[offset])
-			continue
-		}
-		var ok bool
-		to, ok = appendFloat(to, r.number.read(r.order, r.item[offset:]))
-		finite = finite && ok
-	}
-	return to, finite
 }

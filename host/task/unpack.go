@@ -41,17 +41,21 @@ func (m *meter) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// unpack returns the content of a file that may be gzipped.
-func unpack(file *os.File) (*bufio.Reader, error) {
+// unpack returns the content of a file that may be gzipped. A plain file is one that can be read anywhere.
+func unpack(file *os.File) (content *bufio.Reader, plain bool, err error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, false, err
+	}
 	raw := &meter{Reader: file, excess: errEndless}
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+	if !info.Mode().IsRegular() {
 		raw.most = func() int64 { return mostPipedBytes }
 	}
-	content := bufio.NewReaderSize(raw, streamBuffer)
-	if !startsWith(content, "\x1f\x8b") {
-		return content, nil
+	if content = bufio.NewReaderSize(raw, streamBuffer); !startsWith(content, "\x1f\x8b") {
+		return content, info.Mode().IsRegular(), nil
 	}
-	return inflate(content, func(packed io.Reader) (io.Reader, error) { return gzip.NewReader(packed) })
+	content, err = inflate(content, func(packed io.Reader) (io.Reader, error) { return gzip.NewReader(packed) })
+	return content, false, err
 }
 
 // inflate keeps a decompressor within the limit on expansion.
