@@ -6,10 +6,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/go-hclog"
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas32"
 
-	"example.com/abl/plugins/internal/parallel"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/vectors"
@@ -19,9 +16,8 @@ import (
 // use it. It is fitted on labelled items, because among unlabelled ones a new class is as dense as
 // any other; and on a sample of them, so that its cost grows only linearly with the data.
 type lof struct {
-	log     hclog.Logger
+	marker
 	options lofOptions
-	threads int
 }
 
 type lofOptions struct {
@@ -33,7 +29,9 @@ type lofOptions struct {
 var lofDefaults = lofOptions{Neighbours: 20, Reference: 4000}
 
 // NewLOF returns the detector that scores items by their local outlier factor.
-func NewLOF(log hclog.Logger) sdk.Detector { return &lof{log: log, options: lofDefaults, threads: 1} }
+func NewLOF(log hclog.Logger) sdk.Detector {
+	return &lof{marker: marker{log: log}, options: lofDefaults}
+}
 
 func (*lof) Describe(context.Context) (*sdk.Description, error) {
 	return &sdk.Description{
@@ -52,8 +50,7 @@ func (l *lof) Configure(_ context.Context, config *sdk.Config) error {
 	if l.options.Neighbours < 1 || l.options.Reference <= l.options.Neighbours {
 		return mistake.Errorf("neighbours must be at least 1, and reference greater than neighbours")
 	}
-	l.threads = max(1, config.Threads)
-	return marking{Share: l.options.Share}.check()
+	return l.configure(l.options.Share, config.Threads)
 }
 
 func (l *lof) Detect(ctx context.Context, req *sdk.DetectRequest) (*sdk.DetectResponse, error) {
@@ -62,9 +59,8 @@ func (l *lof) Detect(ctx context.Context, req *sdk.DetectRequest) (*sdk.DetectRe
 		return nil, mistake.Errorf("the local outlier factor needs at least two labelled items, and has %d", count)
 	}
 	sample := rand.New(rand.NewPCG(req.Seed, 0)).Perm(count)[:min(count, l.options.Reference)]
-	reference := vectors.Units(vectors.Pick(req.Reference.Embeddings, sample))
-	fitted := density{reference: reference, k: min(l.options.Neighbours, len(sample)-1), threads: l.threads}
-	if err := fitted.fit(ctx); err != nil {
+	fitted, err := fitDensity(ctx, vectors.Pick(req.Reference.Embeddings, sample), min(l.options.Neighbours, len(sample)-1), l.threads)
+	if err != nil {
 		return nil, err
 	}
 	pool, err := fitted.factors(ctx, req.Pool.Embeddings)
@@ -75,36 +71,32 @@ func (l *lof) Detect(ctx context.Context, req *sdk.DetectRequest) (*sdk.DetectRe
 	if err != nil {
 		return nil, err
 	}
-	return marking{Share: l.options.Share}.propose(ctx, l.log, req, pool, holdout)
+	return l.propose(ctx, req, pool, holdout)
 }
 
 // density knows how crowded the place of each reference item is.
 type density struct {
-	reference  sdk.Matrix // of unit rows
-	k, threads int
-	radius     []float32 // distance to the k-th neighbour
-	local      []float32 // local reachability density
+	*space
+	k      int
+	radius []float32 // distance to the k-th neighbour
+	local  []float32 // local reachability density
 }
 
-type neighbour struct {
-	index    int
-	distance float32
-}
-
-func (d *density) fit(ctx context.Context) error {
-	near := make([][]neighbour, d.reference.Rows())
-	d.radius = make([]float32, len(near))
-	err := d.visitNearest(ctx, d.reference, d.k+1, func(i int, nearest []neighbour) {
-		near[i] = slices.DeleteFunc(slices.Clone(nearest), func(n neighbour) bool { return n.index == i })[:d.k]
-		d.radius[i] = near[i][d.k-1].distance
-	})
+func fitDensity(ctx context.Context, reference sdk.Matrix, k, threads int) (*density, error) {
+	reference = vectors.Units(reference)
+	d := &density{space: newSpace(reference, threads), k: k}
+	near, err := d.nearest(ctx, reference, k+1)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	for i := range near {
+		near[i] = slices.DeleteFunc(near[i], func(n neighbour) bool { return n.index == i })[:k]
+		d.radius = append(d.radius, near[i][k-1].distance)
 	}
 	for _, nearest := range near {
 		d.local = append(d.local, d.reachability(nearest))
 	}
-	return nil
+	return d, nil
 }
 
 func (d *density) reachability(nearest []neighbour) float32 {
@@ -116,48 +108,17 @@ func (d *density) reachability(nearest []neighbour) float32 {
 }
 
 func (d *density) factors(ctx context.Context, embeddings sdk.Matrix) ([]float32, error) {
-	factors := make([]float32, embeddings.Rows())
-	return factors, d.visitNearest(ctx, vectors.Units(embeddings), d.k, func(i int, nearest []neighbour) {
+	near, err := d.nearest(ctx, vectors.Units(embeddings), d.k)
+	if err != nil {
+		return nil, err
+	}
+	factors := make([]float32, len(near))
+	for i, nearest := range near {
 		var around float32
 		for _, n := range nearest {
 			around += d.local[n.index]
 		}
 		factors[i] = around / float32(d.k) / d.reachability(nearest)
-	})
-}
-
-// visitNearest calls visit, from several goroutines, with each query's k nearest reference items.
-func (d *density) visitNearest(ctx context.Context, queries sdk.Matrix, k int, visit func(int, []neighbour)) error {
-	const block = 64
-	return parallel.Try(ctx, d.threads, (queries.Rows()+block-1)/block, func(_, b int) error {
-		first, last := b*block, min((b+1)*block, queries.Rows())
-		part := sdk.Matrix{Columns: queries.Columns, Values: queries.Values[first*queries.Columns : last*queries.Columns]}
-		cosines := sdk.NewMatrix(part.Rows(), d.reference.Rows())
-		blas32.Gemm(blas.NoTrans, blas.Trans, 1, general(part), general(d.reference), 0, general(cosines))
-		for i := range part.Rows() {
-			visit(first+i, nearestOf(cosines.Row(i), k))
-		}
-		return nil
-	})
-}
-
-// nearestOf returns the k greatest cosines as distances, nearest first.
-func nearestOf(cosines []float32, k int) []neighbour {
-	nearest := make([]neighbour, 0, k+1)
-	for index, cosine := range cosines {
-		distance := max(0, 1-cosine)
-		place := len(nearest)
-		for place > 0 && nearest[place-1].distance > distance {
-			place--
-		}
-		if place < k {
-			nearest = slices.Insert(nearest, place, neighbour{index, distance})
-			nearest = nearest[:min(k, len(nearest))]
-		}
 	}
-	return nearest
-}
-
-func general(m sdk.Matrix) blas32.General {
-	return blas32.General{Rows: m.Rows(), Cols: m.Columns, Stride: m.Columns, Data: m.Values}
+	return factors, nil
 }

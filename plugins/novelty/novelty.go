@@ -17,31 +17,40 @@ import (
 	"example.com/abl/sdk/vectors"
 )
 
-// marking holds the options that the detectors share.
-type marking struct {
-	Share float64 `option:"share" help:"the part of the unlabelled items that is new; 0 estimates it"`
+// A marker is what the detectors share.
+type marker struct {
+	log     hclog.Logger
+	share   float64 // as the user gives it, or 0
+	threads int
 }
 
-func (m marking) check() error {
-	if m.Share < 0 || m.Share >= 1 {
-		return mistake.Errorf("share is %v, but must be at least 0 and below 1", m.Share)
+func (m *marker) configure(share float64, threads int) error {
+	if share < 0 || share >= 1 {
+		return mistake.Errorf("share is %v, but must be at least 0 and below 1", share)
 	}
+	m.share, m.threads = share, threads
 	return nil
 }
 
 // propose marks and groups the pool, given its scores and those of the held-out items.
-func (m marking) propose(ctx context.Context, log hclog.Logger, req *sdk.DetectRequest, pool, holdout []float32) (*sdk.DetectResponse, error) {
+func (m *marker) propose(ctx context.Context, req *sdk.DetectRequest, pool, holdout []float32) (*sdk.DetectResponse, error) {
 	if len(pool) == 0 {
 		return nil, errors.New("there are no unlabelled items to look among")
 	}
-	estimate := estimateShare(pool, holdout)
-	if estimate.share > 0 && merelyCommoner(req, pool, holdout, estimate.sure) {
-		estimate.share = 0
+	estimate := estimateNew(req, pool, holdout)
+	if estimate.share < rareShare && len(holdout) >= ampleHoldout {
+		evenPool, evenHoldout, err := byCompany(ctx, req, pool, holdout, m.threads)
+		if err != nil {
+			return nil, err
+		}
+		if second := estimateNew(req, evenPool, evenHoldout); second.share >= estimate.share {
+			pool, estimate = evenPool, second
+		}
 	}
-	if m.Share > 0 {
-		estimate = shareEstimate{share: m.Share, sure: max(1, int(m.Share*float64(len(pool))))}
+	if m.share > 0 {
+		estimate = shareEstimate{share: m.share, sure: max(1, int(m.share*float64(len(pool))))}
 	}
-	log.Debug("scored the pool", "share", estimate.share, "marked", estimate.sure)
+	m.log.Debug("scored the pool", "share", estimate.share, "marked", estimate.sure)
 	response := &sdk.DetectResponse{Scores: pool, Share: estimate.share, Marked: highest(pool, estimate.sure)}
 	marked := vectors.Pick(req.Pool.Embeddings, response.Marked)
 	for k := 1; k <= min(req.MaxGroups, marked.Rows()); k++ {

@@ -11,6 +11,7 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/vectors"
 )
 
 func normals(random *rand.Rand, n int, mean float64) []float32 {
@@ -141,6 +142,49 @@ func TestAClassThatIsRareAmongTheLabelsIsNotNew(t *testing.T) {
 	}
 }
 
+func TestARareClassIsFoundByItsCompany(t *testing.T) {
+	for strangers, want := range map[int]float64{0: 0, 120: 0.01} {
+		random := rand.New(rand.NewPCG(1, 2))
+		req := &sdk.DetectRequest{Classes: 3, MaxGroups: 1}
+		req.Holdout, _ = blobs(random, 600, 3, 0, 1, 2)
+		var truth []int
+		req.Pool, truth = blobs(random, 1, 3, append(slices.Repeat([]int{0, 1, 2}, 4000), slices.Repeat([]int{5}, strangers)...)...)
+		// Each score says little: hundreds of known items outscore the usual stranger.
+		for _, sample := range []sdk.Sample{req.Holdout, req.Pool} {
+			for i, class := range sample.Labels {
+				odds := float32(math.Exp(random.NormFloat64() + 2*float64(class/5)))
+				sample.Probabilities.Row(i)[class%3], sample.Probabilities.Row(i)[3] = 1/(1+odds), odds/(1+odds)
+			}
+		}
+		got := detect(t, NewContrast(hclog.NewNullLogger()), &sdk.Config{}, req)
+		right := len(slices.DeleteFunc(slices.Clone(got.Marked), func(i int32) bool { return truth[i] != 5 }))
+		if math.Abs(got.Share-want) > want/3 || strangers > 0 && right*10 < len(got.Marked)*9 {
+			t.Errorf("%d strangers: share %.4f, and %d of %d marks are right", strangers, got.Share, right, len(got.Marked))
+		}
+	}
+}
+
+func TestNearestAgreesWithSorting(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	points := vectors.Units(sdk.Matrix{Columns: 5, Values: normals(random, 5*(2*panelColumns+3), 0)})
+	queries := vectors.Units(sdk.Matrix{Columns: 5, Values: normals(random, 5*(blockRows+7), 0)})
+	near, err := newSpace(points, 2).nearest(t.Context(), queries, 4)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for q, nearest := range near {
+		cosines := make([]float32, points.Rows())
+		for i, value := range points.Values {
+			cosines[i/5] += value * queries.Row(q)[i%5]
+		}
+		for rank, want := range highest(cosines, 4) {
+			if nearest[rank].index != int(want) {
+				t.Fatalf("query %d has %v, want %d at place %d", q, nearest, want, rank)
+			}
+		}
+	}
+}
+
 // On a circle, cosine distance is 1 - cos of the angle, so the definition can be followed by hand.
 func TestOutlierFactorFollowsItsDefinition(t *testing.T) {
 	at := func(degrees ...float64) (m sdk.Matrix) {
@@ -151,8 +195,8 @@ func TestOutlierFactorFollowsItsDefinition(t *testing.T) {
 		}
 		return m
 	}
-	fitted := density{reference: at(0, 60, 120), k: 1, threads: 1}
-	if err := fitted.fit(t.Context()); err != nil {
+	fitted, err := fitDensity(t.Context(), at(0, 60, 120), 1, 1)
+	if err != nil {
 		t.Fatal(err)
 	}
 	// Each reference item has its neighbour at 0.5. Within that, reach is 0.5; at -90 degrees it is 1.

@@ -28,6 +28,14 @@ type shareEstimate struct {
 	sure  int // how many of the highest scores to mark
 }
 
+func estimateNew(req *sdk.DetectRequest, pool, holdout []float32) shareEstimate {
+	estimate := estimateShare(pool, holdout)
+	if estimate.share > 0 && merelyCommoner(req, pool, holdout, estimate.sure) {
+		estimate.share = 0
+	}
+	return estimate
+}
+
 // estimateShare compares the upper tails of the scores. Held-out items are of known classes, so
 // whatever the pool has above a threshold beyond their rate is new. The threshold with the greatest
 // excess gives the share.

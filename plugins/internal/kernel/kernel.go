@@ -151,3 +151,12 @@ func AddRows(set Set, dst, src []float32) {
 		src = src[rows*len(dst):]
 	}
 }
+
+// Strides is a table of n offsets, evenly spaced from 0.
+func Strides(n, stride int) []int32 {
+	offsets := make([]int32, n)
+	for i := range offsets {
+		offsets[i] = int32(i * stride)
+	}
+	return offsets
+}

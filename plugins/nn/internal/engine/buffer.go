@@ -139,15 +139,6 @@ func (s span) chunks(parts, chunk int) iter.Seq2[span, span] {
 	}
 }
 
-// strides returns 0, stride, 2*stride, and so on.
-func strides(n, stride int) []int32 {
-	offsets := make([]int32, n)
-	for i := range offsets {
-		offsets[i] = int32(i * stride)
-	}
-	return offsets
-}
-
 func ones(n int) []float32 { return slices.Repeat([]float32{1}, n) }
 
 // scratch is the memory of one worker.

@@ -48,7 +48,7 @@ func newConvolution(set kernel.Set, stage network.Stage, in, out *buffer) *convo
 		c.taps = append(c.taps, int32(y*run+x*in.pixel+channel))
 	}
 	c.parameters = newParameters(stage, len(order), order)
-	c.products = strides(c.chunk()*c.cells, c.columns)
+	c.products = kernel.Strides(c.chunk()*c.cells, c.columns)
 	c.filters = kernel.Floats(c.columns * c.patch.Size())
 	c.tally = tally{set: set, size: len(c.filters) + c.columns}
 	for item := range group {

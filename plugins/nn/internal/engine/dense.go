@@ -21,12 +21,12 @@ func newDense(set kernel.Set, stage network.Stage, in, out *buffer) *dense {
 	return &dense{
 		parameters: newParameters(stage, in.size, in.order()), set: set, in: in, out: out,
 		zeros:      make([]float32, max(out.size, maxTask)),
-		counting:   strides(max(in.size, out.size), 1),
-		weightRows: strides(in.size, out.size),
+		counting:   kernel.Strides(max(in.size, out.size), 1),
+		weightRows: kernel.Strides(in.size, out.size),
 	}
 }
 
-func (d *dense) reserve(capacity int) { d.itemRows = strides(capacity, d.in.size) }
+func (d *dense) reserve(capacity int) { d.itemRows = kernel.Strides(capacity, d.in.size) }
 
 func (d *dense) prepare(*scratch) {}
 

@@ -18,7 +18,7 @@ func newDirect(c *convolution) *direct {
 	c.tally.size = c.size()
 	return &direct{
 		convolution: c, ones: ones(c.patch.Size()), zeros: make([]float32, c.patch.Size()),
-		outRows: strides(chunkPixels, c.columns), patchRows: strides(chunkPixels, c.patch.Size()), counting: strides(c.stage.Map.Channels, 1),
+		outRows: kernel.Strides(chunkPixels, c.columns), patchRows: kernel.Strides(chunkPixels, c.patch.Size()), counting: kernel.Strides(c.stage.Map.Channels, 1),
 	}
 }
 

@@ -31,12 +31,12 @@ func newWinograd(c *convolution, method *basis.Method, down, across, chunk int) 
 	w := &winograd{
 		convolution: c, method: method, chunk: chunk,
 		zeros:    make([]float32, c.in.pixel*c.columns),
-		inRows:   strides(chunk, c.in.pixel),
-		outRows:  strides(chunk, c.columns),
-		waiting:  strides(chunk, 4*c.columns),
-		counting: strides(max(c.in.pixel, c.columns), 1),
+		inRows:   kernel.Strides(chunk, c.in.pixel),
+		outRows:  kernel.Strides(chunk, c.columns),
+		waiting:  kernel.Strides(chunk, 4*c.columns),
+		counting: kernel.Strides(max(c.in.pixel, c.columns), 1),
 	}
-	c.products = strides(4*chunk, c.columns)
+	c.products = kernel.Strides(4*chunk, c.columns)
 	w.spectra, _ = w.layOut(kernel.Floats(w.room(len(w.zeros))), len(w.zeros), origin)
 	for item := range group {
 		for tile := range down * across {
