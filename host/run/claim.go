@@ -50,6 +50,21 @@ func claimFolder(f folder, resume bool) (*claim, error) {
 	return c, nil
 }
 
+// whileClaimed changes a run that has begun, once any change that was cut short is complete.
+func (f folder) whileClaimed(change func() error) error {
+	if _, err := f.readManifest(); err != nil {
+		return err
+	}
+	claimed, err := claimFolder(f, true)
+	if err != nil {
+		return err
+	}
+	if err = f.completeJournal(); err == nil {
+		err = change()
+	}
+	return errors.Join(err, claimed.release())
+}
+
 // refuseOtherFiles passes a folder that is absent or empty, holds a run, or holds only the prelude of one.
 func (f folder) refuseOtherFiles() error {
 	entries, err := os.ReadDir(string(f))

@@ -211,26 +211,21 @@ func (h Host) Name(ctx context.Context, settings []string, seed uint64) (*sdk.Ra
 // NameRun names the new concepts of a finished run, with overrides of its task's settings for naming.
 // It needs nothing of the task's folder but the graph. Only if told to save does it change the run.
 func (h Host) NameRun(ctx context.Context, path string, overrides []string, save bool) (result *Result, err error) {
-	if _, err := folder(path).readManifest(); err != nil {
-		return nil, err
+	name := func() error {
+		f, err := h.Open(path)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		if result, err = f.name(ctx, overrides); err != nil || !save {
+			return err
+		}
+		return f.folder.writeJSON(resultFile, result)
 	}
 	if save {
-		claimed, refused := claimFolder(folder(path), true)
-		if refused != nil {
-			return nil, refused
-		}
-		defer func() { err = errors.Join(err, claimed.release()) }()
-		if err := claimed.completeJournal(); err != nil {
-			return nil, err
-		}
-	}
-	f, err := h.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	if result, err = f.name(ctx, overrides); err == nil && save {
-		err = f.folder.writeJSON(resultFile, result)
+		err = folder(path).whileClaimed(name)
+	} else {
+		err = name()
 	}
 	return result, err
 }

@@ -25,18 +25,11 @@ type Naming struct {
 }
 
 // Rename makes a naming throughout the run folder.
-func (h Host) Rename(ctx context.Context, naming *Naming) (err error) {
-	if _, err := folder(naming.Run).readManifest(); err != nil {
-		return err
-	}
-	claimed, err := claimFolder(folder(naming.Run), true)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, claimed.release()) }()
-	if err := claimed.completeJournal(); err != nil {
-		return err
-	}
+func (h Host) Rename(ctx context.Context, naming *Naming) error {
+	return folder(naming.Run).whileClaimed(func() error { return h.rename(ctx, naming) })
+}
+
+func (h *Host) rename(ctx context.Context, naming *Naming) error {
 	f, err := h.Open(naming.Run)
 	if err != nil {
 		return err

@@ -26,7 +26,7 @@ import (
 )
 
 func runCompareScripts(t *testing.T, folder string) {
-	runScripts(t, folder, commands{"columns": columns, "count": count, "locate": locateRun, "await": awaitFile})
+	runScripts(t, folder, commands{"columns": columns, "count": count, "locate": locateRun})
 }
 
 func TestCompare(t *testing.T) { runCompareScripts(t, "testdata/compare") }

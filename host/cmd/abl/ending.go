@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/kballard/go-shellquote"
 
@@ -29,7 +31,7 @@ var errReported = mistake.Errorf("reported")
 
 // untilSignalled returns a context that ends at the first request to stop. A second ends the
 // process at once, and the wardens clean up after it.
-func untilSignalled() context.Context {
+func untilSignalled(display io.Writer) context.Context {
 	requests := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		requests = append(requests, syscall.SIGHUP)
@@ -38,6 +40,8 @@ func untilSignalled() context.Context {
 	context.AfterFunc(ctx, func() {
 		signal.Ignore(syscall.SIGPIPE) // Ctrl-C ends the rest of a pipeline too, while there is still a run to save
 		stop()
+		time.Sleep(time.Second)
+		fmt.Fprintln(display, "Stopping. Press Ctrl-C again to stop at once.")
 	})
 	return ctx
 }

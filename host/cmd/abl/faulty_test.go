@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -13,7 +16,8 @@ import (
 )
 
 // faulty is nn with an option that counts as running code. The environment's FAULT gives it one:
-// "rigid" cannot grow; "crash", "kill" and "interrupt" strike in training, once the file WATCH holds the text WHEN.
+// "rigid" cannot grow; "crash", "kill", "interrupt", "hang" and "diverge" strike in training,
+// once the file WATCH holds the text WHEN.
 type faulty struct{ sdk.Perceiver }
 
 func serveFaulty() {
@@ -48,21 +52,33 @@ func (f *faulty) Train(ctx context.Context, req *sdk.TrainRequest) (*sdk.TrainRe
 	if err != nil || !strings.Contains(string(watched), os.Getenv("WHEN")) {
 		return f.Perceiver.Train(ctx, req)
 	}
-	victim, signal := os.Getppid(), os.Kill
 	switch os.Getenv("FAULT") {
 	case "crash":
 		fmt.Fprintln(os.Stderr, "these are my last words")
-		victim = os.Getpid()
+		err = send(os.Kill, os.Getpid())
+	case "kill":
+		err = send(os.Kill, os.Getppid())
+	case "hang":
+		err = os.WriteFile("hanging", nil, 0o600)
+	case "diverge":
+		return &sdk.TrainResponse{Loss: math.NaN()}, nil
 	case "interrupt":
-		signal = os.Interrupt
+		if err := send(os.Interrupt, os.Getppid()); err != nil {
+			return nil, err
+		}
+		time.Sleep(time.Second / 2) // for the host to notice
+		return f.Perceiver.Train(ctx, req)
 	}
-	process, err := os.FindProcess(victim)
 	if err == nil {
-		err = process.Signal(signal)
+		<-ctx.Done()
 	}
+	return nil, cmp.Or(err, ctx.Err())
+}
+
+func send(signal os.Signal, pid int) error {
+	process, err := os.FindProcess(pid)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	<-ctx.Done()
-	return nil, ctx.Err()
+	return process.Signal(signal)
 }

@@ -31,8 +31,8 @@ type app struct {
 }
 
 func execute() int {
-	ctx := untilSignalled()
 	a := &app{display: progress.New(os.Stderr)}
+	ctx := untilSignalled(a.display)
 	command, err := a.root().ExecuteContextC(ctx)
 	a.display.Clear()
 	switch {

@@ -31,7 +31,7 @@ func runScripts(t *testing.T, folder string, own commands) {
 		t.Fatal(err)
 	}
 	all := commands{
-		"task": writeTask, "only": only, "redraw": redraw, "falsify": falsify, "weigh": weigh, "exits": exits, "field": field, "browse": browse,
+		"task": writeTask, "only": only, "redraw": redraw, "falsify": falsify, "weigh": weigh, "exits": exits, "field": field, "browse": browse, "await": awaitFile,
 	}
 	maps.Copy(all, own)
 	testscript.Run(t, testscript.Params{

@@ -10,7 +10,8 @@ import (
 	"example.com/abl/sdk"
 )
 
-// A nameless backend passes the checks before training, and dies when it is asked for a name.
+// A nameless backend passes the checks before training, and dies when it is asked for a name,
+// unless the environment has MENDED.
 type nameless struct{ sdk.Namer }
 
 func serveNameless() {
@@ -18,7 +19,7 @@ func serveNameless() {
 }
 
 func (n nameless) Name(ctx context.Context, req *sdk.NameRequest) (*sdk.NameResponse, error) {
-	if len(req.Queries) > 0 {
+	if len(req.Queries) > 0 && os.Getenv("MENDED") == "" {
 		os.Exit(3)
 	}
 	return n.Namer.Name(ctx, req)
