@@ -86,7 +86,10 @@ func (c *checker) askBackends(ctx context.Context, abducer sdk.Abducer, inducer 
 	}
 	if c.problem.Bias != nil && !c.knowledge.Opaque() {
 		response, err := inducer.Induce(ctx, c.biasRequest())
-		if err == nil && response.Err() != nil {
+		if err == nil && response.Outcome == sdk.Crashed {
+			return response.Err()
+		}
+		if err == nil && response.Outcome == sdk.NotInstalled {
 			c.fail(mistake.Errorf("%s", response.Failure), c.task.Spec.Position("induction", "plugin"))
 		}
 		if err := c.refuse(err, c.task.Spec.Position("bias")); err != nil {

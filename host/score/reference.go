@@ -10,6 +10,7 @@ import (
 	"example.com/abl/host/witness"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/mistake"
 )
 
 // An Agreement says whether the learned program and the reference give the same targets, and
@@ -34,27 +35,33 @@ type Verdict struct {
 	Violated bool     `json:"violated,omitempty"` // the input breaks a constraint
 }
 
-// agreement gives a failure as the reason, since a run is of use without this comparison.
-func (s *scorer) agreement(ctx context.Context, shapes []*sdk.Shape) *Agreement {
+// agreement gives a refusal as the reason, since a run is of use without this comparison.
+// A reasoner that has failed is an error, so that a resumed run can ask again.
+func (s *scorer) agreement(ctx context.Context, shapes []*sdk.Shape) (*Agreement, error) {
 	if s.model.Knowledge.Opaque() {
-		return &Agreement{Reason: "only programs that the default reasoner can read are compared"}
+		return &Agreement{Reason: "only programs that the default reasoner can read are compared"}, nil
 	}
+	agreement, err := s.compare(ctx, shapes)
+	if mistake.Is(err) || errors.Is(err, witness.ErrUndecided) {
+		return &Agreement{Reason: err.Error()}, nil
+	}
+	return agreement, err
+}
+
+func (s *scorer) compare(ctx context.Context, shapes []*sdk.Shape) (*Agreement, error) {
 	rival, mentioned, err := s.rival()
 	if err != nil {
-		return &Agreement{Reason: err.Error()}
+		return nil, mistake.Mark(err)
 	}
 	if mismatch := s.classMismatch(mentioned); mismatch != nil {
-		return mismatch
+		return mismatch, nil
 	}
 	found, err := witness.Differ(ctx, s.model.Abduction, s.model.Knowledge, rival, shapes)
 	agreement := &Agreement{Agrees: new(found == nil)}
 	if found != nil {
 		agreement.Counterexample, err = s.counterexample(ctx, rival, found)
 	}
-	if err != nil {
-		return &Agreement{Reason: err.Error()}
-	}
-	return agreement
+	return agreement, err
 }
 
 // rival is the reference, which knows a found class by its true name unless it mentions its symbol.
@@ -110,7 +117,7 @@ func (s *scorer) counterexample(ctx context.Context, rival witness.Rival, found 
 		return nil, err
 	}
 	if example.Learned.Violated == example.Reference.Violated && slices.Equal(example.Learned.Targets, example.Reference.Targets) {
-		return nil, errors.New("the programs cannot be compared, since a target holds a found class inside another term")
+		return nil, mistake.Errorf("the programs cannot be compared, since a target holds a found class inside another term")
 	}
 	return example, nil
 }

@@ -52,9 +52,12 @@ func Model(ctx context.Context, learned model.Model, t *task.Task) (*Report, err
 		}
 	}
 	if t.Key.Reference != nil {
-		report.Reference = s.agreement(ctx, task.DistinctShapes(t.Problem.Train, t.Key.Test))
+		var err error
+		if report.Reference, err = s.agreement(ctx, task.DistinctShapes(t.Problem.Train, t.Key.Test)); err != nil {
+			return nil, err
+		}
 	}
-	return report, ctx.Err()
+	return report, nil
 }
 
 // withUnnamedAsFound counts the classes that an earlier run found among the found ones, which they precede.
