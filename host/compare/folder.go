@@ -13,6 +13,7 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"example.com/abl/host/compare/results"
+	"example.com/abl/host/internal/links"
 	"example.com/abl/host/internal/readable"
 	"example.com/abl/host/report"
 	"example.com/abl/host/task"
@@ -44,6 +45,9 @@ func claim(out string) (f folder, release func(), err error) {
 		return "", nil, mistake.Errorf("%s is not empty, and holds no comparison: give a new or empty folder as --out", out)
 	}
 	if _, err := results.Read(out); errors.Is(err, results.ErrNewer) { // damage is mended by writing it again
+		return "", nil, err
+	}
+	if err := links.RefuseOutward(out); err != nil {
 		return "", nil, err
 	}
 	existed := exists(out)

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"example.com/abl/host/internal/links"
 	"example.com/abl/sdk/mistake"
 )
 
@@ -31,7 +33,7 @@ type claim struct {
 
 // claimFolder locks a folder, and makes it if need be. Only to resume may it hold a run.
 func claimFolder(f folder, resume bool) (*claim, error) {
-	if err := f.refuseOtherFiles(); err != nil {
+	if err := cmp.Or(f.refuseOtherFiles(), links.RefuseOutward(string(f))); err != nil {
 		return nil, err
 	}
 	c := &claim{folder: f, lock: flock.New(f.path(lockFile), flock.SetPermissions(0o644)), made: missingFolders(string(f))}

@@ -33,6 +33,7 @@ var abductionPromises = []promise{
 		t.expectDeductions(1)
 		t.expectDeductions(3)
 	}},
+	{"class-names", "classes may have capitals, spaces, accents and quotes", nil, deducesAwkwardNames},
 	{"bad-program", "a request without cases checks the program, and a syntax error is the user's mistake", nil, func(t *trial) {
 		t.needsPrograms()
 		knowledge := t.knowledge(1)

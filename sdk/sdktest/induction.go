@@ -25,6 +25,7 @@ var inductionPromises = append([]promise{
 		rules := t.induce(t.backend, loopRequest()).best()
 		expect(slices.Equal(rules, []string{aboutNew, aboutGiven}), "it gives %q, expected %s %s", rules, aboutNew, aboutGiven)
 	}},
+	{"class-names", "classes may have capitals, spaces, accents and quotes", inLoop, learnsAwkwardNames},
 	{"bad-bias", "a request without examples checks the bias, and a syntax error is the user's mistake", inLoop, func(t *trial) {
 		req := loopRequest()
 		req.Evidence = nil

@@ -131,6 +131,7 @@ func abductionFlaws() map[string]flaw {
 			}
 			source.Text = byName[source.Name]
 		}),
+		"class-names": before(func(r *sdk.DeduceRequest) { r.Knowledge.Concepts[0].Classes[0] = `"sky blue"` }),
 		"bad-program": instead[*sdk.DeduceRequest](&sdk.DeduceResponse{}, nil),
 		"cases":       after(func(r *sdk.DeduceResponse) { slices.Reverse(r.Conclusions) }),
 		"likelihood":  eachResult(func(a *sdk.Abduced) { a.LogLikelihood = a.Best[0].LogProbability }),
@@ -147,6 +148,7 @@ func answering(rules ...string) flaw {
 
 var inductionFlaws = map[string]flaw{
 	"soft-labels": answering("beats(red,new1)."),
+	"class-names": answering(`good("sky blue").`),
 	"bad-bias":    answering(),
 	"pinned":      before(func(r *sdk.InduceRequest) { r.Pinned = nil }),
 	"forbidden":   before(func(r *sdk.InduceRequest) { r.Forbidden = nil }),

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/abl/host/internal/links"
 	"example.com/abl/sdk/mistake"
 )
 
@@ -147,7 +148,7 @@ func Read(dir string) (*Comparison, error) {
 		return nil, mistake.Errorf("%s is damaged: a run's folder lies outside %s", path, dir)
 	}
 	c.Summarise()
-	return c, nil
+	return c, links.RefuseOutward(dir)
 }
 
 // Label names a pairing's combination in a few words. It is empty if nothing varies.
