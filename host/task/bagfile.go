@@ -158,6 +158,9 @@ func (f *bagFile) read(rows iter.Seq[row]) {
 	for instance := range rows {
 		f.add(instance, byID)
 	}
+	if last := len(f.bags) - 1; last >= 0 && len(f.bags[last].rows) == 1 {
+		f.table.refuseTotals(f.bags[last].id, f.bags[last].origin)
+	}
 	if len(f.bags) == 0 && len(f.table.log.findings) == 0 {
 		f.table.log.Addf(f.table.header.position, "the file has no bags")
 	}

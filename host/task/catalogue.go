@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"os"
+	"path"
 	"slices"
 	"strings"
 )
@@ -106,7 +107,10 @@ func (c *catalogue) locate(s *source, t *table, r row, column int) (address, boo
 	switch {
 	case s.folder != nil:
 		file, nearest, ok := s.folder.find(cell)
-		if !ok {
+		if !ok && path.Ext(cell) == "" {
+			c.log.Addf(position, "the column %s has %q, which is no image in %s; if the column holds no items, list it in ignore%s",
+				t.header.cell(column), cell, s.path.text, nearest)
+		} else if !ok {
 			c.log.Addf(position, "the column %s names the image %q, which is not in %s%s", t.header.cell(column), cell, s.path.text, nearest)
 		}
 		return address{source: s, file: file}, ok

@@ -67,9 +67,9 @@ func (r *specReader) classes(n *node) []string {
 
 func (r *specReader) newClasses(n *node) NewClasses {
 	switch {
-	case n == nil || n.text == "none":
+	case n == nil || fold(n.text) == "none":
 		return NewClasses{}
-	case n.text == "auto":
+	case fold(n.text) == "auto":
 		return NewClasses{Auto: true}
 	}
 	if _, isNumber := n.scalar.(float64); !isNumber {

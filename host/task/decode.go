@@ -39,6 +39,7 @@ type imageFile struct {
 	format      string
 	size        image.Point // as stored
 	orientation orientation
+	negative    bool // a TIFF with fax compression, whose decoder takes zero for white whatever the tags say
 }
 
 // open lends an image's file to use.
@@ -77,7 +78,7 @@ func (f *imageFile) readHeader() error {
 		return fmt.Errorf("it is %d by %d, and an image may have from 1 to %d pixels, and %d on a side", config.Width, config.Height, mostPixels, mostSide)
 	}
 	f.format, f.size = format, image.Pt(config.Width, config.Height)
-	f.orientation = f.readOrientation()
+	f.readTags()
 	return nil
 }
 
@@ -107,6 +108,11 @@ func (f *imageFile) mend(picture image.Image) image.Image {
 		screen := image.NewRGBA(whole)
 		draw.Draw(screen, whole, picture, image.Point{}, draw.Src)
 		return screen
+	}
+	if grey, ok := picture.(*image.Gray); ok && f.negative {
+		for i := range grey.Pix {
+			grey.Pix[i] ^= 0xff
+		}
 	}
 	if f.format == "webp" {
 		switch lossy := picture.(type) {
@@ -138,20 +144,26 @@ const upright orientation = 1
 
 var taggedFormats = map[string]imagemeta.ImageFormat{"jpeg": imagemeta.JPEG, "png": imagemeta.PNG, "tiff": imagemeta.TIFF, "webp": imagemeta.WebP}
 
-// readOrientation passes over damaged tags, as viewers do.
-func (f *imageFile) readOrientation() orientation {
-	found := upright
+// readTags passes over damaged ones, as viewers do.
+func (f *imageFile) readTags() {
+	tags := map[string]uint16{"Orientation": uint16(upright), "Compression": 0, "PhotometricInterpretation": 0}
 	_, _ = imagemeta.Decode(imagemeta.Options{
 		R: bytes.NewReader(f.content), ImageFormat: taggedFormats[f.format], Sources: imagemeta.EXIF,
-		ShouldHandleTag: func(tag imagemeta.TagInfo) bool { return tag.Tag == "Orientation" && tag.Namespace == "IFD0" },
+		ShouldHandleTag: func(tag imagemeta.TagInfo) bool {
+			_, wanted := tags[tag.Tag]
+			return wanted && tag.Namespace == "IFD0"
+		},
 		HandleTag: func(tag imagemeta.TagInfo) error {
-			if value, _ := tag.Value.(uint16); value >= 1 && value <= 8 {
-				found = orientation(value)
-			}
-			return imagemeta.ErrStopWalking
+			tags[tag.Tag], _ = tag.Value.(uint16)
+			return nil
 		},
 	})
-	return found
+	if f.orientation = orientation(tags["Orientation"]); f.orientation < upright || f.orientation > 8 {
+		f.orientation = upright
+	}
+	const group3, group4, blackIsZero = 3, 4, 1
+	isFax := f.format == "tiff" && (tags["Compression"] == group3 || tags["Compression"] == group4)
+	f.negative = isFax && tags["PhotometricInterpretation"] == blackIsZero
 }
 
 // turn converts a size as stored to the size as shown, or back.

@@ -56,6 +56,9 @@ func (l *loader) readExample(c *exampleColumns, r row) Example {
 			}
 		}
 	}
+	if len(example.Items) == 0 {
+		c.refuseTotals(example.ID, r.position)
+	}
 	example.Shape = l.shape(c, r)
 	return example
 }

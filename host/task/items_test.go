@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"encoding/base64"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -217,6 +218,19 @@ func TestEveryOrientation(t *testing.T) {
 		chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk))
 		same(t, stored(t, loadImages(t, []string{plain[:afterHeader] + "\x00\x00\x00\x1a" + string(chunk) + plain[afterHeader:]}))[0], want)
 	}
+}
+
+func TestFaxAndVideoLevels(t *testing.T) {
+	const (
+		faxWithBlackZero = "SUkqAA4AAAAJRgAgAgAJAAABAwABAAAAAgAAAAEBAwABAAAAAgAAAAIBAwABAAAAAQAAAAMBAwABAAAABAAAAAYBAwABAAAAAQAAABEBBAABAAAACAAAABYBAwABAAAAAgAAABcBBAABAAAABQAAABwBAwABAAAAAQAAAAAAAAA="
+		blackLossyWebP   = "UklGRiQAAABXRUJQVlA4IBgAAAAwAQCdASoCAAIAAUAmJaQAA3AA/v02aAA="
+	)
+	decoded := func(text string) string {
+		content, err := base64.StdEncoding.DecodeString(text)
+		must(t, err)
+		return string(content)
+	}
+	same(t, stored(t, loadImages(t, []string{decoded(faxWithBlackZero), decoded(blackLossyWebP)})), [][]float32{{255, 0, 0, 0}, {0, 0, 0, 0}})
 }
 
 func deepPNG(level uint16) string {

@@ -282,6 +282,13 @@ func (t *table) fits(r row) bool {
 	return true
 }
 
+// refuseTotals keeps a spreadsheet's row of sums from being learned from.
+func (t *table) refuseTotals(name, position string) {
+	if isAmong(strings.TrimSuffix(name, ":"), []string{"total", "totals", "grand total"}) {
+		t.log.Addf(position, "this looks like a row of totals; remove it, or give it another name")
+	}
+}
+
 // columns yields the index and name of each column that has a name and is not ignored.
 func (t *table) columns(ignored []string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {

@@ -193,6 +193,7 @@ func TestMistakesInTables(t *testing.T) {
 		"a,target\n0,same\n1,caf\xe9\n":             "train.csv:3: the text is not UTF-8",
 		"PK\x03\x04\x14\x00\xff":                    "train.csv: is not a text table...CSV UTF-8",
 		"sep=;\na;target\n0;maybe\n":                "train.csv:3: cannot read",
+		"id,a,target\nx,0,1\nTotal,,1\n":            "train.csv:3: ...row of totals",
 		"a,target,weight\n0,same,-1\n":              "train.csv:2: the weight",
 		"a,target,weight\n0,same,0\n":               "train.csv:1: no row has a weight above 0",
 		"a;target;weight\n0;same;1.250\n":           "train.csv:2: ...thousands separator",

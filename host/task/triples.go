@@ -78,6 +78,9 @@ func (r *tripleReader) add(line row) {
 	if r.columns != nil {
 		cells = []string{line.cell(r.columns[0]), line.cell(r.columns[1]), line.cell(r.columns[2])}
 	}
+	for i, cell := range cells {
+		cells[i] = straighten(cell)
+	}
 	cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
 	if len(cells) == 1 {
 		cells = strings.Fields(cells[0])

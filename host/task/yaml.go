@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -107,7 +108,7 @@ func parseYAML(log *Log, name, text string, fromFile bool) *node {
 		log.Addf(name, "is over the limit of %d bytes for settings", mostYAMLBytes)
 		return nil
 	}
-	tokens := lexer.Tokenize(text)
+	tokens := lexer.Tokenize(strings.ReplaceAll(text, "\u00a0", " ")) // as text copied from a web page has
 	if deep := firstTooDeep(tokens); deep != nil {
 		log.Addf(r.at(deep.Position.Line), "values nest more than %d deep", mostYAMLDepth)
 		return nil
@@ -117,6 +118,9 @@ func parseYAML(log *Log, name, text string, fromFile bool) *node {
 		position, message := name, err.Error()
 		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 			position, message = r.at(syntax.GetToken().Position.Line), syntax.GetMessage()
+		}
+		if strings.Contains(text, "\n\t") {
+			message += "; indent with spaces, not tabs"
 		}
 		log.Addf(position, "is not valid YAML: %s", message)
 		return nil
