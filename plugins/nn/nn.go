@@ -79,8 +79,8 @@ func (p *perceiver) Create(_ context.Context, req *sdk.CreateRequest) error {
 		return errNotConfigured
 	}
 	description := network.Description{Input: req.Items.Shape, Layers: slices.Clone(p.preset(req)), Heads: slices.Clone(req.Heads)}
-	if rows := max(len(req.Rows), 1); description.Centres() > rows {
-		description.Layers[0].Radial = rows
+	if most := max(len(req.Rows)/centreItems, 1); description.Centres() > most {
+		description.Layers[0].Radial = most
 	}
 	model, err := network.New(description, req.Seed)
 	if err != nil {

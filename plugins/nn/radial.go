@@ -19,17 +19,23 @@ const (
 	wideFalloff = 0.5     // over the median squared distance between centres
 	ridge       = 1e-3    // keeps centres that are much alike from magnifying their rounding errors
 	radialGain  = 3       // lets the next layer's weights be of the size that Adam reaches in a short cycle
+	centreItems = 3       // are averaged in a centre, so that a model that is shared holds none of them
 	mostKept    = 1 << 26 // outputs that a radial layer remembers
 )
 
-// placeCentres sets a radial layer by Nyström's method (Williams and Seeger, 2001): some training
-// items become its centres, and its weights whiten the likenesses to them. A linear layer after it
+// placeCentres sets a radial layer by Nyström's method (Williams and Seeger, 2001): its centres lie
+// among the training items, and its weights whiten the likenesses to them. A linear layer after it
 // is then a kernel machine.
 func placeCentres(set kernel.Set, model *network.Model, file *items.File, rows []int32, seed uint64) error {
 	n, width, plain := model.Centres(), model.Input.Channels, newFeeder(set, model, 1)
 	centres := model.Weights[network.RadialCentres]
-	for i, pick := range rand.New(rand.NewPCG(seed, 1)).Perm(len(rows))[:min(n, len(rows))] {
-		plain.readVector(centres[i*width:][:width], file, int(rows[pick]))
+	drawn := make([][]float32, min(n*centreItems, len(rows)))
+	for i, pick := range rand.New(rand.NewPCG(seed, 1)).Perm(len(rows))[:len(drawn)] {
+		drawn[i] = make([]float32, width)
+		plain.readVector(drawn[i], file, int(rows[pick]))
+	}
+	for i := range len(drawn) / centreItems {
+		averageNeighbours(centres[i*width:][:width], drawn[i*centreItems:])
 	}
 	r, gram := newRadial(set, model), make([]float64, 0, n*n)
 	for centre := range slices.Chunk(centres, width) {
@@ -43,6 +49,24 @@ func placeCentres(set kernel.Set, model *network.Model, file *items.File, rows [
 	}
 	model.Weights[network.RadialFalloff][0] = float32(falloff)
 	return whiten(model.Weights, mat.NewSymDense(n, gram))
+}
+
+// averageNeighbours moves the first item's nearest neighbours up behind it, and adds their mean with it to centre.
+func averageNeighbours(centre []float32, drawn [][]float32) {
+	distances := make([]float32, len(drawn))
+	for i, item := range drawn {
+		for f, value := range item {
+			distances[i] += (value - drawn[0][f]) * (value - drawn[0][f])
+		}
+	}
+	for i := range centreItems {
+		nearest := i + slices.Index(distances[i:], slices.Min(distances[i:]))
+		drawn[i], drawn[nearest] = drawn[nearest], drawn[i]
+		distances[nearest] = distances[i]
+		for f, value := range drawn[i] {
+			centre[f] += value / centreItems
+		}
+	}
 }
 
 // typical is the median of the squared distances, but for those between copies of an item.

@@ -4,10 +4,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
+	"example.com/abl/sdk/network"
 )
 
 var radialPreset = map[string]any{"network": "radial"}
@@ -34,7 +36,7 @@ func TestARadialLayerLearnsACurvedBoundary(t *testing.T) {
 			t.Errorf("item %d gets %v for its class", row, belief)
 		}
 	}
-	if res.Embeddings.Columns != len(seen.rows) {
+	if res.Embeddings.Columns != len(seen.rows)/3 {
 		t.Errorf("%d items gave %d centres", len(seen.rows), res.Embeddings.Columns)
 	}
 	folder, loaded := t.TempDir(), configured(t, 1, nil)
@@ -42,6 +44,29 @@ func TestARadialLayerLearnsACurvedBoundary(t *testing.T) {
 	must(t, loaded.Load(t.Context(), folder))
 	if !reflect.DeepEqual(unseen.predict(t, loaded), res) {
 		t.Error("the loaded model predicts otherwise")
+	}
+}
+
+func TestNoCentreIsATrainingItem(t *testing.T) {
+	for _, count := range []int{4, 5, 61, 1500} {
+		random, values := rand.New(rand.NewPCG(3, 1)), make([]float32, 16*count)
+		for i := range values {
+			values[i] = random.Float32()
+		}
+		seen := store(t, items.Shape{Channels: 16, Height: 1, Width: 1}, items.Float32, 2, values)
+		p := seen.create(t, 1, radialPreset).(*perceiver)
+		file, err := items.Open(seen.set)
+		must(t, err)
+		item := make([]float32, seen.set.Shape.Size())
+		for row := range count {
+			p.feeder.readVector(item, file, row)
+			for centre := range slices.Chunk(p.executor.Model().Weights[network.RadialCentres], len(item)) {
+				if slices.EqualFunc(centre, item, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-3 }) {
+					t.Fatalf("the model holds item %d of %d", row, count)
+				}
+			}
+		}
+		must(t, file.Close())
 	}
 }
 
