@@ -18,7 +18,7 @@ import (
 const (
 	lopsidedChance = 0.15
 	leastLopsided  = 3   // items
-	pivotBudget    = 0.4 // of the main cycle's; drawing the pivots wastes few steps
+	pivotBudget    = 0.4 // of the main cycle's, for vectors; drawing the pivots wastes few steps
 	mostPivots     = 16  // in an example, or a long one would teach little but its average item
 	pivotExamples  = 16  // in a stretch, at least
 	pivotStretches = 32  // at least
@@ -38,7 +38,10 @@ func (l *learner) suitPivots(ctx context.Context, s *style) error {
 		return err
 	}
 	examples := len(l.data.all)
-	s.main, s.fewest = pivotBudget*l.plan.main, min(pivotExamples, examples)
+	if l.Problem.Kinds[0].Items.Shape.IsVector() {
+		s.main *= pivotBudget
+	}
+	s.fewest = min(pivotExamples, examples)
 	s.leastItems = pivotStretches * s.fewest * countItems(l.data.all) / examples
 	s.trustsStarts = true
 	s.lessons, s.conclude, s.judge = found.pivotLessons, found.setThreshold, harden
@@ -46,7 +49,7 @@ func (l *learner) suitPivots(ctx context.Context, s *style) error {
 	return nil
 }
 
-// findLopsided returns nil unless the task is lopsided, and has nothing to learn but yes/no labels of feature vectors.
+// findLopsided returns nil unless the task is lopsided, and has nothing to learn but yes/no labels that are not those of scenes.
 func (l *learner) findLopsided(ctx context.Context) (*lopsided, error) {
 	var sides []*sdk.Observation
 	var longest task.Example
@@ -76,7 +79,7 @@ func (l *learner) findLopsided(ctx context.Context) (*lopsided, error) {
 
 func (l *learner) hasPivots() bool {
 	p := l.Problem
-	return len(p.Knowledge.Targets) == 1 && p.Knowledge.Targets[0].Arity == 0 && len(p.Kinds) == 1 && p.Kinds[0].Items.Shape.IsVector() &&
+	return len(p.Knowledge.Targets) == 1 && p.Knowledge.Targets[0].Arity == 0 && len(p.Kinds) == 1 && !l.isScene(0) &&
 		!slices.ContainsFunc(l.model().Heads(0), func(classes int) bool { return classes != 2 }) &&
 		p.Bias == nil && !slices.ContainsFunc(p.New, task.NewClasses.Possible) && !p.Select.Hard() &&
 		!slices.ContainsFunc(p.Frequencies, func(shares []float64) bool { return shares != nil })
