@@ -39,6 +39,7 @@ require (
 
 require (
 	github.com/bep/imagemeta v1.1.0 // indirect
+	github.com/blevesearch/snowballstem v0.9.0
 	github.com/x448/float16 v0.8.4 // indirect
 )
 
@@ -64,7 +65,6 @@ require (
 	github.com/golang/protobuf v1.5.4 // indirect
 	github.com/hashicorp/yamux v0.1.2 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
-	github.com/kljensen/snowball v0.10.0
 	github.com/lucasb-eyer/go-colorful v1.4.1
 	github.com/lufia/plan9stats v0.0.0-20211012122336-39d0f177ccd0 // indirect
 	github.com/mattn/go-colorable v0.1.12 // indirect

@@ -111,11 +111,16 @@ func (n *namer) prepare(ctx context.Context, req *sdk.NameRequest) error {
 	if place == n.place {
 		return nil
 	}
-	return n.withSources(ctx, req, func(sources []*index.Graph, start []subgraph.Place) {
-		sub := subgraph.Around(sources, start, n.options.Depth)
-		n.log.Debug("took the subgraph", "nodes", len(sub.Nodes), "edges", len(sub.Edges), "truncated", sub.Truncated)
-		n.prepared, n.place = rank.Prepare(sub), place
+	var sub *subgraph.Graph
+	err := n.withSources(ctx, req, func(sources []*index.Graph, start []subgraph.Place) {
+		sub = subgraph.Around(sources, start, n.options.Depth)
 	})
+	if err != nil {
+		return err
+	}
+	n.log.Debug("took the subgraph", "nodes", len(sub.Nodes), "edges", len(sub.Edges), "truncated", sub.Truncated)
+	n.prepared, n.place = rank.Prepare(sub), place
+	return nil
 }
 
 // withSources opens the request's files for the length of a call, and finds its start entities.

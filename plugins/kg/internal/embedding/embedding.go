@@ -2,11 +2,12 @@
 package embedding
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"example.com/abl/plugins/internal/parallel"
 )
 
 const (
@@ -55,23 +56,11 @@ func Choose(edges []Triple, names []string, seed uint64, threads int) *Embedding
 		return nil
 	}
 	trained := make([]*Embedding, len(names))
-	var group errgroup.Group
-	group.SetLimit(threads)
-	for i, name := range names {
-		group.Go(func() error {
-			trained[i] = d.train(name, rand.New(rand.NewPCG(seed, 1)))
-			trained[i].MRR, trained[i].HeldOut = d.filteredMRR(trained[i]), len(d.heldOut)
-			return nil
-		})
-	}
-	_ = group.Wait() // none can fail
-	best := trained[0]
-	for _, other := range trained {
-		if other.MRR > best.MRR {
-			best = other
-		}
-	}
-	return best
+	parallel.For(threads, len(names), func(_, i int) {
+		trained[i] = d.train(names[i], rand.New(rand.NewPCG(seed, 1)))
+		trained[i].MRR, trained[i].HeldOut = d.filteredMRR(trained[i]), len(d.heldOut)
+	})
+	return slices.MaxFunc(trained, func(a, b *Embedding) int { return cmp.Compare(a.MRR, b.MRR) })
 }
 
 type dataset struct {

@@ -7,28 +7,33 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
-	snowball "github.com/kljensen/snowball/english"
+	"github.com/blevesearch/snowballstem"
+	porter2 "github.com/blevesearch/snowballstem/english"
 )
 
 // Words splits a name, in whatever style it is written, into lower-case words. A number keeps its
 // sign and its decimal point.
-func Words(text string) (words []string) {
-	letters, start := []rune(text), 0
+func Words(text string) []string {
+	letters, words, start := []rune(text), make([]string, 0, 4), 0
+	i, last := 0, rune(0)
 	cut := func(end, next int) {
 		if end > start {
-			words = append(words, strings.ToLower(string(letters[start:end])))
+			words = append(words, strings.ToLower(text[start:end]))
 		}
 		start = next
 	}
-	for i := range letters {
+	for at, c := range text {
 		if !inWord(letters, i) {
-			cut(i, i+1)
-		} else if i > 0 && unicode.IsUpper(letters[i]) && (unicode.IsLower(letters[i-1]) || holds(unicode.IsLower, letters, i+1)) {
-			cut(i, i)
+			_, size := utf8.DecodeRuneInString(text[at:])
+			cut(at, at+size)
+		} else if i > 0 && unicode.IsUpper(c) && (unicode.IsLower(last) || holds(unicode.IsLower, letters, i+1)) {
+			cut(at, at)
 		}
+		i, last = i+1, c
 	}
-	cut(len(letters), 0)
+	cut(len(text), 0)
 	return words
 }
 
@@ -44,7 +49,9 @@ func inWord(letters []rune, i int) bool {
 	return isAlphanumeric(letters[i])
 }
 
-func isAlphanumeric(c rune) bool { return unicode.In(c, unicode.Letter, unicode.Mark, unicode.Number) }
+func isAlphanumeric(c rune) bool {
+	return unicode.IsLetter(c) || unicode.IsNumber(c) || unicode.IsMark(c)
+}
 
 func holds(is func(rune) bool, letters []rune, i int) bool {
 	return i >= 0 && i < len(letters) && is(letters[i])
@@ -56,7 +63,9 @@ func Stem(word string) string {
 	if plain, listed := plainForms[word]; listed {
 		word = plain
 	}
-	return snowball.Stem(word, true)
+	stemmer := snowballstem.NewEnv(word)
+	porter2.Stem(stemmer)
+	return stemmer.Current()
 }
 
 // Singular undoes a plural, and writes a number as its numeral.
@@ -83,9 +92,9 @@ func Singular(word string) string {
 
 // Key is the same for the spellings of one name.
 func Key(words []string) string {
-	singular := make([]string, len(words))
-	for i, word := range words {
-		singular[i] = Singular(word)
+	singular := make([]string, 0, 8)
+	for _, word := range words {
+		singular = append(singular, Singular(word))
 	}
 	return strings.Join(singular, " ")
 }
@@ -95,6 +104,9 @@ func IsNumber(word string) bool { return word[0] == '-' || '0' <= word[0] && wor
 
 // Content leaves out the words that carry no meaning, unless there are no others.
 func Content(words []string) []string {
+	if !slices.ContainsFunc(words, isFiller) {
+		return words
+	}
 	content := slices.DeleteFunc(slices.Clone(words), isFiller)
 	if len(content) == 0 {
 		return words
@@ -105,12 +117,23 @@ func Content(words []string) []string {
 	return content
 }
 
-func isFiller(word string) bool {
-	return snowball.IsStopWord(word) && !slices.Contains(telling, word) || isNegation(word)
-}
+func isFiller(word string) bool { return stopWords[word] || isNegation(word) }
 
-// telling lists the stop words that can decide what a short phrase means.
-var telling = strings.Fields("more before after below above under over down up any all")
+// stopWords leaves out those that can decide what a short phrase means, such as "more" and "above".
+var stopWords = set(`a an the this that these those such same other own each both few most some s t don
+	i me my myself we our ours ourselves you your yours yourself yourselves he him his himself she her hers herself
+	it its itself they them their theirs themselves what which who whom when where why how here there
+	am is are was were be been being have has had having do does did doing can will should
+	about against at between by during for from in into of off on out through to with
+	and but or nor so if as than because until while again further just now once only then too very`)
+
+func set(words string) map[string]bool {
+	members := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		members[word] = true
+	}
+	return members
+}
 
 func isNegation(word string) bool {
 	return word == "not" || word == "no" || word == "never" || word == "cannot" || word == "non"

@@ -58,12 +58,7 @@ func (g *Graph) Kind(n Node) source.Kind { return g.kinds[n] }
 func (g *Graph) ID(n Node) string { return string(g.ids.of(n)) }
 
 // Name returns the last segment of an entity's IRI, or else the ID.
-func (g *Graph) Name(n Node) string {
-	if g.Kind(n) != source.Entity {
-		return g.ID(n)
-	}
-	return source.Name(g.ID(n))
-}
+func (g *Graph) Name(n Node) string { return g.Kind(n).Name(g.ID(n)) }
 
 // Labels returns the labels of n, the preferred first.
 func (g *Graph) Labels(n Node) (labels []string) {

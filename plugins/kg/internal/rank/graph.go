@@ -14,6 +14,7 @@ import (
 	"example.com/abl/plugins/kg/internal/source"
 	"example.com/abl/plugins/kg/internal/subgraph"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/vectors"
 )
 
 // A Graph is a subgraph that is ready for ranking. It is not safe for concurrent use.
@@ -39,7 +40,7 @@ type thing struct {
 	members  []int32
 	links    []link
 	kinds    []link // those of the links that say what it is
-	steps    int
+	steps    int32
 	nameable bool
 }
 
@@ -53,7 +54,7 @@ type link struct {
 func Prepare(sub *subgraph.Graph) *Graph {
 	nodes := len(sub.Nodes)
 	g := &Graph{Graph: sub, lexicon: newLexicon(nodes), called: make(map[string][]int32, nodes), ends: int32(nodes)}
-	g.things, g.truths = make([]thing, 0, nodes), map[int32]bool{}
+	g.things, g.thingOf, g.truths = make([]thing, 0, nodes), make([]int32, 0, nodes), map[int32]bool{}
 	for _, name := range sub.Relations {
 		g.relations = append(g.relations, english.ReadRelation(name).Rising())
 	}
@@ -61,6 +62,7 @@ func Prepare(sub *subgraph.Graph) *Graph {
 	g.linkThings()
 	g.describeBlanks()
 	g.linkConverses()
+	g.indexPhrases()
 	g.weighWords()
 	g.surveyRelations()
 	return g
@@ -69,8 +71,9 @@ func Prepare(sub *subgraph.Graph) *Graph {
 func keyOf(name string) string { return english.Key(english.Words(name)) }
 
 func (g *Graph) gatherThings() {
+	var keys []string
 	for n, node := range g.Nodes {
-		var keys []string
+		keys = keys[:0]
 		for _, name := range node.Names {
 			words := english.Words(name)
 			g.addPhrase(int32(n), words)
@@ -83,7 +86,7 @@ func (g *Graph) gatherThings() {
 			if truth, is := english.Truths[keys[0]]; is {
 				g.truths[int32(n)] = truth
 			}
-			keys = nil
+			keys = keys[:0]
 		}
 		g.join(int32(n), keys)
 	}
@@ -144,14 +147,23 @@ func (g *Graph) linkThings() {
 		degrees[g.thingOf[e.Subject]]++
 		degrees[g.thingOf[e.Object]]++
 	}
-	room := make([]link, 2*len(g.Edges))
-	for t, degree := range degrees {
-		g.things[t].links, room = room[:0:degree], room[degree:]
+	for t, room := range rooms[link](degrees) {
+		g.things[t].links = room
 	}
 	for i, e := range g.Edges {
 		if subject, object := g.thingAt(e.Subject), g.thingAt(e.Object); subject != object {
 			g.attach(subject, link{e.Object, e.Relation, int32(i), true})
 			g.attach(object, link{e.Subject, e.Relation, int32(i), false})
+		}
+	}
+}
+
+// rooms yields an empty list of each size, all from one allocation.
+func rooms[T any](sizes []int) iter.Seq2[int, []T] {
+	return func(yield func(int, []T) bool) {
+		all := make([]T, vectors.Sum(sizes))
+		for i := 0; i < len(sizes) && yield(i, all[:0:sizes[i]]); i++ {
+			all = all[sizes[i]:]
 		}
 	}
 }
@@ -207,7 +219,13 @@ func (g *Graph) triple(edge int32) sdk.Triple {
 // surveyRelations finds the tidiness, and the exclusive relations.
 func (g *Graph) surveyRelations() {
 	const manyValues, leastSubjects = 300, 3
-	subjects, objects := make([][]int32, len(g.Relations)), make([][]int32, len(g.Relations))
+	sizes, subjects, objects := make([]int, len(g.Relations)), make([][]int32, len(g.Relations)), make([][]int32, len(g.Relations))
+	for _, e := range g.Edges {
+		sizes[e.Relation]++
+	}
+	for r, size := range sizes {
+		subjects[r], objects[r] = make([]int32, 0, size), make([]int32, 0, size)
+	}
 	for _, e := range g.Edges {
 		subjects[e.Relation], objects[e.Relation] = append(subjects[e.Relation], e.Subject), append(objects[e.Relation], e.Object)
 	}

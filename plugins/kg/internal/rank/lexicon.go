@@ -26,8 +26,8 @@ type lexicon struct {
 
 // A phrase is one name of a link's end.
 type phrase struct {
-	end      int32
 	stems    []int32
+	end      int32
 	negated  bool
 	numbered bool
 }
@@ -35,7 +35,7 @@ type phrase struct {
 func newLexicon(names int) lexicon {
 	return lexicon{
 		numbers: make(map[string]int32, names/2), forms: make(map[string]int32, names/2),
-		phrases: make([]phrase, 0, names), alike: map[string]map[int32]float64{},
+		stems: make([]string, 0, names), phrases: make([]phrase, 0, names+names/16), alike: map[string]map[int32]float64{},
 	}
 }
 
@@ -44,7 +44,7 @@ func (l *lexicon) addPhrase(end int32, words []string) {
 	for _, word := range english.Content(words) {
 		if stem := l.number(word); !slices.Contains(p.stems, stem) {
 			p.numbered = p.numbered || english.IsNumber(l.stems[stem])
-			p.stems, l.occurs[stem] = append(p.stems, stem), append(l.occurs[stem], int32(len(l.phrases)))
+			p.stems = append(p.stems, stem)
 		}
 	}
 	l.phrases = append(l.phrases, p)
@@ -58,10 +58,28 @@ func (l *lexicon) number(word string) int32 {
 	stem := english.Stem(word)
 	if number, met = l.numbers[stem]; !met {
 		number = int32(len(l.stems))
-		l.numbers[stem], l.stems, l.occurs = number, append(l.stems, stem), append(l.occurs, nil)
+		l.numbers[stem], l.stems = number, append(l.stems, stem)
 	}
 	l.forms[word] = number
 	return number
+}
+
+func (l *lexicon) indexPhrases() {
+	counts := make([]int, len(l.stems))
+	for _, p := range l.phrases {
+		for _, stem := range p.stems {
+			counts[stem]++
+		}
+	}
+	l.forms, l.occurs = nil, make([][]int32, len(l.stems))
+	for stem, room := range rooms[int32](counts) {
+		l.occurs[stem] = room
+	}
+	for i, p := range l.phrases {
+		for _, stem := range p.stems {
+			l.occurs[stem] = append(l.occurs[stem], int32(i))
+		}
+	}
 }
 
 // weighWords gives each stem its inverse frequency among the edges.
@@ -84,10 +102,10 @@ func (g *Graph) weighWords() {
 	const rare = 25_000 // a stem that fewer than one in so many edges have is as telling as any
 	edges := float64(len(g.Edges))
 	rarity := func(count float64) float64 { return math.Log(2 + edges/(count+1+edges/rare)) }
-	for _, count := range counts {
-		g.weights = append(g.weights, rarity(count))
+	for stem, count := range counts {
+		counts[stem] = rarity(count)
 	}
-	g.rarest = rarity(0)
+	g.weights, g.rarest = counts, rarity(0)
 }
 
 func (l *lexicon) weight(stem string) float64 {

@@ -9,6 +9,7 @@ import (
 
 	"example.com/abl/plugins/kg/internal/english"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/vectors"
 )
 
 // mostTexts bounds what a text encoder is asked for one query.
@@ -23,12 +24,9 @@ type Vectors struct {
 // Vectors attaches embedded texts to the nodes that they name.
 func (g *Graph) Vectors(texts []string, matrix sdk.Matrix) *Vectors {
 	v := &Vectors{rows: map[string]blas32.Vector{}, ends: map[int32]blas32.Vector{}}
+	units := vectors.Units(matrix)
 	for i, text := range texts {
-		row := blas32.Vector{N: matrix.Columns, Inc: 1, Data: slices.Clone(matrix.Row(i))}
-		if length := blas32.Nrm2(row); length > 0 {
-			blas32.Scal(1/length, row)
-			v.rows[text] = row
-		}
+		v.rows[text] = blas32.Vector{N: units.Columns, Inc: 1, Data: units.Row(i)}
 	}
 	for n := range int32(len(g.Nodes)) {
 		if row, embedded := v.rows[spoken(g.name(n))]; embedded {

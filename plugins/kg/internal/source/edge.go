@@ -18,6 +18,14 @@ const (
 	Literal             // a text or a number, without its datatype
 )
 
+// Name is the last segment of an entity's ID, and the whole of any other.
+func (k Kind) Name(id string) string {
+	if k != Entity {
+		return id
+	}
+	return Name(id)
+}
+
 // A Term is one end of an edge.
 type Term struct {
 	Kind Kind
@@ -38,7 +46,7 @@ func Name(id string) string {
 		return id
 	}
 	path := strings.TrimRight(id, "/#")
-	start := strings.LastIndexAny(path, "/#")
+	start := max(strings.LastIndexByte(path, '/'), strings.LastIndexByte(path, '#'))
 	if start < 0 {
 		start = strings.LastIndexByte(path, ':')
 	}
@@ -46,7 +54,7 @@ func Name(id string) string {
 	if segment == "" {
 		return id
 	}
-	if decoded, err := url.PathUnescape(segment); err == nil && isText(decoded) {
+	if decoded, err := url.PathUnescape(segment); err == nil && (decoded == segment || isText(decoded)) {
 		return decoded
 	}
 	return segment
