@@ -24,10 +24,11 @@ type Query struct {
 }
 
 // Predict answers each example from its most probable labelling that meets the constraints.
-func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
+// Once the whole table is found sound, it hands take the answers in order, some thousand items at a time.
+func (h Host) Predict(ctx context.Context, query *Query, take func(*Predictions) error) error {
 	f, err := h.Open(query.Run)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer f.Close()
 	if f.State.Knowledge.Dialect == sdk.NoProgram && len(query.Knowledge) > 0 {
@@ -35,7 +36,7 @@ func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
 	}
 	knowledge, err := query.knowledge(f.State.Knowledge, f.manifest.Abduction.Plugin)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var input *task.Input
 	var inputErr error
@@ -46,18 +47,18 @@ func (h Host) Predict(ctx context.Context, query *Query) (*Predictions, error) {
 	learned, err := f.Model(ctx, nil)
 	reading.Wait()
 	if err := errors.Join(inputErr, err); err != nil {
-		return nil, err
+		return err
 	}
 	if len(query.Knowledge) > 0 {
 		if err := f.checkReuse(knowledge, input); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if f.Shortcuts.Found() {
 		h.log().Warn(f.Shortcuts.Caution())
 	}
 	learned.Knowledge, learned.Kinds = knowledge, input.Kinds
-	return h.answer(ctx, learned, input)
+	return h.answer(ctx, learned.Recalling(input.Examples), input, take)
 }
 
 // knowledge returns the run's, with what the query replaces.
@@ -118,22 +119,32 @@ func (f *Finished) checkReuse(knowledge *sdk.Knowledge, input *task.Input) error
 	return nil
 }
 
-func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Input) (*Predictions, error) {
-	perceived, err := learned.Perceive(ctx, input.Examples)
-	if err != nil {
-		return nil, err
+func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Input, take func(*Predictions) error) error {
+	var doubts task.Log
+	first := 0
+	for examples := range model.Batches(input.Examples) {
+		p := &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Named: input.Bags, First: first, Examples: examples}
+		var err error
+		if p.Perceived, err = learned.Perceive(ctx, examples); err != nil {
+			return err
+		}
+		if p.Answers, err = learned.Conclude(ctx, p.Perceived); err != nil {
+			return err
+		}
+		noteDoubts(&doubts, examples, p.Answers)
+		if err := take(p); err != nil {
+			return err
+		}
+		first += len(examples)
 	}
-	answers, err := learned.Conclude(ctx, perceived)
-	if err != nil {
-		return nil, err
+	for _, finding := range doubts.Findings() {
+		h.log().Warn(finding.String())
 	}
-	h.warnOfDoubts(input.Examples, answers)
-	return &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Examples: input.Examples, Perceived: perceived, Answers: answers, Named: input.Bags}, nil
+	return nil
 }
 
-// warnOfDoubts names the answers that may not be the best labelling that meets the constraints.
-func (h *Host) warnOfDoubts(examples []task.Example, answers []model.Answer) {
-	var doubts task.Log
+// noteDoubts names the answers that may not be the best labelling that meets the constraints.
+func noteDoubts(doubts *task.Log, examples []task.Example, answers []model.Answer) {
 	for i, answer := range answers {
 		switch {
 		case answer.Violated && answer.Approximate:
@@ -143,8 +154,5 @@ func (h *Host) warnOfDoubts(examples []task.Example, answers []model.Answer) {
 		case answer.Approximate:
 			doubts.Addf(examples[i].Origin, "the labels were mended by an approximate search, so a more probable labelling may meet the constraints too")
 		}
-	}
-	for _, finding := range doubts.Findings() {
-		h.log().Warn(finding.String())
 	}
 }

@@ -10,14 +10,16 @@ import (
 // each concept of each item. Examples are numbered from 1.
 func (p *Predictions) WriteProbabilities(w io.Writer) error {
 	sheet, cells := csv.NewWriter(w), classCells(p.Concepts)
-	_ = sheet.Write([]string{"example", "slot", "concept", "class", "probability"}) // Error reports it below
+	if p.First == 0 {
+		_ = sheet.Write([]string{"example", "slot", "concept", "class", "probability"}) // Error reports it below
+	}
 	for i, example := range p.Perceived {
 		beliefs := example.Beliefs
 		for _, slot := range example.Shape.Slots {
 			for _, concept := range slot.Concepts {
 				for class, cell := range cells[concept] {
 					probability := strconv.FormatFloat(float64(beliefs[class]), 'g', -1, 32)
-					_ = sheet.Write([]string{strconv.Itoa(i + 1), slot.Name, p.Concepts[concept].Name, cell, probability})
+					_ = sheet.Write([]string{strconv.Itoa(p.First + i + 1), slot.Name, p.Concepts[concept].Name, cell, probability})
 				}
 				beliefs = beliefs[len(cells[concept]):]
 			}

@@ -11,17 +11,18 @@ import (
 	"example.com/abl/sdk"
 )
 
-// Predictions are a run's answers to a table of examples.
+// Predictions are a run's answers to some consecutive examples of a table.
 type Predictions struct {
 	Concepts  []sdk.Concept
 	Slots     []sdk.Slot // the table's columns
+	First     int        // how many examples came before these
 	Examples  []task.Example
 	Perceived []sdk.Example  // for each example
 	Answers   []model.Answer // for each example
 	Named     bool           // a first column, id, says which example a row is
 }
 
-// WriteCSV writes a row for each example, with the columns SLOT.CONCEPT and target.
+// WriteCSV writes a row for each example, with the columns SLOT.CONCEPT and target, whose names come before the table's first.
 // The cells of a slot that an example lacks are empty.
 func (p *Predictions) WriteCSV(w io.Writer) error {
 	var header []string
@@ -37,7 +38,9 @@ func (p *Predictions) WriteCSV(w io.Writer) error {
 	}
 	sheet, cells := csv.NewWriter(w), classCells(p.Concepts)
 	row := append(header, "target")
-	_ = sheet.Write(row) // Error reports it below
+	if p.First == 0 {
+		_ = sheet.Write(row) // Error reports it below
+	}
 	for i, answer := range p.Answers {
 		if clear(row); p.Named {
 			row[0] = readable.Cell(p.Examples[i].ID)

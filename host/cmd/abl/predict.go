@@ -17,14 +17,12 @@ func (a *app) predictCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			query.Run = args[0]
-			predictions, err := a.host.Predict(command.Context(), &query)
-			if err != nil {
-				return err
-			}
-			if probabilities {
-				return predictions.WriteProbabilities(os.Stdout)
-			}
-			return predictions.WriteCSV(os.Stdout)
+			return a.host.Predict(command.Context(), &query, func(predictions *run.Predictions) error {
+				if probabilities {
+					return predictions.WriteProbabilities(os.Stdout)
+				}
+				return predictions.WriteCSV(os.Stdout)
+			})
 		},
 	}
 	flags := command.Flags()
