@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -9,6 +10,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/edsrzf/mmap-go"
@@ -49,10 +52,13 @@ func Open(ctx context.Context, o Options) (*Graph, error) {
 		// The lock only saves a second process the work: the file is replaced atomically in any case.
 		lock := flock.New(file + ".lock")
 		defer lock.Close()
-		_, _ = lock.TryLockContext(ctx, 50*time.Millisecond)
+		if locked, _ := lock.TryLockContext(ctx, 50*time.Millisecond); locked {
+			removeUnfinished(file)
+		}
 		if g := load(file, state); g != nil {
 			return g, nil
 		}
+		unsaved = refuseNewer(file)
 	}
 	built, err := build(ctx, o.Path, language)
 	if err != nil {
@@ -62,7 +68,7 @@ func Open(ctx context.Context, o Options) (*Graph, error) {
 		unsaved = save(file, built.encode(state))
 	}
 	if unsaved != nil {
-		unsaved = fmt.Errorf("the graph's index is not kept, and will be built again (%w); set %s to a writable folder", unsaved, CacheVariable)
+		unsaved = fmt.Errorf("the graph's index is not kept, and will be built again (%w); set %s to another folder", unsaved, CacheVariable)
 	}
 	return &Graph{Built: true, Unsaved: unsaved, tables: built}, nil
 }
@@ -131,6 +137,32 @@ func load(path string, state fingerprint) *Graph {
 		return nil
 	}
 	return g
+}
+
+// refuseNewer keeps the index of a later abl from being replaced. Magics sort by their version.
+func refuseNewer(path string) error {
+	found := make([]byte, len(magic))
+	if file, err := os.Open(path); err == nil {
+		_, _ = io.ReadFull(file, found) // a short file is no index
+		_ = file.Close()
+	}
+	if anyMagic.Match(found) && string(found) > magic {
+		return fmt.Errorf("%s has the format %q, which is newer than this abl's", path, bytes.TrimSpace(found))
+	}
+	return nil
+}
+
+var anyMagic = regexp.MustCompile(`^abl graph v\d+\n$`)
+
+// removeUnfinished removes what atomicwriter has left of an index whose process was killed.
+func removeUnfinished(path string) {
+	folder, name := filepath.Split(path)
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".tmp-"+name) {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
 
 // save keeps the index to its owner, since the source may be private.
