@@ -28,6 +28,11 @@ func (l *loader) readExamples(path located, sources []*source) (read exampleTabl
 		read.Slots = append(read.Slots, slot.Slot)
 	}
 	for row := range t.rows() {
+		select {
+		case <-l.interrupted:
+			return read // and storing the items reports it
+		default:
+		}
 		read.examples = append(read.examples, l.readExample(columns, row))
 		read.Empty += columns.emptyTargets(row)
 	}

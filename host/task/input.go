@@ -38,7 +38,7 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 	l := newLoader(layout)
 	defer l.close()
 	l.knowledge, l.vocabulary = req.Knowledge, newVocabulary(req.Knowledge.Concepts, req.Knowledge.Sources)
-	l.skipsTargets = !req.Targets
+	l.skipsTargets, l.interrupted = !req.Targets, ctx.Done()
 	table := l.readPart(l.requestedPart(req))
 	all := newCollections(layout.Kinds)
 	all.add(table.examples, nil)

@@ -31,6 +31,7 @@ func (s *Spec) Load(ctx context.Context, scratch string, seed uint64) (*Task, er
 	l := newLoader(t.Layout)
 	defer l.close()
 	l.needsTargets, l.define, l.definition = true, s.Define, s.Definition
+	l.interrupted = ctx.Done()
 	l.readPrograms(t)
 	if err := l.readData(ctx, t, scratch, seed); err != nil {
 		return nil, err

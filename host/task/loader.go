@@ -15,8 +15,9 @@ type loader struct {
 	Log
 	knowledge    *sdk.Knowledge
 	layout       *Layout
-	define       *DefineSpec // or nil
-	definition   *Definition // or nil
+	define       *DefineSpec     // or nil
+	definition   *Definition     // or nil
+	interrupted  <-chan struct{} // ends the reading of a long table; may be nil
 	needsTargets bool
 	skipsTargets bool
 	vocabulary   *vocabulary

@@ -111,7 +111,7 @@ func (c *catalogue) store(ctx context.Context, scratch string, all collections) 
 			}
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 func (c *collection) takeFormOf(a *array) {

@@ -52,6 +52,9 @@ func (a *app) doctorCommand() *cobra.Command {
 				}
 			}
 			diagnoses := a.diagnoseAll(ctx, names)
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
 			if err := printDiagnoses(diagnoses, asJSON); err != nil {
 				return err
 			}
@@ -59,7 +62,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			if i := slices.IndexFunc(diagnoses, failing); i >= 0 {
 				return fmt.Errorf("%s is %s", diagnoses[i].Name, diagnoses[i].Status)
 			}
-			return ctx.Err()
+			return nil
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
