@@ -32,6 +32,7 @@ type Request struct {
 	Data     string // a folder of the example's data; "mnist" to download that; "" to draw the images
 	Seed     uint64
 	Settings map[string]string // as typed on the command line
+	Schema   []byte            // of task.yaml, to write beside it; may be nil
 }
 
 // A generator makes the files of one example.
@@ -73,10 +74,21 @@ func Write(ctx context.Context, req Request) (notes []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := writeFolder(ctx, req.Dir, files); err != nil {
+	if err := writeFolder(ctx, req.Dir, withSchema(files, req.Schema)); err != nil {
 		return nil, err
 	}
 	return notes, nil
+}
+
+// withSchema points editors from task.yaml, the last of the files, to a schema.
+func withSchema(files []file, schema []byte) []file {
+	const name = "task.schema.json"
+	if schema == nil {
+		return files
+	}
+	task := &files[len(files)-1]
+	task.contents = append([]byte("# yaml-language-server: $schema="+name+"\n"), task.contents...)
+	return slices.Insert(files, 0, file{name, schema})
 }
 
 func findGenerator(name string) (generator, error) {

@@ -48,7 +48,7 @@ func (r *specReader) classes(n *node) []string {
 		return nil
 	}
 	if n.form != listForm || len(n.children) == 0 {
-		r.Addf(n.position, "classes must be a list, such as [red, green]; a yes/no concept leaves the key out")
+		r.Addf(n.position, "classes must be a list, such as [red, green], and not empty; a yes/no concept leaves the key out")
 		return nil
 	}
 	if lone := n.children[0]; len(n.children) == 1 && !lone.quoted && shorthand.MatchString(lone.text) {

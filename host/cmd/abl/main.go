@@ -66,7 +66,7 @@ func (a *app) root() *cobra.Command {
 	}
 	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "show the debug log too")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(a.initCommand(), a.checkCommand(), a.runCommand(), a.predictCommand(), a.learnCommand(), a.explainCommand(), a.reportCommand(), a.nameCommand(), a.renameCommand(), a.exportCommand(), a.compareCommand(), a.jobCommand(), a.pluginsCommand(), a.doctorCommand())
+	root.AddCommand(a.initCommand(), a.checkCommand(), a.runCommand(), a.predictCommand(), a.learnCommand(), a.explainCommand(), a.reportCommand(), a.nameCommand(), a.renameCommand(), a.exportCommand(), a.compareCommand(), a.jobCommand(), a.schemaCommand(), a.pluginsCommand(), a.doctorCommand())
 	a.addCompletions(root)
 	return root
 }

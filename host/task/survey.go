@@ -1,0 +1,133 @@
+package task
+
+import (
+	"os"
+	"slices"
+)
+
+// probedCells is how many of a column's cells decide whether it names items.
+const probedCells = 200
+
+// A Sheet is a table that no task describes yet.
+type Sheet struct {
+	Path    string
+	Rows    int
+	Columns []*Column // those that have a header
+	// ByName says that cells give items by name. Where they are numbers, a column may fit by chance.
+	ByName bool
+}
+
+// A Column is what a column of a Sheet holds.
+type Column struct {
+	Header string
+	Filled int
+	Values []string // the different cells, in order, with whole numbers as the logic prints them
+	// NamesItems says that most cells are images in the folder or, for an array, that all could be row numbers.
+	NamesItems bool
+
+	index, found int
+	seen         map[string]bool
+}
+
+// Survey reads a table whose cells may name the items in a folder or an array file.
+func Survey(path, items string) (*Sheet, error) {
+	l := newLoader(&Layout{})
+	defer l.close()
+	source := l.catalogue.source(itemsSpec{path: located{text: items}})
+	t := l.openTable(located{text: path}, firstWideRow)
+	if err := l.err(); err != nil {
+		return nil, err
+	}
+	sheet := &Sheet{Path: path}
+	for index, header := range t.columns(nil) {
+		sheet.Columns = append(sheet.Columns, &Column{Header: header, index: index, seen: map[string]bool{}})
+		if !isNumber(header) && namesItem(source, t, t.header, index) {
+			l.Addf(t.header.position, "%q is an image, so the table has no header; add a first row that names the columns", header)
+		}
+	}
+	for r := range t.rows() {
+		sheet.Rows++
+		for _, column := range sheet.Columns {
+			column.add(source, t, r)
+		}
+	}
+	if sheet.Rows == 0 {
+		l.Addf(t.header.position, "the table has no rows below its header")
+	}
+	sheet.preferNames()
+	return sheet, l.err()
+}
+
+// preferNames keeps a count of 7 from being taken for 7.png, in a table that names images in full.
+func (s *Sheet) preferNames() {
+	byName := func(c *Column) bool { return c.NamesItems && !isNumber(c.Values[0]) }
+	if s.ByName = slices.ContainsFunc(s.Columns, byName); s.ByName {
+		for _, column := range s.Columns {
+			column.NamesItems = byName(column)
+		}
+	}
+}
+
+// firstWideRow finds a header whose names are unknown: the first row that is as full as most.
+// It may lack the name of an index column.
+func firstWideRow(rows [][]string) int {
+	var widths []int
+	for _, cells := range rows {
+		widths = append(widths, filled(cells))
+	}
+	slices.Sort(widths)
+	return slices.IndexFunc(rows, func(cells []string) bool {
+		usual := widths[len(widths)/2]
+		return usual > 1 && (filled(cells) >= usual || cells[0] == "" && filled(cells) == usual-1)
+	})
+}
+
+func (c *Column) add(s *source, t *table, r row) {
+	cell := r.cell(c.index)
+	if cell == "" {
+		return
+	}
+	if c.Filled++; c.Filled <= probedCells {
+		if namesItem(s, t, r, c.index) {
+			c.found++
+		}
+		c.NamesItems = c.found == c.Filled || s.folder != nil && 2*c.found >= c.Filled
+	}
+	// A doubtful number is reported when the task is read, if its column is used.
+	quiet := numerals{log: &Log{}}
+	if value := quiet.plain(cell, ""); !c.seen[value] {
+		c.seen[value], c.Values = true, append(c.Values, value)
+	}
+}
+
+func namesItem(s *source, t *table, r row, column int) bool {
+	quiet, unread := catalogue{log: &Log{}}, *t
+	place, ok := quiet.locate(s, &unread, r, column)
+	if !ok || s.folder == nil {
+		return ok
+	}
+	info, err := os.Stat(place.origin().String()) // the name of a class may be that of a subfolder
+	return err == nil && !info.IsDir()
+}
+
+// SameClass reports whether a label in one spelling finds the class in the other.
+func SameClass(a, b string) bool { return foldJoints(a) == foldJoints(b) }
+
+// IsYesOrNo reports whether each value is a way to write true or false.
+func (c *Column) IsYesOrNo() bool {
+	return !slices.ContainsFunc(c.Values, func(value string) bool {
+		_, ok := truthValue(value)
+		return !ok && !isMissing(value)
+	})
+}
+
+// Classes lists the values as classes: each in its first spelling, and without the marks for an unknown one.
+func (c *Column) Classes() (classes []string) {
+	listed := map[string]bool{}
+	for _, value := range c.Values {
+		if !isMissing(value) && !listed[foldJoints(value)] {
+			listed[foldJoints(value)], classes = true, append(classes, value)
+		}
+	}
+	return classes
+}
