@@ -32,6 +32,8 @@ type rowReader interface {
 	next() error
 	// appendItem appends the item, as an items file stores it. It fails with errValue on one that is not finite.
 	appendItem(to []byte) ([]byte, error)
+	// settled reports that later items cannot change how those so far are read.
+	settled() bool
 }
 
 var (
@@ -107,10 +109,13 @@ type sink struct {
 	converter *converter // nil when the items need no converting
 }
 
-// copyTo reads the array to its end, which is where a compressed file has its checksum.
-func (a *array) copyTo(ctx context.Context, all collections) error {
+// copyTo reads the array to its end, which is where a compressed file has its checksum, or if sparing to the last wanted item.
+func (a *array) copyTo(ctx context.Context, all collections, sparing bool) error {
 	sinks := a.sinks(all)
 	for row := 0; ctx.Err() == nil; row++ {
+		if sparing && a.rows.settled() && !slices.ContainsFunc(sinks, func(s *sink) bool { return len(s.wanted) > 0 }) {
+			return a.finish(sinks, row)
+		}
 		switch err := a.rows.next(); {
 		case errors.Is(err, io.EOF):
 			return a.finish(sinks, row)

@@ -217,6 +217,8 @@ func (f *bagFile) next() error {
 	return nil
 }
 
+func (*bagFile) settled() bool { return false }
+
 func (f *bagFile) appendItem(to []byte) ([]byte, error) {
 	return append(to, f.values[(f.served-1)*f.rowBytes():][:f.rowBytes()]...), nil
 }

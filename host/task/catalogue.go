@@ -14,7 +14,8 @@ type catalogue struct {
 	ignored []string // columns that are not features
 	sources []*source
 	entries []entry
-	ids     map[address]int32
+	// sparing reads no more of a source than the named items need, where a task has it checked whole.
+	sparing bool
 }
 
 // A source is a folder of images or an array file. It is neither if it cannot be read.
@@ -24,6 +25,9 @@ type source struct {
 	info   os.FileInfo
 	folder *folder
 	array  *array
+	// The numbers of the items that were named, in an array or a folder.
+	rows  map[int]int32
+	files map[string]int32
 }
 
 // An address is the place of an item in its source.
@@ -45,7 +49,7 @@ type entry struct {
 }
 
 func newCatalogue(log *Log, ignored []string) *catalogue {
-	return &catalogue{log: log, ignored: ignored, ids: map[address]int32{}}
+	return &catalogue{log: log, ignored: ignored}
 }
 
 // open returns the source of each kind, or nil for a kind that has none.
@@ -73,7 +77,7 @@ func (c *catalogue) source(spec itemsSpec) *source {
 		}
 		return c.sources[i]
 	}
-	s := &source{itemsSpec: spec, order: len(c.sources), info: info}
+	s := &source{itemsSpec: spec, order: len(c.sources), info: info, rows: map[int]int32{}, files: map[string]int32{}}
 	if info.IsDir() {
 		s.folder = newFolder(spec.path.text)
 	} else {
@@ -93,18 +97,31 @@ func (c *catalogue) id(s *source, t *table, r row, column int) (int32, bool) {
 }
 
 func (c *catalogue) number(place address, mention string) int32 {
-	id, known := c.ids[place]
-	if !known {
-		id = int32(len(c.entries))
-		c.ids[place] = id
+	id := int32(len(c.entries))
+	if place.file == "" {
+		id = firstNumber(place.source.rows, place.row, id)
+	} else {
+		id = firstNumber(place.source.files, place.file, id)
+	}
+	if int(id) == len(c.entries) {
 		c.entries = append(c.entries, entry{place, mention})
 	}
 	return id
 }
 
+func firstNumber[Key comparable](numbers map[Key]int32, key Key, next int32) int32 {
+	if number, known := numbers[key]; known {
+		return number
+	}
+	numbers[key] = next
+	return next
+}
+
 func (c *catalogue) locate(s *source, t *table, r row, column int) (address, bool) {
 	cell, position := r.cell(column), r.position
 	switch {
+	case s.folder != nil && c.sparing && s.folder.holds(cell):
+		return address{source: s, file: cell}, true
 	case s.folder != nil:
 		file, nearest, ok := s.folder.find(cell)
 		if !ok && path.Ext(cell) == "" {

@@ -144,6 +144,8 @@ func (r *featureReader) nextRow() (row, error) {
 	return row{}, io.EOF
 }
 
+func (r *featureReader) settled() bool { return !r.table.point.inDoubt() && !r.table.comma.inDoubt() }
+
 func (r *featureReader) appendItem(to []byte) ([]byte, error) {
 	finite := true
 	for _, value := range r.values {

@@ -33,6 +33,16 @@ func (f *folder) find(cell string) (file string, nearest suggestion, ok bool) {
 	return "", nearest, false
 }
 
+// holds reports whether a cell is a file's path just as it stands, which needs no listing.
+func (f *folder) holds(cell string) bool {
+	local, err := filepath.Localize(cell)
+	if err != nil {
+		return false
+	}
+	info, err := os.Stat(filepath.Join(f.path, local))
+	return err == nil && info.Mode().IsRegular()
+}
+
 func (f *folder) walk(parts []string) (file string, nearest suggestion, ok bool) {
 	for _, part := range parts {
 		listing := f.list(file)

@@ -36,6 +36,7 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 		return nil, err
 	}
 	l := newLoader(layout)
+	l.catalogue.sparing = true
 	defer l.close()
 	l.knowledge, l.vocabulary = req.Knowledge, newVocabulary(req.Knowledge.Concepts, req.Knowledge.Sources)
 	l.skipsTargets, l.interrupted = !req.Targets, ctx.Done()

@@ -34,6 +34,8 @@ func (m *markEvidence) observe(cell, position string) {
 	}
 }
 
+func (m *markEvidence) inDoubt() bool { return !m.decimal && m.doubted.text != "" }
+
 // float reads a finite number.
 func (n *numerals) float(cell, position string) (float64, bool) {
 	value, ok := parseNumber(cell)
@@ -70,7 +72,7 @@ func (n *numerals) plain(cell, position string) string {
 
 func (n *numerals) reportDoubts() {
 	for _, mark := range []markEvidence{n.point, n.comma} {
-		if !mark.decimal && mark.doubted.text != "" {
+		if mark.inDoubt() {
 			n.log.Addf(mark.doubted.position, "%s could be a decimal or have a thousands separator; "+
 				"write it without the mark, or with one more decimal place", mark.doubted.text)
 		}

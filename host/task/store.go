@@ -89,6 +89,9 @@ func (c *collection) rowBytes() int { return c.kind.Shape.Size() * c.kind.Type.B
 
 // store writes the file of each collection. The first collection of a kind decides its shape.
 func (c *catalogue) store(ctx context.Context, scratch string, all collections) (err error) {
+	for _, source := range c.sources {
+		source.rows, source.files = nil, nil // their memory is needed
+	}
 	for _, collection := range all {
 		if collection.settle(c.entries); len(collection.entries) == 0 {
 			continue
@@ -106,7 +109,7 @@ func (c *catalogue) store(ctx context.Context, scratch string, all collections) 
 	}
 	for _, source := range c.sources {
 		if source.array != nil {
-			if err := source.array.copyTo(ctx, all); err != nil {
+			if err := source.array.copyTo(ctx, all, c.sparing); err != nil {
 				return err
 			}
 		}

@@ -25,6 +25,9 @@ type tensorReader struct {
 	inOrder bool    // the file has them so
 	read    int
 	item    []byte // in Fortran order, all items from this one on
+
+	window      []byte // some items of plain
+	windowStart int
 }
 
 func (a *array) openTensor(content *bufio.Reader, header tensorHeader) error {
@@ -132,9 +135,27 @@ func (r *tensorReader) next() error {
 	return nil
 }
 
+func (*tensorReader) settled() bool { return true }
+
+// fetch reads the item from a plain file, with a little of what follows, which is most often wanted next.
+func (r *tensorReader) fetch() error {
+	const ahead = 32 << 10
+	size := len(r.item)
+	if (r.read-r.windowStart)*size > len(r.window) {
+		r.windowStart = r.read - 1
+		length := size * min(1+ahead/size, r.extents[0]-r.windowStart)
+		r.window = slices.Grow(r.window[:0], length)[:length]
+		if _, err := r.plain.ReadAt(r.window, int64(r.windowStart)*int64(size)); err != nil {
+			return err
+		}
+	}
+	r.item = r.window[(r.read-1-r.windowStart)*size:][:size]
+	return nil
+}
+
 func (r *tensorReader) appendItem(to []byte) ([]byte, error) {
 	if r.plain != nil {
-		if _, err := r.plain.ReadAt(r.item, int64(r.read-1)*int64(len(r.item))); err != nil {
+		if err := r.fetch(); err != nil {
 			return to, err
 		}
 	}
