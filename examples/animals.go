@@ -47,8 +47,7 @@ type photo struct {
 	class int
 }
 
-func (a animals) generate(_ context.Context, req Request) ([]file, []string, error) {
-	chosen := &settings{spelt: a.describe().spell(req.Settings)}
+func (animals) generate(_ context.Context, req Request, chosen *settings) ([]file, []string, error) {
 	if req.Data == "" {
 		return nil, nil, mistake.Errorf("animals needs --data with the folder that holds AwA2's tables and %s", awa.PhotoFolder)
 	}
@@ -65,7 +64,7 @@ func (a animals) generate(_ context.Context, req Request) ([]file, []string, err
 		{"test.csv", s.exampleTable(s.test)}, {"truth.csv", s.labelTable(s.test)},
 	}
 	told := map[string]any{
-		"Summary": a.describe().Summary, "Command": a.describe().command(req.Seed, chosen.spelt), "Photos": photos, "Plain": s.plain,
+		"Photos": photos, "Plain": s.plain,
 		"Classes": symbols(s.Classes, s.classes), "Attributes": symbols(s.Attributes, s.attributes), "Bodies": s.bodies(),
 	}
 	files, err = withTexts(files, []text{

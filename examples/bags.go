@@ -31,8 +31,7 @@ func (bags) describe() Example {
 	}
 }
 
-func (b bags) generate(_ context.Context, req Request) (files []file, notes []string, err error) {
-	chosen := &settings{spelt: b.describe().spell(req.Settings)}
+func (bags) generate(_ context.Context, req Request, chosen *settings) (files []file, notes []string, err error) {
 	plain, err := chosen.yes("plain")
 	if err != nil {
 		return nil, nil, err
@@ -50,10 +49,7 @@ func (b bags) generate(_ context.Context, req Request) (files []file, notes []st
 		}
 		note = fmt.Sprintf("The bags stay in %s. abl check says whether its columns are as task.yaml has them.", path)
 	}
-	told := map[string]any{
-		"Summary": b.describe().Summary, "Command": b.describe().command(req.Seed, chosen.spelt),
-		"Path": path, "Columns": chosen.spelt, "Declared": declared, "Invented": req.Data == "", "Plain": plain,
-	}
+	told := map[string]any{"Path": path, "Columns": chosen.spelt, "Declared": declared, "Invented": req.Data == "", "Plain": plain}
 	files, err = withTexts(files, []text{
 		{"rules.lp", "templates/bags/rules.lp.tmpl", told}, {"task.yaml", "templates/bags/task.yaml.tmpl", told},
 	})

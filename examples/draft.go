@@ -51,12 +51,12 @@ func (r *recipe) describe() Example {
 	return Example{Name: r.name, Summary: r.summary, Settings: r.offered()}
 }
 
-func (r *recipe) generate(ctx context.Context, req Request) ([]file, []string, error) {
-	chosen, err := r.settle(req)
-	if err != nil {
+func (r *recipe) generate(ctx context.Context, req Request, chosen *settings) ([]file, []string, error) {
+	if err := r.settle(req, chosen); err != nil {
 		return nil, nil, err
 	}
-	if r, err = r.adapted(chosen); err != nil {
+	r, err := r.adapted(chosen)
+	if err != nil {
 		return nil, nil, err
 	}
 	task := &draft{recipe: r, settings: chosen, seed: req.Seed}

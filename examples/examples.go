@@ -40,7 +40,7 @@ type generator interface {
 	describe() Example
 	// generate is given only settings that describe lists. task.yaml is the last of its files,
 	// so that a folder that has it is complete.
-	generate(ctx context.Context, req Request) (files []file, notes []string, err error)
+	generate(ctx context.Context, req Request, chosen *settings) (files []file, notes []string, err error)
 }
 
 var generators = []generator{
@@ -64,31 +64,22 @@ func Write(ctx context.Context, req Request) (notes []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := generator.describe().checkOffered(req.Settings); err != nil {
+	example := generator.describe()
+	chosen, err := example.choose(req.Settings)
+	if err != nil {
 		return nil, err
 	}
 	if err := checkVacant(req.Dir); err != nil {
 		return nil, err
 	}
-	files, notes, err := generator.generate(ctx, req)
+	files, notes, err := generator.generate(ctx, req, chosen)
 	if err != nil {
 		return nil, err
 	}
-	if err := writeFolder(ctx, req.Dir, withSchema(files, req.Schema)); err != nil {
+	if err := writeFolder(ctx, req.Dir, example.headed(files, req, chosen)); err != nil {
 		return nil, err
 	}
 	return notes, nil
-}
-
-// withSchema points editors from task.yaml, the last of the files, to a schema.
-func withSchema(files []file, schema []byte) []file {
-	const name = "task.schema.json"
-	if schema == nil {
-		return files
-	}
-	task := &files[len(files)-1]
-	task.contents = append([]byte("# yaml-language-server: $schema="+name+"\n"), task.contents...)
-	return slices.Insert(files, 0, file{name, schema})
 }
 
 func findGenerator(name string) (generator, error) {
@@ -103,29 +94,32 @@ func findGenerator(name string) (generator, error) {
 	return generators[index], nil
 }
 
-func (e Example) defaults() map[string]string {
+// choose lays the given settings over the defaults, and refuses any that the example does not offer.
+func (e Example) choose(given map[string]string) (*settings, error) {
 	spelt := map[string]string{}
 	for _, setting := range e.Settings {
 		spelt[setting.Name] = setting.Default
 	}
-	return spelt
-}
-
-// spell lays the given settings over the defaults.
-func (e Example) spell(given map[string]string) map[string]string {
-	spelt := e.defaults()
-	maps.Copy(spelt, given)
-	return spelt
-}
-
-func (e Example) checkOffered(given map[string]string) error {
-	names := slices.Sorted(maps.Keys(e.defaults()))
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if _, err := choose(e.Name+" setting", name, names); err != nil {
-			return err
+		if _, err := choose(e.Name+" setting", name, slices.Sorted(maps.Keys(spelt))); err != nil {
+			return nil, err
 		}
+		spelt[name] = given[name]
 	}
-	return nil
+	return &settings{spelt: spelt, given: given}, nil
+}
+
+// headed starts task.yaml, the last of the files, with what it is and how it was made, and adds its schema.
+func (e Example) headed(files []file, req Request, chosen *settings) []file {
+	const schemaName = "task.schema.json"
+	heading := fmt.Sprintf("# %s\n# Written by: %s\n", e.Summary, e.command(req.Seed, chosen.spelt))
+	if req.Schema != nil {
+		heading = "# yaml-language-server: $schema=" + schemaName + "\n" + heading
+		files = slices.Insert(files, 0, file{schemaName, req.Schema})
+	}
+	task := &files[len(files)-1]
+	task.contents = append([]byte(heading), task.contents...)
+	return files
 }
 
 // command records how a task was made, with the settings that are not the listed defaults.

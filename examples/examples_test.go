@@ -274,7 +274,7 @@ func TestListedDefaultsAreAccepted(t *testing.T) {
 		for _, setting := range example.Settings {
 			req.Settings[setting.Name] = setting.Default
 		}
-		if _, err := recipeOf(example.Name).settle(req); err != nil {
+		if err := recipeOf(example.Name).settle(req, must(example.choose(req.Settings))); err != nil {
 			t.Errorf("%s: %v", example.Name, err)
 		}
 	}

@@ -145,3 +145,8 @@ func (f folder) checkTablesShareNoImage(t *testing.T) {
 		}
 	}
 }
+
+func settled(r *recipe, req Request) *settings {
+	chosen := must(r.describe().choose(req.Settings))
+	return must(chosen, r.settle(req, chosen))
+}

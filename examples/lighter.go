@@ -44,13 +44,12 @@ type weighing struct {
 	random                *rand.Rand
 }
 
-func (l lighter) generate(_ context.Context, req Request) ([]file, []string, error) {
-	chosen := &settings{spelt: l.describe().spell(req.Settings)}
+func (lighter) generate(_ context.Context, req Request, chosen *settings) ([]file, []string, error) {
 	w, err := planWeighing(req, chosen)
 	if err != nil {
 		return nil, nil, err
 	}
-	told := map[string]any{"Summary": l.describe().Summary, "Command": l.describe().command(req.Seed, chosen.spelt), "Classes": terms(w.known())}
+	told := map[string]any{"Classes": terms(w.known())}
 	if told["Photos"], err = filepath.Abs(filepath.Join(req.Data, awa.PhotoFolder)); err != nil {
 		return nil, nil, err
 	}
@@ -81,10 +80,10 @@ func planWeighing(req Request, chosen *settings) (*weighing, error) {
 	w.hidden = hidden - 1
 	most, err := chosen.wholeNumber("photos", fewestPhotos, maxCount)
 	if err != nil {
-		return nil, mistake.Mark(err)
+		return nil, err
 	}
 	if w.pairsEach, err = chosen.wholeNumber("pairs", 1, mostPairs); err != nil {
-		return nil, mistake.Mark(err)
+		return nil, err
 	}
 	for class, folder := range byWeight {
 		album, err := awa.Photos(req.Data, folder)

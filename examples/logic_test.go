@@ -50,7 +50,7 @@ func classTerms(req Request) (truly, found []string) {
 		truly = append(truly, quoteIfNeeded(class))
 	}
 	found = slices.Clone(truly)
-	for i, class := range must(recipe.settle(req)).newClasses {
+	for i, class := range settled(recipe, req).newClasses {
 		found[class] = fmt.Sprint("new", i+1)
 	}
 	return truly, found
@@ -63,7 +63,7 @@ func TestProgramsGiveEveryTarget(t *testing.T) {
 			t.Parallel()
 			req := request(t, c.line, madeUpData(t))
 			task, recipe := write(t, req), recipeOf(req.Example)
-			recipe = must(recipe.adapted(must(recipe.settle(req))))
+			recipe = must(recipe.adapted(settled(recipe, req)))
 			rows := append(task.rows("train.csv"), task.rows("test.csv")...)
 			truly, found := classTerms(req)
 			named := func(classes []string) func(int) string {

@@ -76,7 +76,7 @@ func (d *draft) texts() []text {
 	}
 	naming, graph := d.naming(folder)
 	return append(append(texts, graph...), text{"task.yaml", "templates/task.yaml.tmpl", map[string]any{
-		"Summary": d.recipe.summary, "Command": d.recipe.describe().command(d.seed, d.spelt), "Origin": d.origin, "Training": d.images.Training,
+		"Origin": d.origin, "Training": d.images.Training,
 		"Concept": d.recipe.concept, "Classes": terms(known), "CanHaveNew": d.recipe.canHaveNew(),
 		"Targets": d.recipe.targets, "Exclusive": d.recipe.exclusive,
 		"HasBias": hasBias, "Naming": naming, "HasLabelled": len(d.labelledImages) > 0,

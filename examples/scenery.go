@@ -115,8 +115,8 @@ type shoot struct {
 	scenes             []scenes.Scene
 }
 
-func (s *scenery) generate(ctx context.Context, req Request) ([]file, []string, error) {
-	task, err := s.settle(req)
+func (s *scenery) generate(ctx context.Context, req Request, chosen *settings) ([]file, []string, error) {
+	task, err := s.settle(req, chosen)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -133,21 +133,20 @@ func (s *scenery) generate(ctx context.Context, req Request) ([]file, []string, 
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}
-	files, err := withTexts(task.dataFiles(), task.texts(req, rules))
+	files, err := withTexts(task.dataFiles(), task.texts(rules))
 	return files, []string{
 		"The scenes are a reconstruction: Han et al. (2023) published no data. preview.png shows some.",
 		fmt.Sprintf("There are %d training pictures, %d of them labelled, and %d test pictures.", task.training, task.labelled, testScenes),
 	}, err
 }
 
-func (s *scenery) settle(req Request) (*shoot, error) {
+func (s *scenery) settle(req Request, chosen *settings) (*shoot, error) {
 	if req.Data != "" {
 		return nil, mistake.Errorf("%s draws its own pictures: leave out --data", s.name)
 	}
-	chosen := &settings{spelt: s.describe().spell(req.Settings)}
 	training, err := chosen.wholeNumber("examples", 2, maxCount)
 	if err != nil {
-		return nil, mistake.Mark(err)
+		return nil, err
 	}
 	labelled, err := parseAmount(chosen.spelt["labelled"])
 	if err != nil {
@@ -175,7 +174,7 @@ func (s *shoot) concepts() []string {
 	return s.subconcepts
 }
 
-func (s *shoot) texts(req Request, rules any) []text {
+func (s *shoot) texts(rules any) []text {
 	folder := "templates/" + s.name
 	var texts []text
 	switch {
@@ -186,10 +185,8 @@ func (s *shoot) texts(req Request, rules any) []text {
 	default:
 		texts = []text{{"rules.lp", folder + "/rules.lp.tmpl", rules}}
 	}
-	example := s.describe()
 	return append(texts, text{"task.yaml", "templates/scenery.yaml.tmpl", map[string]any{
-		"Name": s.name, "Summary": s.summary, "Command": example.command(req.Seed, example.spell(req.Settings)),
-		"Concepts": s.concepts(), "Defined": s.defined && !s.plain, "HasLabelled": s.labelled > 0,
+		"Name": s.name, "Concepts": s.concepts(), "Defined": s.defined && !s.plain, "HasLabelled": s.labelled > 0,
 	}})
 }
 

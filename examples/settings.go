@@ -94,7 +94,7 @@ func (r recipe) adapted(chosen *settings) (*recipe, error) {
 func (s *settings) wholeNumber(name string, least, most int) (int, error) {
 	number, err := strconv.Atoi(s.spelt[name])
 	if err != nil || number < least || number > most {
-		return 0, fmt.Errorf("%s=%s: give a number from %d to %d", name, s.spelt[name], least, most)
+		return 0, mistake.Errorf("%s=%s: give a number from %d to %d", name, s.spelt[name], least, most)
 	}
 	return number, nil
 }
@@ -108,20 +108,19 @@ func (s *settings) yes(name string) (bool, error) {
 	return value, nil
 }
 
-// settle lays the request's settings over the defaults, and checks them.
-func (r *recipe) settle(req Request) (*settings, error) {
-	chosen := &settings{spelt: r.describe().defaults(), given: req.Settings}
+// settle parses the settings that all recipes have, and checks them.
+func (r *recipe) settle(req Request, chosen *settings) error {
 	names := slices.Sorted(maps.Keys(chosen.spelt))
 	if req.Data == "" {
 		maps.Copy(chosen.spelt, r.drawnDefaults)
+		maps.Copy(chosen.spelt, chosen.given)
 	}
-	maps.Copy(chosen.spelt, req.Settings)
 	for _, name := range names {
 		if err := chosen.parse(r, name, chosen.spelt[name]); err != nil {
-			return nil, mistake.Errorf("%s=%s: %w", name, chosen.spelt[name], err)
+			return mistake.Errorf("%s=%s: %w", name, chosen.spelt[name], err)
 		}
 	}
-	return chosen, mistake.Mark(chosen.checkTogether(r, req))
+	return mistake.Mark(chosen.checkTogether(r, req))
 }
 
 func (s *settings) parse(r *recipe, name, text string) (err error) {

@@ -37,11 +37,10 @@ func (zoo) describe() Example {
 	}
 }
 
-func (z zoo) generate(_ context.Context, req Request) ([]file, []string, error) {
-	chosen := &settings{spelt: z.describe().spell(req.Settings)}
+func (zoo) generate(_ context.Context, req Request, chosen *settings) ([]file, []string, error) {
 	each, err := chosen.wholeNumber("labelled", 1, maxCount)
 	if err != nil {
-		return nil, nil, mistake.Mark(err)
+		return nil, nil, err
 	}
 	random := rand.New(rand.NewPCG(req.Seed, trainingStream))
 	specimens, origin := inventSpecimens(random), "The animals are made up."
@@ -59,9 +58,7 @@ func (z zoo) generate(_ context.Context, req Request) ([]file, []string, error) 
 	for _, animal := range specimens {
 		features = append(features, numerals(animal.traits))
 	}
-	told := map[string]any{
-		"Summary": z.describe().Summary, "Command": z.describe().command(req.Seed, chosen.spelt), "Origin": origin, "Groups": terms(zooGroups),
-	}
+	told := map[string]any{"Origin": origin, "Groups": terms(zooGroups)}
 	files, err := withTexts([]file{
 		{"animals.csv", formatCSV(features)}, {"labelled.csv", groupTable(specimens, labelled)}, {"truth.csv", groupTable(specimens, test)},
 		{"train.csv", traitTable(specimens, train)}, {"test.csv", traitTable(specimens, test)},
