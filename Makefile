@@ -26,13 +26,15 @@ PYTHON_SOURCES := bench python examples/*/abl-plugin-* host/cmd/abl/testdata/che
 PREFIX    ?= $(HOME)/.local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BENCH     ?= .
+KILLS     ?= 20
+SEED      ?= 1
 SOLVERS   ?= popper metagol aleph fastlas
 
 # Only the ONNX backend needs C. The tags keep every other package as it is without, and so in the build cache.
 HAVE_C   = $(shell $$(go env CC) -E -include stdlib.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 CGO_TAGS := -tags netgo,osusergo
 
-.PHONY: build install archives test-install demo test test-onnx test-examples test-solvers test-slurm lint bench cross generate
+.PHONY: build install archives test-install demo test test-onnx test-examples test-solvers test-kills test-slurm lint bench cross generate
 
 build:
 	go build -o bin/ ./host/cmd/abl
@@ -76,12 +78,17 @@ test-examples: $(PYTORCH)/bin/pip
 	cd examples/learner && go vet . && go test . && go build -o "$(CURDIR)/$(TOOLS)/examples/" .
 	$(PYTORCH)/bin/pip install --quiet --no-compile --root-user-action ignore './python[torch]'
 	$(PYTORCH)/bin/python -m unittest discover python/tests
-	go test -count=1 -run TestScripts/outside ./host/cmd/abl
+	go test -count=1 -run 'TestScripts/outside|TestKills/python' ./host/cmd/abl
 
 # Runs the solvers that are installed here, and fails if one of SOLVERS is not: see docs/solvers.md.
 test-solvers:
 	@for solver in $(SOLVERS); do test -d adapters/$$solver || { echo "no adapter is called $$solver"; exit 1; }; done
 	ABL_TEST_SOLVERS='$(SOLVERS)' go test -count=1 -run Installed ./adapters/...
+
+# Signals the processes of small runs at random moments, KILLS times for each kind of run, and resumes them.
+# ABL_TEST_SOLVERS='popper metagol' adds runs with those.
+test-kills:
+	go test -count=1 -timeout 0 -v -run TestKills ./host/cmd/abl -kills $(KILLS) -kill-seed $(SEED)
 
 # Submits a few short jobs to the cluster that sbatch reaches. TMPDIR must be shared with its nodes.
 test-slurm:

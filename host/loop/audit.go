@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/abl/host/model"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
@@ -33,6 +35,9 @@ func (l *learner) audit(ctx context.Context) error {
 		for class := len(concept.Classes) - concept.Found; class < len(concept.Classes); class++ {
 			l.state.NewClasses = append(l.state.NewClasses, NewClass{concept.Name, concept.Classes[class], counted.share(c, class)})
 		}
+	}
+	if counted.hasCollapsed() {
+		l.warn("the networks see every item alike, so training has failed; try a lower perception.rate, or look for extreme values in the items")
 	}
 	l.warnOfDoubts()
 	return l.warnOfStall(ctx)
@@ -117,6 +122,17 @@ func (c *census) add(evidence []sdk.Evidence) {
 			c.totals[concept]++
 		}
 	}
+}
+
+// hasCollapsed reports whether each concept has all its items in one class, as after steps that were too large.
+func (c *census) hasCollapsed() bool {
+	const fewest = 100 // labels, or it could be chance
+	for concept, counts := range c.counts {
+		if slices.Max(counts) < c.totals[concept] {
+			return false
+		}
+	}
+	return floats.Sum(c.totals) >= fewest
 }
 
 func (c *census) share(concept, class int) float64 {

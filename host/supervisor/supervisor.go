@@ -32,7 +32,7 @@ type Supervisor struct {
 
 // Timeouts bound everything but a plugin's work. Zero stands for the default.
 type Timeouts struct {
-	Start     time.Duration // until it has shaken hands and described itself; 30 s
+	Start     time.Duration // until it has shaken hands and described itself; 1 min
 	Configure time.Duration // 2 min
 	Silence   time.Duration // for which it may ignore health checks before it counts as frozen; 30 s
 	Stop      time.Duration // after which it is killed; 0.5 s
@@ -41,7 +41,7 @@ type Timeouts struct {
 
 func (t Timeouts) withDefaults() Timeouts {
 	return Timeouts{
-		Start:     cmp.Or(t.Start, 30*time.Second),
+		Start:     cmp.Or(t.Start, time.Minute),
 		Configure: cmp.Or(t.Configure, 2*time.Minute),
 		Silence:   cmp.Or(t.Silence, 30*time.Second),
 		Stop:      cmp.Or(t.Stop, time.Second/2),

@@ -36,6 +36,9 @@ var (
 
 func TestKills(t *testing.T) {
 	runScripts(t, "testdata/kills", commands{"disturb": disturb})
+	if *killCount > 1 {
+		runScripts(t, "testdata/kills/more", commands{"disturb": disturb})
+	}
 }
 
 // A role is what a process is to a run.
