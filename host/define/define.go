@@ -51,7 +51,7 @@ func Learn(ctx context.Context, plugins *supervisor.Supervisor, spec *task.Spec,
 
 func refuseFailure(result *learn.Result, spec *task.DefineSpec) error {
 	switch {
-	case result.Status == string(sdk.Crashed):
+	case result.Status == (&sdk.InduceResponse{Outcome: sdk.Crashed}).Status():
 		return fmt.Errorf("learning the definition: %w", result.Err())
 	case result.Failure != "":
 		return mistake.Errorf("no definition of %s was learned: %w", spec.Head, result.Err())

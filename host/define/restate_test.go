@@ -4,9 +4,11 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/abl/host/learn"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/mistake"
 )
 
 func restated(t *testing.T, program, head string) string {
@@ -60,6 +62,15 @@ func TestRestateRefuses(t *testing.T) {
 	} {
 		if got := restated(t, program, "h(a,b)"); !strings.Contains(got, want) {
 			t.Errorf("%s\n got %s\nwant %s", program, got, want)
+		}
+	}
+}
+
+func TestACrashIsNotTheUsersMistake(t *testing.T) {
+	for outcome, blamed := range map[sdk.Outcome]bool{sdk.Crashed: false, sdk.NotInstalled: true} {
+		result := &learn.Result{Status: (&sdk.InduceResponse{Outcome: outcome}).Status(), Failure: "no luck"}
+		if err := refuseFailure(result, &task.DefineSpec{}); err == nil || mistake.Is(err) != blamed {
+			t.Errorf("%s gave %v", outcome, err)
 		}
 	}
 }
