@@ -5,25 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"strconv"
 
 	"github.com/moby/sys/atomicwriter"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protopath"
-	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx/onnxpb"
 )
-
-// maxBytes is protobuf's limit on a message.
-const maxBytes = math.MaxInt32
-
-var errTooLarge = errors.New("a model and its weights may take 2 GB at most")
 
 // Read reads a model, with any weights that it keeps in files beside it.
 func Read(path string) (*Model, error) {
@@ -31,12 +23,23 @@ func Read(path string) (*Model, error) {
 	if err != nil {
 		return nil, mistake.Errorf("cannot read the model: %w", err)
 	}
-	m := &Model{}
-	if err := proto.Unmarshal(data, m); err != nil || m.Graph == nil {
-		return nil, mistake.Errorf("%s is not an ONNX model, or is cut short; a model from PyTorch or Keras must first be exported to ONNX", path)
+	m, err := decode(data)
+	if err == nil {
+		err = inline(m, path, maxBytes-int64(len(data)))
 	}
-	if err := inline(m, filepath.Dir(path), maxBytes-int64(len(data))); err != nil {
+	if err != nil {
 		return nil, mistake.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+func decode(data []byte) (*Model, error) {
+	m := &Model{}
+	if err := new(census).take(data, m.ProtoReflect().Descriptor(), 0); err != nil {
+		return nil, err
+	}
+	if err := proto.Unmarshal(data, m); err != nil || m.Graph == nil {
+		return nil, errors.New("it is not an ONNX model, or is cut short; a model from PyTorch or Keras must first be exported to ONNX")
 	}
 	return m, nil
 }
@@ -81,17 +84,12 @@ func readPart(path string, offset, length, most int64) ([]byte, error) {
 }
 
 // inline brings in the tensors that are kept in other files, as long as there is room.
-func inline(m *Model, folder string, room int64) error {
-	return protorange.Range(m.ProtoReflect(), func(at protopath.Values) error {
-		message, _ := at.Index(-1).Value.Interface().(protoreflect.Message)
-		if message == nil {
-			return nil
-		}
-		tensor, _ := message.Interface().(*onnxpb.TensorProto)
+func inline(m *Model, path string, room int64) error {
+	return eachTensor(m.ProtoReflect(), func(tensor *onnxpb.TensorProto) error {
 		if tensor.GetDataLocation() != onnxpb.TensorProto_EXTERNAL {
 			return nil
 		}
-		data, err := readExternal(tensor.ExternalData, folder, room)
+		data, err := readExternal(tensor.ExternalData, path, room)
 		if err != nil {
 			return fmt.Errorf("the weights %s are kept in another file: %w", tensor.GetName(), err)
 		}
@@ -101,20 +99,68 @@ func inline(m *Model, folder string, room int64) error {
 	})
 }
 
-func readExternal(entries []*onnxpb.StringStringEntryProto, folder string, most int64) ([]byte, error) {
+// eachTensor spares the visit that protorange would pay to each of a tensor's numbers.
+func eachTensor(m protoreflect.Message, visit func(*onnxpb.TensorProto) error) (err error) {
+	if tensor, is := m.Interface().(*onnxpb.TensorProto); is {
+		return visit(tensor)
+	}
+	m.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		switch {
+		case field.Message() == nil:
+		case field.IsList():
+			for i := 0; i < value.List().Len() && err == nil; i++ {
+				err = eachTensor(value.List().Get(i).Message(), visit)
+			}
+		default:
+			err = eachTensor(value.Message(), visit)
+		}
+		return err == nil
+	})
+	return err
+}
+
+func readExternal(entries []*onnxpb.StringStringEntryProto, model string, most int64) ([]byte, error) {
 	where := map[string]string{}
 	for _, entry := range entries {
 		where[entry.GetKey()] = entry.GetValue()
 	}
-	if !filepath.IsLocal(where["location"]) {
-		return nil, fmt.Errorf("%q is not in the model's folder", where["location"])
+	file, err := beside(model, where["location"])
+	if err != nil {
+		return nil, err
 	}
 	offset, offsetErr := strconv.ParseInt(cmp.Or(where["offset"], "0"), 10, 64)
 	length, lengthErr := strconv.ParseInt(cmp.Or(where["length"], strconv.Itoa(Any)), 10, 64)
 	if err := cmp.Or(offsetErr, lengthErr); err != nil {
 		return nil, err
 	}
-	return readPart(filepath.Join(folder, where["location"]), offset, length, most)
+	return readPart(file, offset, length, most)
+}
+
+// beside finds a file in a model's folder. A link may lead out of that only to where the model's own
+// does, as in Hugging Face's cache. Otherwise a stranger's model could copy any file into a run.
+func beside(model, name string) (string, error) {
+	if filepath.IsLocal(name) {
+		file, err := resolve(filepath.Join(filepath.Dir(model), name))
+		if err != nil {
+			return "", err
+		}
+		folder, _ := resolve(filepath.Dir(model)) // both have just been read
+		target, _ := resolve(model)
+		for _, root := range []string{folder, filepath.Dir(target)} {
+			if within, _ := filepath.Rel(root, file); filepath.IsLocal(within) {
+				return file, nil
+			}
+		}
+	}
+	return "", fmt.Errorf("%q is not in the model's folder", name)
+}
+
+func resolve(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
 }
 
 // Encode returns a model as its file holds it.

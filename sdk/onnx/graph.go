@@ -45,6 +45,7 @@ type whole struct {
 	ir        int64
 	opsets    map[string]int64 // that the included models need, by domain
 	functions []*onnxpb.FunctionProto
+	defined   map[digest]bool   // the functions
 	included  map[digest]string // large constants, so that each is stored once
 }
 
@@ -52,7 +53,7 @@ type whole struct {
 func NewGraph() *Graph {
 	return &Graph{
 		proto: &onnxpb.GraphProto{Name: new("abl")},
-		whole: &whole{ir: leastIR, opsets: map[string]int64{}, included: map[digest]string{}},
+		whole: &whole{ir: leastIR, opsets: map[string]int64{}, defined: map[digest]bool{}, included: map[digest]string{}},
 	}
 }
 

@@ -16,8 +16,12 @@ const leastOpset = 7
 
 // Inputs lists what a model must be given. Old models list their weights as inputs too.
 func Inputs(m *Model) (ports []Port) {
+	weights := map[string]bool{}
+	for _, tensor := range m.GetGraph().GetInitializer() {
+		weights[tensor.GetName()] = true
+	}
 	for _, input := range m.GetGraph().GetInput() {
-		if !slices.ContainsFunc(m.Graph.Initializer, func(t *onnxpb.TensorProto) bool { return t.GetName() == input.GetName() }) {
+		if !weights[input.GetName()] {
 			ports = append(ports, decodePort(input))
 		}
 	}
@@ -78,8 +82,8 @@ func (g *Graph) adopt(m *Model) error {
 	}
 	g.ir = max(g.ir, m.GetIrVersion())
 	for _, function := range m.Functions {
-		if !slices.ContainsFunc(g.functions, func(f *onnxpb.FunctionProto) bool { return proto.Equal(f, function) }) {
-			g.functions = append(g.functions, function)
+		if key := digestOf(function); !g.defined[key] {
+			g.functions, g.defined[key] = append(g.functions, function), true
 		}
 	}
 	return nil
@@ -96,14 +100,18 @@ func (g *Graph) imports() (imports []*onnxpb.OperatorSetIdProto) {
 
 type digest [sha256.Size]byte
 
+func digestOf(m proto.Message) digest {
+	content, _ := proto.Marshal(m) // it was read from the same encoding
+	return sha256.Sum256(content)
+}
+
 // firstCopy returns the name under which an equal tensor was included, or else the given one.
 // Several networks on one backbone then store it once.
 func (g *Graph) firstCopy(t *onnxpb.TensorProto, name string) string {
 	own := t.Name
 	t.Name = nil
-	content, _ := proto.Marshal(t) // it was read from the same encoding
+	key := digestOf(t)
 	t.Name = own
-	key := digest(sha256.Sum256(content))
 	if g.included[key] == "" {
 		g.included[key] = name
 	}

@@ -1,12 +1,14 @@
 package onnx
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
 	"example.com/abl/sdk/mistake"
@@ -94,18 +96,61 @@ func TestReadBringsInExternalWeights(t *testing.T) {
 	}
 }
 
+func TestReadFollowsOnlyLinksThatStayWithTheModel(t *testing.T) {
+	root := t.TempDir()
+	in := func(name string) string { return filepath.Join(root, name) }
+	err := errors.Join(
+		os.Mkdir(in("blobs"), 0o700), os.Mkdir(in("view"), 0o700), Write(in("blobs/1"), withExternal("location", "weights")),
+		os.WriteFile(in("blobs/2"), doubler().Graph.Initializer[0].RawData, 0o600), os.WriteFile(in("secret"), []byte("12345678"), 0o600),
+		os.Symlink("../blobs/1", in("view/model")), os.Symlink("../blobs/2", in("view/weights")), os.Symlink("../secret", in("blobs/weights")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Read(in("view/model")); !proto.Equal(got, doubler()) {
+		t.Errorf("a cache's links gave %v", err)
+	}
+	if _, err := Read(in("blobs/1")); !mistake.Is(err) || !strings.Contains(err.Error(), "not in the model's folder") {
+		t.Errorf("a link to another file gave %v", err)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	g := NewGraph()
+	for range maxDepth/3 + 1 {
+		outer := NewGraph()
+		outer.Op("If", Subgraph("then_branch", g))
+		g = outer
+	}
+	deep, _ := Encode(g.Model())
+	const graphField, emptyNode = "\x3a", "\x0a\x00"
+	crowded := protowire.AppendString([]byte(graphField), strings.Repeat(emptyNode, maxParts))
+	for want, data := range map[string][]byte{"nested over the limit": deep, "nodes, attributes": crowded} {
+		if _, err := decode(data); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func FuzzReadAndInclude(f *testing.F) {
 	for _, m := range []*Model{doubler(), withExternal("location", "model.onnx", "length", "8")} {
 		data, _ := Encode(m)
 		f.Add(data)
 	}
 	path := filepath.Join(f.TempDir(), "model.onnx")
+	if err := Write(path, doubler()); err != nil { // for the weights to be read from
+		f.Fatal(err)
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if err := os.WriteFile(path, data, 0o644); err != nil {
-			t.Fatal(err)
+		m, err := decode(data)
+		if err != nil || inline(m, path, 1<<20) != nil || len(Inputs(m)) == 0 || len(Outputs(m)) == 0 {
+			return
 		}
-		if m, err := ReadExported(path); err == nil {
-			_, _ = NewGraph().Include(m, "items", Outputs(m)[0].Name)
+		g := NewGraph()
+		if _, err = g.Include(m, "items", Outputs(m)[0].Name); err == nil {
+			_, err = Encode(g.Model())
+		}
+		if err != nil && !mistake.Is(err) {
+			t.Error(err)
 		}
 	})
 }
