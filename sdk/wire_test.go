@@ -182,7 +182,7 @@ func TestEveryFieldCrosses(t *testing.T) {
 }
 
 func TestDescriptionCrosses(t *testing.T) {
-	want := Description{"n", "1", Abduction, "s", []Option{{"depth", 3.0, "h", true, true, true}, {Name: "none"}}, []Capability{Posteriors}, "cpu", "r"}
+	want := Description{"n", "1", Abduction, "s", []Option{{"depth", 3.0, "h", true, true, true}, {Name: "none"}}, []Capability{Posteriors}, []string{"/bin/s\xffolver"}, "cpu", "r"}
 	client, got := connectTo(t, &puppet{description: want})
 	if diff := cmp.Diff(&want, got); diff != "" {
 		t.Error(diff)
@@ -266,6 +266,13 @@ func TestLongPredictionIsSplitAndJoined(t *testing.T) {
 	})
 	if err != nil || calls < 2 || !slices.Equal(resp.(*PredictResponse).Embeddings.Values, want.Values) {
 		t.Errorf("the rows did not come back in order from %d calls: %v", calls, err)
+	}
+}
+
+func TestAReplyMayPassGRPCsUsualLimit(t *testing.T) {
+	wide := &PredictResponse{NewMatrix(1, 2), NewMatrix(1, 1<<20)}
+	if _, err := relay(t, &PredictRequest{someItems, []int32{0}, true}, always(wide)); err != nil {
+		t.Error(err)
 	}
 }
 
