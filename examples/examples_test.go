@@ -17,6 +17,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"example.com/abl/examples/internal/images"
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
 
@@ -252,9 +253,7 @@ func TestMNISTIsAFolderOrADownload(t *testing.T) {
 	mirror := httptest.NewServer(http.NotFoundHandler())
 	defer mirror.Close()
 	t.Setenv(images.MirrorVariable, mirror.URL)
-	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
-		t.Setenv(variable, t.TempDir())
-	}
+	t.Setenv(sdk.CacheVariable, t.TempDir())
 	t.Chdir(t.TempDir())
 	if _, err := Write(t.Context(), request(t, "addition", "mnist")); !strings.Contains(fmt.Sprint(err), "404") {
 		t.Errorf("got %v, want the mirror's answer", err)

@@ -127,7 +127,7 @@ func (n *namer) prepare(ctx context.Context, req *sdk.NameRequest) error {
 func (n *namer) withSources(ctx context.Context, req *sdk.NameRequest, use func([]*index.Graph, []subgraph.Place)) error {
 	var sources []*index.Graph
 	for _, path := range req.Files {
-		g, err := index.Open(ctx, index.Options{Path: path, Language: n.options.Language})
+		g, err := index.Open(ctx, path, n.options.Language)
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/go-hclog"
 
-	"example.com/abl/plugins/kg/internal/index"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
@@ -38,7 +37,7 @@ func peers(lines ...string) (list []sdk.Peer) {
 }
 
 func configured(t *testing.T, config sdk.Config) sdk.Namer {
-	t.Setenv(index.CacheVariable, t.TempDir())
+	t.Setenv(sdk.CacheVariable, t.TempDir())
 	backend := New(hclog.NewNullLogger())
 	if err := backend.Configure(t.Context(), &config); err != nil {
 		t.Fatal(err)

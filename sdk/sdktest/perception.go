@@ -8,12 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"google.golang.org/protobuf/proto"
-
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/mistake"
-	"example.com/abl/sdk/onnx/onnxpb"
+	"example.com/abl/sdk/onnx"
 	"example.com/abl/sdk/vectors"
 )
 
@@ -72,11 +70,9 @@ var perceptionPromises = []promise{
 	}},
 	{"grow", "Grow reorders and adds classes, and keeps the rest of the model", needs(sdk.Grows), grow},
 	{"export", "Export writes an ONNX model with one input and one output", needs(sdk.Exports), func(t *trial) {
-		file, model := filepath.Join(must(t.tempDir()), "model.onnx"), &onnxpb.ModelProto{}
+		file := filepath.Join(must(t.tempDir()), "model.onnx")
 		succeed(t.newModel(t.backend).Perceiver.(sdk.Exporter).Export(t.ctx, file))
-		succeed(proto.Unmarshal(must(os.ReadFile(file)), model))
-		inputs, outputs := len(model.GetGraph().GetInput()), len(model.GetGraph().GetOutput())
-		expect(inputs == 1 && outputs == 1, "it has %d inputs and %d outputs", inputs, outputs)
+		must(onnx.ReadExported(file))
 	}},
 }
 
@@ -122,8 +118,8 @@ func grow(t *trial) {
 
 var encoderPromises = []promise{
 	{"meaning", "texts that mean the same are nearer than those that do not", needs(sdk.EmbedsText), func(t *trial) {
-		e := t.embedText("a small dog", "a little dog", "the rate of tax")
-		near, far := cosine(e.Row(0), e.Row(1)), cosine(e.Row(0), e.Row(2))
+		e := vectors.Units(t.embedText("a small dog", "a little dog", "the rate of tax"))
+		near, far := vectors.Dot(e.Row(0), e.Row(1)), vectors.Dot(e.Row(0), e.Row(2))
 		expect(near > far, "the cosine is %.2f for a paraphrase, and %.2f for an unrelated text", near, far)
 	}},
 	{"texts", "a text's vector does not depend on the other texts", needs(sdk.EmbedsText), func(t *trial) {
@@ -133,12 +129,4 @@ var encoderPromises = []promise{
 
 func (t *trial) embedText(texts ...string) sdk.Matrix {
 	return must(t.backend.(sdk.TextEmbedder).EmbedText(t.ctx, texts))
-}
-
-func cosine(a, b []float32) float64 {
-	var ab, aa, bb float64
-	for i := range a {
-		ab, aa, bb = ab+float64(a[i]*b[i]), aa+float64(a[i]*a[i]), bb+float64(b[i]*b[i])
-	}
-	return ab / math.Sqrt(aa*bb)
 }

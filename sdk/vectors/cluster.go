@@ -50,7 +50,7 @@ func spreadCentres(points [][]float32, k int, random *rand.Rand) [][]float32 {
 	for len(centres) < k {
 		total := 0.0
 		for i, point := range points {
-			nearest[i] = max(nearest[i], blas32.Dot(vector(centres[len(centres)-1]), vector(point)))
+			nearest[i] = max(nearest[i], Dot(centres[len(centres)-1], point))
 			total += max(0, 1-float64(nearest[i]))
 			cumulative[i] = total
 		}
@@ -89,7 +89,7 @@ func settle(points, centres [][]float32) float64 {
 func closest(centres [][]float32, point []float32) (group int, cosine float32) {
 	cosine = float32(math.Inf(-1))
 	for c, centre := range centres {
-		if dot := blas32.Dot(vector(centre), vector(point)); dot > cosine {
+		if dot := Dot(centre, point); dot > cosine {
 			group, cosine = c, dot
 		}
 	}

@@ -25,6 +25,9 @@ func vector(values []float32) blas32.Vector {
 	return blas32.Vector{N: len(values), Inc: 1, Data: values}
 }
 
+// Dot is the dot product, which for rows of Units is their cosine.
+func Dot(a, b []float32) float32 { return blas32.Dot(vector(a), vector(b)) }
+
 // normalise scales values to length 1, unless they are all zero.
 func normalise(values []float32) {
 	if length := blas32.Nrm2(vector(values)); length > 0 {

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/moby/sys/atomicwriter"
+
+	"example.com/abl/sdk"
 )
 
 // MirrorVariable is the environment variable that names another place to download MNIST from.
@@ -42,11 +44,10 @@ var mnistFiles = []published{
 
 // DownloadMNIST fetches what the user's cache lacks of MNIST, and returns the folder that holds it.
 func DownloadMNIST(ctx context.Context) (string, error) {
-	cache, err := os.UserCacheDir()
+	dir, err := sdk.CacheFolder("mnist")
 	if err != nil {
 		return "", fmt.Errorf("no place to keep MNIST: %w", err)
 	}
-	dir := filepath.Join(cache, "abl", "mnist")
 	from := mirror{url: cmp.Or(os.Getenv(MirrorVariable), defaultMirror), maxBytes: 64 << 20, timeout: 5 * time.Minute}
 	return dir, from.fill(ctx, dir, mnistFiles)
 }

@@ -75,7 +75,7 @@ func (a *app) testPlugin(ctx context.Context, name string, subject sdktest.Subje
 	}
 	defer remove()
 	if !subject.Encoder { // which keeps its model there
-		_ = os.Setenv("ABL_CACHE", cache) // the user's own is no place for the suite's graphs
+		_ = os.Setenv(sdk.CacheVariable, cache) // the user's own is no place for the suite's graphs
 	}
 	subject.Start = func(ctx context.Context, config sdk.Config) (sdk.Backend, func(), error) {
 		plugin, err := a.host.Plugins.Start(ctx, supervisor.Spec{Name: name, Config: config})

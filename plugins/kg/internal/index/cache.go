@@ -19,32 +19,23 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"example.com/abl/plugins/kg/internal/source"
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
 
-// CacheVariable names the environment variable that says where graphs/ is kept, in place of the user's cache.
-const CacheVariable = "ABL_CACHE"
-
 const sampleBytes = 1 << 20 // hashed at each end of a file, for the changes that keep its size and date
 
-// Options say which graph to open.
-type Options struct {
-	Path     string // of a file, folder or tar archive
-	Language string // "" is English
-	Cache    string // the folder for indexes; "" is graphs/ in abl's cache
-}
-
-// Open returns the graph at a path. It builds the index unless the cache has an intact and current one.
-func Open(ctx context.Context, o Options) (*Graph, error) {
-	language, err := source.Language(o.Language)
+// Open returns the graph in a file, folder or tar archive. It builds the index unless the cache has an intact and current one.
+func Open(ctx context.Context, path, language string) (*Graph, error) {
+	language, err := source.Language(language)
 	if err != nil {
 		return nil, err
 	}
-	state, err := fingerprintOf(o.Path, language)
+	state, err := fingerprintOf(path, language)
 	if err != nil {
 		return nil, err
 	}
-	file, unsaved := cacheFile(o, language)
+	file, unsaved := cacheFile(path, language)
 	if unsaved == nil {
 		if g := load(file, state); g != nil {
 			return g, nil
@@ -60,7 +51,7 @@ func Open(ctx context.Context, o Options) (*Graph, error) {
 		}
 		unsaved = refuseNewer(file)
 	}
-	built, err := build(ctx, o.Path, language)
+	built, err := build(ctx, path, language)
 	if err != nil {
 		return nil, err
 	}
@@ -68,23 +59,18 @@ func Open(ctx context.Context, o Options) (*Graph, error) {
 		unsaved = save(file, built.encode(state))
 	}
 	if unsaved != nil {
-		unsaved = fmt.Errorf("the graph's index is not kept, and will be built again (%w); set %s to another folder", unsaved, CacheVariable)
+		unsaved = fmt.Errorf("the graph's index is not kept, and will be built again (%w); set %s to another folder", unsaved, sdk.CacheVariable)
 	}
 	return &Graph{Built: true, Unsaved: unsaved, tables: built}, nil
 }
 
 // cacheFile returns the one place for the index of a path and language, so that a new index replaces the old.
-func cacheFile(o Options, language string) (string, error) {
-	root := os.Getenv(CacheVariable)
-	if root == "" && o.Cache == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return "", err
-		}
-		root = filepath.Join(user, "abl")
+func cacheFile(path, language string) (string, error) {
+	folder, err := sdk.CacheFolder("graphs")
+	if err != nil {
+		return "", err
 	}
-	folder := cmp.Or(o.Cache, filepath.Join(root, "graphs"))
-	path, err := filepath.Abs(o.Path)
+	path, err = filepath.Abs(path)
 	hash := sha256.Sum256([]byte(path))
 	return filepath.Join(folder, fmt.Sprintf("%x-%s.index", hash[:12], language)), cmp.Or(err, os.MkdirAll(folder, 0o755))
 }

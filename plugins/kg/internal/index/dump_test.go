@@ -29,10 +29,10 @@ func BenchmarkDump(b *testing.B) {
 	if _, err := os.Stat(path); err != nil {
 		generateDump(b, path, *dumpLines)
 	}
-	options, cpu := Options{Path: path}, cpuSeconds(b)
+	cpu := cpuSeconds(b)
 	for b.Loop() {
-		options.Cache = b.TempDir()
-		g := open(b, options)
+		emptyCache(b)
+		g := open(b, path)
 		b.ReportMetric(float64(g.Edges()), "edges")
 		b.ReportMetric(float64(g.Nodes()), "nodes")
 		check(b, g.Close())
@@ -44,7 +44,7 @@ func BenchmarkDump(b *testing.B) {
 	b.ReportMetric(cpu, "cpu-s")
 
 	start := time.Now()
-	open(b, options)
+	open(b, path)
 	b.ReportMetric(time.Since(start).Seconds()*1e3, "reopen-ms")
 
 	peer, start := exec.CommandContext(b.Context(), "gzip", "-dc", path), time.Now()

@@ -48,9 +48,6 @@ func (g *Graph) Nodes() int { return len(g.kinds) }
 // Edges returns the number of distinct edges. Labels are not edges.
 func (g *Graph) Edges() int { return len(g.out.items) }
 
-// Relations returns the nodes that are the relation of some edge.
-func (g *Graph) Relations() []Node { return g.relations }
-
 // Kind says whether n is an entity (as relations are), a blank node or a literal.
 func (g *Graph) Kind(n Node) source.Kind { return g.kinds[n] }
 

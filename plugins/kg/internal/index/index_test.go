@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
 
@@ -34,18 +35,26 @@ func check(tb testing.TB, err error) {
 	}
 }
 
-func open(tb testing.TB, o Options) *Graph {
+func open(tb testing.TB, path string) *Graph {
 	tb.Helper()
-	g, err := Open(tb.Context(), o)
+	g, err := Open(tb.Context(), path, "en")
 	check(tb, err)
 	tb.Cleanup(func() { check(tb, g.Close()) })
 	return g
 }
 
-func saved(t *testing.T, name, text string) Options {
-	o := Options{Path: filepath.Join(t.TempDir(), name), Cache: t.TempDir()}
-	check(t, os.WriteFile(o.Path, []byte(text), 0o644))
-	return o
+// emptyCache returns the folder that indexes are now kept in.
+func emptyCache(tb testing.TB) string {
+	root := tb.TempDir()
+	tb.Setenv(sdk.CacheVariable, root)
+	return filepath.Join(root, "graphs")
+}
+
+func saved(t *testing.T, name, text string) (path string) {
+	emptyCache(t)
+	path = filepath.Join(t.TempDir(), name)
+	check(t, os.WriteFile(path, []byte(text), 0o644))
+	return path
 }
 
 // spell lists all that a graph knows.
@@ -53,7 +62,7 @@ func spell(g *Graph) (lines []string) {
 	for n := range Node(g.Nodes()) {
 		lines = append(lines, fmt.Sprint(g.ID(n), g.Kind(n), g.Labels(n), g.Out(n), g.In(n), g.Lookup(g.Name(n))))
 	}
-	return append(lines, fmt.Sprint(g.Relations(), g.Edges()))
+	return append(lines, fmt.Sprint(g.relations, g.Edges()))
 }
 
 func same[T any](t *testing.T, what string, got, want T) {
@@ -115,31 +124,32 @@ func TestEdgesAreThoseOfTheSourceInAnyOrder(t *testing.T) {
 }
 
 func TestIndexIsKeptUntilItsSourceChanges(t *testing.T) {
-	o := saved(t, "birds.ttl", birds)
-	first, second := open(t, o), open(t, o)
+	path := saved(t, "birds.ttl", birds)
+	first, second := open(t, path), open(t, path)
 	same(t, "built", []bool{first.Built, second.Built}, []bool{true, false})
 	same(t, "cached", spell(second), spell(first))
 	check(t, second.Close())
 
-	german := open(t, Options{o.Path, "deu", o.Cache})
+	german, err := Open(t.Context(), path, "deu")
+	check(t, err)
 	same(t, "German labels", german.Labels(german.Lookup("Q1")[0]), []string{"Rotkehlchen", "Redbreast"})
 
-	before, err := os.Stat(o.Path)
+	before, err := os.Stat(path)
 	check(t, err)
-	check(t, os.WriteFile(o.Path, []byte(strings.Replace(birds, "robin", "raven", 1)), 0o644))
-	check(t, os.Chtimes(o.Path, before.ModTime(), before.ModTime()))
-	same(t, "matches after a change of the same size and date", len(open(t, o).Lookup("european raven")), 1)
+	check(t, os.WriteFile(path, []byte(strings.Replace(birds, "robin", "raven", 1)), 0o644))
+	check(t, os.Chtimes(path, before.ModTime(), before.ModTime()))
+	same(t, "matches after a change of the same size and date", len(open(t, path).Lookup("european raven")), 1)
 
-	folder := Options{Path: filepath.Dir(o.Path), Cache: o.Cache}
+	folder := filepath.Dir(path)
 	edges := open(t, folder).Edges()
-	check(t, os.WriteFile(filepath.Join(folder.Path, "more.tsv"), []byte("a\tb\tc\n"), 0o644))
+	check(t, os.WriteFile(filepath.Join(folder, "more.tsv"), []byte("a\tb\tc\n"), 0o644))
 	same(t, "edges after a file is added", open(t, folder).Edges(), edges+1)
 }
 
 func TestDamagedIndexIsRebuilt(t *testing.T) {
-	o := saved(t, "birds.ttl", birds)
-	want := spell(open(t, o))
-	file, err := cacheFile(o, "en")
+	path := saved(t, "birds.ttl", birds)
+	want := spell(open(t, path))
+	file, err := cacheFile(path, "en")
 	check(t, err)
 	intact, err := os.ReadFile(file)
 	check(t, err)
@@ -148,7 +158,7 @@ func TestDamagedIndexIsRebuilt(t *testing.T) {
 		flipped[at] ^= 1
 		for _, damaged := range [][]byte{intact[:at], flipped} {
 			check(t, os.WriteFile(file, damaged, 0o600))
-			g := open(t, o)
+			g := open(t, path)
 			same(t, "built", g.Built, true)
 			same(t, "graph", spell(g), want)
 		}
@@ -156,28 +166,32 @@ func TestDamagedIndexIsRebuilt(t *testing.T) {
 }
 
 func TestUnwritableCacheStillGivesTheGraph(t *testing.T) {
-	o := saved(t, "birds.ttl", birds)
-	g := open(t, Options{Path: o.Path, Cache: filepath.Join(o.Path, "below a file")})
+	path := saved(t, "birds.ttl", birds)
+	t.Setenv(sdk.CacheVariable, filepath.Join(path, "below a file"))
+	g := open(t, path)
 	if g.Unsaved == nil {
 		t.Error("the index is said to be saved")
 	}
-	same(t, "graph", spell(g), spell(open(t, o)))
+	emptyCache(t)
+	same(t, "graph", spell(g), spell(open(t, path)))
 }
 
 func TestCacheVariable(t *testing.T) {
-	o := saved(t, "birds.ttl", birds)
-	t.Setenv(CacheVariable, o.Cache)
-	open(t, Options{Path: o.Path})
-	same(t, "built again", open(t, Options{Path: o.Path, Cache: filepath.Join(o.Cache, "graphs")}).Built, false)
+	path := saved(t, "birds.ttl", birds)
+	cache := emptyCache(t)
+	open(t, path)
+	files, err := filepath.Glob(filepath.Join(cache, "*.index"))
+	check(t, err)
+	same(t, "indexes", len(files), 1)
 }
 
 func TestOpeningTogetherBuildsOnce(t *testing.T) {
-	o := Options{Path: filepath.Join(t.TempDir(), "dump.csv.gz"), Cache: t.TempDir()}
-	generateDump(t, o.Path, 13_000)
+	path := saved(t, "dump.csv.gz", "")
+	generateDump(t, path, 13_000)
 	graphs, errs := make([]*Graph, 4), make([]error, 4)
 	var all sync.WaitGroup
 	for i := range graphs {
-		all.Go(func() { graphs[i], errs[i] = Open(t.Context(), o) })
+		all.Go(func() { graphs[i], errs[i] = Open(t.Context(), path, "en") })
 	}
 	all.Wait()
 	check(t, errors.Join(errs...))
@@ -195,16 +209,16 @@ func TestOpeningTogetherBuildsOnce(t *testing.T) {
 }
 
 func TestFailureLeavesNoIndex(t *testing.T) {
-	o := saved(t, "birds.ttl", birds[:len(birds)-3])
-	if _, err := Open(t.Context(), o); !mistake.Is(err) {
+	path, cache := saved(t, "birds.ttl", birds[:len(birds)-3]), emptyCache(t)
+	if _, err := Open(t.Context(), path, "en"); !mistake.Is(err) {
 		t.Errorf("a cut file gave %v", err)
 	}
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	if _, err := Open(stopped, o); !errors.Is(err, context.Canceled) || mistake.Is(err) {
+	if _, err := Open(stopped, path, "en"); !errors.Is(err, context.Canceled) || mistake.Is(err) {
 		t.Errorf("an interrupt gave %v", err)
 	}
-	files, err := filepath.Glob(filepath.Join(o.Cache, "*.index"))
+	files, err := filepath.Glob(filepath.Join(cache, "*.index"))
 	check(t, err)
 	same(t, "indexes", files, nil)
 }

@@ -11,35 +11,39 @@ import (
 	"testing"
 )
 
+const storedGraph = "testdata/stored.tsv"
+
 // plant gives the stored graph an index in its cache, as if the source had not changed since.
-func plant(t *testing.T, index []byte) (o Options, path string) {
-	o = Options{Path: "testdata/stored.tsv", Cache: t.TempDir()}
-	state, err := fingerprintOf(o.Path, "en")
+func plant(t *testing.T, index []byte) (path string) {
+	emptyCache(t)
+	state, err := fingerprintOf(storedGraph, "en")
 	check(t, err)
-	path, err = cacheFile(o, "en")
+	path, err = cacheFile(storedGraph, "en")
 	check(t, err)
 	copy(index[len(magic):], state[:])
 	body := index[:len(index)-crc32.Size]
 	check(t, os.WriteFile(path, binary.NativeEndian.AppendUint32(body, crc32.Checksum(body, castagnoli)), 0o600))
-	return o, path
+	return path
 }
 
 // The stored index is the first release's. It is never written again: a change that breaks this test needs a new magic.
 func TestIndexOfTheFirstRelease(t *testing.T) {
 	index, err := os.ReadFile("testdata/stored.index")
 	check(t, err)
-	o, _ := plant(t, index)
-	stored, fresh := open(t, o), open(t, Options{Path: o.Path, Cache: t.TempDir()})
+	plant(t, index)
+	stored := open(t, storedGraph)
+	emptyCache(t)
+	fresh := open(t, storedGraph)
 	same(t, "built again", stored.Built, !bytes.HasPrefix(index, []byte(magic)))
 	same(t, "edges", spell(stored), spell(fresh))
 	same(t, "nodes called large", len(stored.Lookup("Large")), 1)
 }
 
 func TestNewerIndexIsNeitherReadNorReplaced(t *testing.T) {
-	o, path := plant(t, append([]byte("abl graph v0099\n"), make([]byte, 100)...))
-	unfinished := filepath.Join(o.Cache, ".tmp-"+filepath.Base(path)+"123")
+	path := plant(t, append([]byte("abl graph v0099\n"), make([]byte, 100)...))
+	unfinished := filepath.Join(filepath.Dir(path), ".tmp-"+filepath.Base(path)+"123")
 	check(t, os.WriteFile(unfinished, nil, 0o600))
-	g := open(t, o)
+	g := open(t, storedGraph)
 	kept, err := os.ReadFile(path)
 	check(t, err)
 	if !g.Built || !strings.Contains(fmt.Sprint(g.Unsaved), "v0099") || !bytes.Contains(kept, []byte("v0099")) {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"example.com/abl/plugins/kg/internal/english"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/vectors"
@@ -17,16 +15,16 @@ const mostTexts = 1000
 
 // Vectors are what a text encoder made of some phrases.
 type Vectors struct {
-	rows map[string]blas32.Vector // of unit length
-	ends map[int32]blas32.Vector
+	rows map[string][]float32 // of unit length
+	ends map[int32][]float32
 }
 
 // Vectors attaches embedded texts to the nodes that they name.
 func (g *Graph) Vectors(texts []string, matrix sdk.Matrix) *Vectors {
-	v := &Vectors{rows: map[string]blas32.Vector{}, ends: map[int32]blas32.Vector{}}
+	v := &Vectors{rows: map[string][]float32{}, ends: map[int32][]float32{}}
 	units := vectors.Units(matrix)
 	for i, text := range texts {
-		v.rows[text] = blas32.Vector{N: units.Columns, Inc: 1, Data: units.Row(i)}
+		v.rows[text] = units.Row(i)
 	}
 	for n := range int32(len(g.Nodes)) {
 		if row, embedded := v.rows[spoken(g.name(n))]; embedded {
@@ -93,7 +91,7 @@ func (w *wording) addMeanings(v *Vectors) {
 		if !embedded || w.contradicts(p) {
 			continue
 		}
-		if meaning := min(nearestMeaning, (float64(blas32.Dot(own, row))-unrelatedCosine)/(paraphraseCosine-unrelatedCosine)); meaning > 0 {
+		if meaning := min(nearestMeaning, (float64(vectors.Dot(own, row))-unrelatedCosine)/(paraphraseCosine-unrelatedCosine)); meaning > 0 {
 			if w.echoAt[p.end] == 0 {
 				w.echoAt[p.end], w.echoes = int32(len(w.echoes)), append(w.echoes, echo{negated: p.negated})
 			}

@@ -11,8 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"example.com/abl/plugins/internal/parallel"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx"
 )
@@ -146,16 +145,5 @@ func (r *Runtime) BatchSize(values int) int {
 // Share does so many tasks on all the threads, numbered from 0, and stops at the first error.
 // A session itself has one thread, because the library's sums depend on how many it has.
 func (r *Runtime) Share(ctx context.Context, tasks int, do func(worker, task int) error) error {
-	group, running := errgroup.WithContext(ctx)
-	for worker := range min(r.Threads, tasks) {
-		group.Go(func() (err error) {
-			for task := worker; task < tasks && err == nil; task += r.Threads {
-				if err = running.Err(); err == nil {
-					err = do(worker, task)
-				}
-			}
-			return err
-		})
-	}
-	return group.Wait()
+	return parallel.Try(ctx, r.Threads, tasks, do)
 }

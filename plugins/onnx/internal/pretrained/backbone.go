@@ -13,6 +13,7 @@ import (
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/network"
 	"example.com/abl/sdk/onnx"
+	"example.com/abl/sdk/vectors"
 )
 
 // The files of a backbone, beside that of its head.
@@ -49,7 +50,7 @@ func (b *backbone) Create(ctx context.Context, req *sdk.CreateRequest) (err erro
 
 func (b *backbone) findComponents(ctx context.Context, req *sdk.CreateRequest) error {
 	b.components.drop()
-	count := componentsFor(b.env.Options.Components, len(req.Rows), classesOf(req.Heads), b.frozen.width)
+	count := componentsFor(b.env.Options.Components, len(req.Rows), vectors.Sum(req.Heads), b.frozen.width)
 	if count == 0 {
 		return nil
 	}
@@ -173,5 +174,3 @@ func (b *backbone) head(ctx context.Context) (*network.Model, error) {
 	}
 	return network.Load(filepath.Join(folder, nn.ModelFile))
 }
-
-func classesOf(heads []int) int { return (&network.Description{Heads: heads}).Classes() }

@@ -11,6 +11,7 @@ import (
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx"
+	"example.com/abl/sdk/vectors"
 )
 
 // ClassifierFile is where a classifier is saved.
@@ -39,7 +40,7 @@ func (c *classifier) Create(ctx context.Context, req *sdk.CreateRequest) error {
 // A model may give a yes/no head one score, that of yes.
 func probabilities(sample glimpse, heads []int) (ending, error) {
 	scores := sdk.Matrix{Columns: len(sample.Floats) / sample.Shape[0], Values: sample.Floats}
-	classes := classesOf(heads)
+	classes := vectors.Sum(heads)
 	inRange := slices.Min(scores.Values) >= 0 && slices.Max(scores.Values) <= 1
 	switch {
 	case scores.Columns == classes && inRange && sumToOne(scores.Values, heads):

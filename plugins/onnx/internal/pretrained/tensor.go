@@ -10,6 +10,7 @@ import (
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx"
 	"example.com/abl/sdk/onnx/onnxpb"
+	"example.com/abl/sdk/vectors"
 )
 
 // producers has the node that gives each tensor of a model.
@@ -53,7 +54,7 @@ func holdsFloats(port onnx.Port) bool {
 // scoresFor finds by their stated widths one output for all the heads, or else one for each, which
 // it joins in the model. It returns "" if there are none.
 func scoresFor(model *onnx.Model, heads []int) string {
-	layouts := [][]int{{classesOf(heads)}, heads}
+	layouts := [][]int{{vectors.Sum(heads)}, heads}
 	if areYesOrNo(heads) {
 		layouts = append(layouts, []int{len(heads)}, slices.Repeat([]int{1}, len(heads)))
 	}

@@ -10,12 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"example.com/abl/plugins/onnx/internal/ort"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 	"example.com/abl/sdk/onnx"
+	"example.com/abl/sdk/vectors"
 )
 
 // The files of a model, as the hub lays them out.
@@ -73,7 +72,7 @@ func (e *Encoder) Embed(ctx context.Context, texts []string) (sdk.Matrix, error)
 	if err != nil || len(texts) == 0 {
 		return sdk.Matrix{}, err
 	}
-	vectors := make([][]float32, len(texts))
+	sums := make([][]float32, len(texts))
 	err = e.runtime.Share(ctx, len(batches), func(_, b int) error {
 		states, err := e.run(ctx, tokens, batches[b])
 		if err != nil {
@@ -81,11 +80,14 @@ func (e *Encoder) Embed(ctx context.Context, texts []string) (sdk.Matrix, error)
 		}
 		each := sdk.Matrix{Columns: len(states.Floats) / len(batches[b]), Values: states.Floats}
 		for i, text := range batches[b] {
-			vectors[text] = pool(each.Row(i), states.Shape[len(states.Shape)-1])
+			sums[text] = pool(each.Row(i), states.Shape[len(states.Shape)-1])
 		}
 		return nil
 	})
-	return sdk.Matrix{Columns: len(vectors[0]), Values: slices.Concat(vectors...)}, err
+	if err != nil {
+		return sdk.Matrix{}, err
+	}
+	return vectors.Units(sdk.Matrix{Columns: len(sums[0]), Values: slices.Concat(sums...)}), nil
 }
 
 // batch splits texts into tokens, and groups those that have equally many.
@@ -125,14 +127,11 @@ func (e *Encoder) run(ctx context.Context, tokens [][]int, batch []int) (ort.Ten
 	return outputs[0], nil
 }
 
-// pool adds up the vectors that lie end to end in states, and scales the sum to length 1.
+// pool adds up the vectors that lie end to end in states.
 func pool(states []float32, width int) []float32 {
-	sum := blas32.Vector{N: width, Inc: 1, Data: make([]float32, width)}
-	for state := range slices.Chunk(states, width) {
-		blas32.Axpy(1, blas32.Vector{N: len(state), Inc: 1, Data: state}, sum)
+	sum := make([]float32, width)
+	for i, value := range states {
+		sum[i%width] += value
 	}
-	if length := blas32.Nrm2(sum); length > 0 {
-		blas32.Scal(1/length, sum)
-	}
-	return sum.Data
+	return sum
 }

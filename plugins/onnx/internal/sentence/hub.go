@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/moby/sys/atomicwriter"
 
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
 
@@ -36,11 +37,11 @@ func CheckName(name string) error {
 // Fetch returns the folder of a model from the Hugging Face hub, which it downloads the first time.
 // It heeds HF_ENDPOINT and HF_HUB_OFFLINE, as the hub's own client does.
 func Fetch(ctx context.Context, log hclog.Logger, name string) (string, error) {
-	cache, err := cacheFolder()
+	cache, err := sdk.CacheFolder("hub")
 	if err != nil {
 		return "", err
 	}
-	folder := filepath.Join(cache, "hub", filepath.FromSlash(name))
+	folder := filepath.Join(cache, filepath.FromSlash(name))
 	endpoint := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 	for _, file := range []string{tokeniserFile, modelFile} {
 		path, url := filepath.Join(folder, filepath.FromSlash(file)), fmt.Sprintf("%s/%s/resolve/main/%s", endpoint, name, file)
@@ -53,14 +54,6 @@ func Fetch(ctx context.Context, log hclog.Logger, name string) (string, error) {
 		}
 	}
 	return folder, nil
-}
-
-func cacheFolder() (string, error) {
-	if folder := os.Getenv("ABL_CACHE"); folder != "" {
-		return folder, nil
-	}
-	folder, err := os.UserCacheDir()
-	return filepath.Join(folder, "abl"), err
 }
 
 func download(ctx context.Context, url, path string) error {
