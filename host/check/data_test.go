@@ -24,7 +24,7 @@ func TestTheReport(t *testing.T) {
        1  loses wins
        1  empty target cells
        1  rows that no labelling explains
-train.csv:6: warning: no labelling of the items explains loses wins; the target or a rule may be wrong
+train.csv:6: warning: no labelling of the items explains loses wins; the target or a rule may be wrong, or a class missing (see new: auto)
 1 warning.
 `
 	if found.String() != text || found.Err() != nil {

@@ -171,6 +171,6 @@ func (c *checker) reportUnexplained(rows []task.Example) {
 		return
 	}
 	for _, row := range rows {
-		c.warnings.Addf(row.Origin, "no labelling of the items explains %s; the target or a rule may be wrong", c.describe(row.Observed))
+		c.warnings.Addf(row.Origin, "no labelling of the items explains %s; the target or a rule may be wrong, or a class missing (see new: auto)", c.describe(row.Observed))
 	}
 }

@@ -49,7 +49,7 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "abl",
 		Short:         "Learn perception and rules together, from weak labels and a logic program",
-		Example:       "  abl init less-than demo\n  abl run demo",
+		Example:       "  abl init less-than demo\n  abl run demo\n\n  abl init mine --items photos --table orders.csv --rules rules.lp\n  abl check mine",
 		Version:       sdk.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -12,9 +12,10 @@ func (a *app) predictCommand() *cobra.Command {
 	var query run.Query
 	var probabilities bool
 	command := &cobra.Command{
-		Use:   "predict RUN --items PATH [--table FILE]",
-		Short: "Answer a table of examples with a finished run, as CSV",
-		Args:  cobra.ExactArgs(1),
+		Use:     "predict RUN --items PATH [--table FILE]",
+		Short:   "Answer a table of examples with a finished run, as CSV",
+		Example: "  abl predict run --items photos --table today.csv > answers.csv",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			query.Run = args[0]
 			return a.host.Predict(command.Context(), &query, func(predictions *run.Predictions) error {

@@ -13,7 +13,7 @@ import (
 
 // taskFlags adds the flags that say how to read a task.
 func (a *app) taskFlags(command *cobra.Command, request *run.Request) {
-	command.Flags().Uint64Var(&request.Seed, "seed", 1, "of every random choice")
+	command.Flags().Uint64Var(&request.Seed, "seed", 1, "the seed of every random choice")
 	command.Flags().StringArrayVar(&request.Overrides, "set", nil, "override a setting of the task, as `KEY=VALUE`; may be repeated")
 	command.Flags().StringVar(&request.From, "from", "", "carry on from the networks, classes and rules of a finished `RUN`")
 	a.hostFlags(command)
@@ -55,9 +55,10 @@ func (a *app) runCommand() *cobra.Command {
 	var request run.Request
 	var asJSON, review bool
 	command := &cobra.Command{
-		Use:   "run TASK",
-		Short: "Learn a task, given its folder or its YAML file",
-		Args:  cobra.ExactArgs(1),
+		Use:     "run TASK",
+		Short:   "Learn a task, given its folder or its YAML file",
+		Example: "  abl run mine --out run\n  abl run mine --set loop.effort=fast --set data.size=48    # a quick first look",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			request.Task, request.Progress = args[0], a.display.Show
 			if review {
