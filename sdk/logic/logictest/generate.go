@@ -1,4 +1,4 @@
-// Package logictest writes random programs, for comparing one reasoner with another.
+// Package logictest compares reasoners with one another, on random programs and on other people's.
 package logictest
 
 import (
