@@ -180,7 +180,7 @@ func (r *lasReader) context() string {
 	start := r.Peek().Offset
 	for !r.Done() && r.Peek().Text != "}" {
 		if rule := r.Rule(); r.Err() == nil {
-			if err := checkSafe(rule); err != nil && r.unsafe == nil {
+			if err := analysis.Safe(rule); err != nil && r.unsafe == nil {
 				r.unsafe = err
 			}
 		}
@@ -190,13 +190,6 @@ func (r *lasReader) context() string {
 		return ""
 	}
 	return strings.TrimSpace(r.text[start:end])
-}
-
-func checkSafe(rule logic.Rule) error {
-	if len(rule.Body) == 0 && rule.Head != nil && len(rule.Head.Pooled) == 0 && logic.IsValue(rule.Head.Term()) {
-		return nil
-	}
-	return analysis.Safe(rule)
 }
 
 // finish does what needs the whole file.

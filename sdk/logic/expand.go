@@ -1,9 +1,18 @@
 package logic
 
-import "slices"
+import (
+	"math"
+	"slices"
 
-// maxExpansion bounds what one rule's pools, or one #const, may expand to.
-const maxExpansion = 100_000
+	"example.com/abl/sdk/logic/internal/scc"
+)
+
+// The limits of expansion.
+const (
+	maxParts  = 10_000    // terms, at any depth, in one rule or #const
+	maxCopies = 100_000   // rules that one rule's pools stand for
+	maxGrowth = 1_000_000 // terms that pools and #const add to a program
+)
 
 // Expand returns the program's rules with each #const replaced by its value, and without pools.
 func (p *Program) Expand() ([]Rule, error) {
@@ -18,18 +27,38 @@ func (p *Program) Expand() ([]Rule, error) {
 type Constants map[string]Term
 
 // Expand is Program.Expand for rules from elsewhere.
-func (c Constants) Expand(rules []Rule) (expanded []Rule, err error) {
+func (c Constants) Expand(rules []Rule) ([]Rule, error) {
+	expanded, room := make([]Rule, 0, len(rules)), maxGrowth
 	for _, rule := range rules {
-		if len(c) > 0 {
-			rule = rule.MapTerms(c.Replace)
-		}
-		unpooled, err := rule.Unpool()
+		room += parts(math.MaxInt, rule.Terms()...)
+		copies, err := rule.Unpool()
 		if err != nil {
 			return nil, err
 		}
-		expanded = append(expanded, unpooled...)
+		for _, one := range copies {
+			if len(c) > 0 {
+				one = one.MapTerms(c.Replace)
+			}
+			size := parts(maxParts, one.Terms()...)
+			if room -= size; size > maxParts {
+				return nil, rule.Pos.Errorf("this rule has more than %d terms; split it up", maxParts)
+			} else if room < 0 {
+				return nil, rule.Pos.Errorf("up to this rule, pools and #const add more than %d terms; use facts and variables", maxGrowth)
+			}
+			expanded = append(expanded, one)
+		}
 	}
 	return expanded, nil
+}
+
+// parts counts terms and all inside them, up to just beyond most.
+func parts(most int, terms ...Term) (count int) {
+	for range Subterms(terms...) {
+		if count++; count > most {
+			break
+		}
+	}
+	return count
 }
 
 // Replace returns the value of a defined constant, and any other term as it is.
@@ -41,37 +70,46 @@ func (c Constants) Replace(term Term) Term {
 }
 
 // Constants resolves the program's definitions, which may refer to each other.
-func (p *Program) Constants() (Constants, error) {
-	open := Constants{}
-	for _, d := range p.Definitions {
-		if open[d.Name] != nil {
+func (p *Program) Constants() (resolved Constants, err error) {
+	numbers := map[string]int32{}
+	for i, d := range p.Definitions {
+		if _, defined := numbers[d.Name]; defined {
 			return nil, d.Pos.Errorf("#const %s is defined twice", d.Name)
 		}
-		open[d.Name] = d.Value
+		numbers[d.Name] = int32(i)
 	}
-	resolved := Constants{}
-	isOpen := func(term Term) bool { f, ok := term.(Function); return ok && len(f.Args) == 0 && open[f.Name] != nil }
-	for pending := slices.Clone(p.Definitions); len(pending) > 0; {
-		i := slices.IndexFunc(pending, func(d Definition) bool {
-			return !slices.ContainsFunc(slices.Collect(Subterms(d.Value)), isOpen)
-		})
-		if i < 0 {
-			return nil, pending[0].Pos.Errorf("#const %s rests on a circular definition", pending[0].Name)
+	uses := func(number int32, list []int32) []int32 {
+		for term := range Subterms(p.Definitions[number].Value) {
+			f, _ := term.(Function)
+			if used, defined := numbers[f.Name]; defined && len(f.Args) == 0 {
+				list = append(list, used)
+			}
 		}
-		d := pending[i]
+		return list
+	}
+	resolved, total := Constants{}, 0
+	scc.Each(len(numbers), uses, func(cycle []int32) {
+		if err != nil {
+			return
+		}
+		d := p.Definitions[cycle[0]]
 		resolved[d.Name] = MapTerm(d.Value, resolved.Replace)
-		if len(slices.Collect(Subterms(resolved[d.Name]))) > maxExpansion {
-			return nil, d.Pos.Errorf("#const %s has more than %d parts", d.Name, maxExpansion)
+		size := parts(maxParts, resolved[d.Name])
+		if total += size; len(cycle) > 1 || slices.Contains(uses(cycle[0], nil), cycle[0]) {
+			err = d.Pos.Errorf("#const %s rests on a circular definition", d.Name)
+		} else if size > maxParts || total > maxGrowth {
+			err = d.Pos.Errorf("#const %s has more than %d parts, or all together more than %d", d.Name, maxParts, maxGrowth)
 		}
-		delete(open, d.Name)
-		pending = slices.Delete(pending, i, i+1)
-	}
-	return resolved, nil
+	})
+	return resolved, err
 }
 
 // Unpool returns rules without pools that together mean the same. Pools in the consequent of a
 // conditional literal remain, since no set of rules can stand for them.
 func (r Rule) Unpool() ([]Rule, error) {
+	if r.IsPlainFact() {
+		return []Rule{r}, nil
+	}
 	var u unpooler
 	heads := []*Atom{nil}
 	if r.Head != nil {
@@ -80,19 +118,22 @@ func (r Rule) Unpool() ([]Rule, error) {
 	var rules []Rule
 	for _, body := range u.body(r.Body) {
 		for _, head := range heads {
-			if u.tooLarge = u.tooLarge || len(rules) == maxExpansion; u.tooLarge {
+			if u.tooLarge = u.tooLarge || len(rules) == maxCopies; u.tooLarge {
 				break
 			}
 			rules = append(rules, Rule{Pos: r.Pos, Span: r.Span, Head: head, Body: body})
 		}
 	}
 	if u.tooLarge {
-		return nil, r.Pos.Errorf("the pools of this rule stand for more than %d rules; use facts and variables", maxExpansion)
+		return nil, r.Pos.Errorf("the pools of this rule stand for more than %d rules or %d terms; use facts and variables", maxCopies, maxGrowth)
 	}
 	return rules, nil
 }
 
-type unpooler struct{ tooLarge bool }
+type unpooler struct {
+	made     int // members of the lists that alternatives have added
+	tooLarge bool
+}
 
 func convert[T, U any](list []T, change func(T) U) []U {
 	changed := make([]U, len(list))
@@ -104,19 +145,21 @@ func convert[T, U any](list []T, change func(T) U) []U {
 
 // product lists the ways to take one alternative for each member of a list.
 func product[T, U any](u *unpooler, list []T, alternatives func(T) []U) [][]U {
-	ways := [][]U{nil}
-	for _, member := range list {
-		options := alternatives(member)
-		if u.tooLarge = u.tooLarge || len(ways)*len(options) > maxExpansion; u.tooLarge {
-			return nil
+	options, count := make([][]U, len(list)), 1
+	for i := 0; i < len(list) && !u.tooLarge; i++ {
+		options[i] = alternatives(list[i])
+		count = min(count*len(options[i]), maxCopies+1)
+	}
+	if u.made += max(count-1, 0) * len(list); u.tooLarge || count > maxCopies || u.made > maxGrowth {
+		u.tooLarge = true
+		return nil
+	}
+	ways := make([][]U, count)
+	for n := range ways {
+		ways[n] = slices.Grow(ways[n], len(list))[:len(list)]
+		for i, rest := len(list)-1, n; i >= 0; i-- {
+			ways[n][i], rest = options[i][rest%len(options[i])], rest/len(options[i])
 		}
-		var longer [][]U
-		for _, way := range ways {
-			for _, option := range options {
-				longer = append(longer, append(slices.Clip(way), option))
-			}
-		}
-		ways = longer
 	}
 	return ways
 }
@@ -194,7 +237,8 @@ func (u *unpooler) guard(guard Guard) []Guard {
 
 func (u *unpooler) element(element Element) (elements []Element) {
 	tuples, conditions := u.terms(element.Tuple...), product(u, element.Condition, u.literal)
-	if u.tooLarge = u.tooLarge || len(tuples)*len(conditions) > maxExpansion; u.tooLarge {
+	if u.made += len(tuples)*len(conditions) - 1; u.made > maxGrowth {
+		u.tooLarge = true
 		return nil
 	}
 	for _, tuple := range tuples {

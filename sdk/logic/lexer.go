@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 )
 
+const maxTokenBytes = 1 << 20
+
 // A TokenKind classifies tokens.
 type TokenKind int
 
@@ -62,15 +64,19 @@ func (l *lexer) next() (Token, error) {
 	}
 	kind, length := scan(rest)
 	switch {
+	case length > maxTokenBytes:
+		return Token{}, token.Pos.Errorf("a name or a string may have at most %d bytes", maxTokenBytes)
 	case length > 0:
 		l.offset += length
 		token.Kind, token.Text = kind, rest[:length]
 		return token, nil
 	case kind == StringToken:
 		return Token{}, token.Pos.Errorf(`a string must end on its line, and its only escapes are \", \\ and \n`)
+	case rest[0] == '$':
+		return Token{}, token.Pos.Errorf("constraint variables ($) are not supported")
 	}
 	character, _ := utf8.DecodeRuneInString(rest)
-	return Token{}, token.Pos.Errorf("unexpected character %q; such text belongs in double quotes", character)
+	return Token{}, token.Pos.Errorf("unexpected character %q%s", character, advice(rest))
 }
 
 func (l *lexer) skipBlanks() error {
@@ -86,8 +92,11 @@ func (l *lexer) skipBlanks() error {
 		case len(opened) > 0 && strings.HasPrefix(rest, "*%"):
 			opened = opened[:len(opened)-1]
 			l.offset += 2
-		case rest[0] == '%':
+		case rest[0] == '%' || len(opened) == 0 && strings.HasPrefix(rest, "#!"):
 			comment, _, _ := strings.Cut(rest, "\n")
+			if strings.Contains(strings.TrimSpace(comment), "\r") {
+				return l.position().Errorf("this comment would swallow the next lines, which end in CR alone; save the file with LF or CRLF")
+			}
 			l.offset += len(comment)
 		case len(opened) > 0 || rest[0] == ' ' || rest[0] == '\t' || rest[0] == '\r':
 			l.offset++

@@ -92,10 +92,14 @@ func TestExpandRefusesWhatWouldNotEnd(t *testing.T) {
 		doubling = append(doubling, fmt.Sprintf("#const c%d = (c%d,c%[2]d).", i, i+1))
 	}
 	for text, want := range map[string]string{
-		"#const a = f(b). #const b = a.":                                      "circular",
-		"#const a = 1. #const a = 2.":                                         "twice",
-		strings.Join(doubling, " "):                                           "parts",
-		"p(" + strings.Join(slices.Repeat([]string{"(1;2)"}, 40), ",") + ").": "pools",
+		"#const a = f(b). #const b = a.":                                                  "circular",
+		"#const a = f(a).":                                                                "circular",
+		"p(" + strings.Repeat("X,", 20_000) + "X).":                                       "more than 10000 terms",
+		"p(" + strings.Repeat("(1;2),", 16) + strings.Repeat("a,", 5000) + "a).":          "pools",
+		"#const a = (" + strings.Repeat("1,", 5000) + ")." + strings.Repeat("p(a).", 300): "pools and #const add",
+		"#const a = 1. #const a = 2.":                                                     "twice",
+		strings.Join(doubling, " "):                                                       "parts",
+		"p(" + strings.Join(slices.Repeat([]string{"(1;2)"}, 40), ",") + ").":             "pools",
 	} {
 		if _, err := parse(t, text).Expand(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s gave %v, want %s", text, err, want)

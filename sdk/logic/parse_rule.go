@@ -3,12 +3,13 @@ package logic
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"example.com/abl/sdk"
 )
 
 // ErrNeedsSolver marks the parts of clingo's language that this package refuses.
-var ErrNeedsSolver = errors.New("needs a full ASP solver; set abduction.plugin=clingo, or rewrite it with stratified rules")
+var ErrNeedsSolver = errors.New("needs a full ASP solver; rewrite it with stratified rules or, if no rules are to be learned, set abduction.plugin=clingo")
 
 // maxLiterals bounds a body, since ordering its joins takes quadratic time.
 const maxLiterals = 1000
@@ -20,8 +21,12 @@ func (p *Parser) Statement(into *Program) {
 		into.Definitions = append(into.Definitions, p.definition())
 	case "#show", "#defined", "#program":
 		into.Directives = append(into.Directives, p.directive())
-	case "#script", "#include", "#external", "#minimize", "#minimise", "#maximize", "#maximise",
-		"#heuristic", "#edge", "#project", "#theory":
+	case "#include":
+		p.Failf(start.Pos, "#include is not supported; list the file under knowledge in a task, or else copy its rules here")
+	case "#theory":
+		p.Failf(start.Pos, "#theory is not supported")
+	case "#script", "#external", "#minimize", "#minimise", "#maximize", "#maximise",
+		"#heuristic", "#edge", "#project":
 		p.refuse(start.Pos, start.Text)
 	default:
 		into.Rules = append(into.Rules, p.Rule())
@@ -40,7 +45,9 @@ func (p *Parser) definition() Definition {
 	if !isSingle(value) || slices.ContainsFunc(slices.Collect(Subterms(value)), isVariable) {
 		p.Failf(start.Pos, "the value of #const %s must be one term without variables", name)
 	}
-	p.Expect(".")
+	if p.Expect("."); p.at("[") {
+		p.Failf(p.token.Pos, "[default] and [override] are not supported; define each #const once")
+	}
 	return Definition{Pos: start.Pos, Span: Span{start.Offset, p.end}, Name: name, Value: value}
 }
 
@@ -50,7 +57,7 @@ func (p *Parser) directive() Directive {
 	switch {
 	case start.Text == "#program":
 		if !p.Accept("base") {
-			p.refuse(start.Pos, "a #program other than base")
+			p.Failf(start.Pos, "a #program other than base is not supported, since only a script would ground it")
 		}
 	case !p.at("."):
 		directive.Predicate = signature(p.Term())
@@ -101,23 +108,29 @@ func (p *Parser) head() *Atom {
 	case p.at("not"):
 		p.refuse(start.Pos, `"not" in a rule's head`)
 	case p.at("&"):
-		p.refuse(start.Pos, "a theory atom")
+		p.Failf(start.Pos, "a theory atom is not supported")
 	case p.atAggregate():
 		p.refuse(start.Pos, "a choice rule")
-	case start.Kind == DirectiveToken:
-		p.Failf(start.Pos, "unknown directive %s", start)
+	case p.at("#true"):
+		p.refuse(start.Pos, "#true as a rule's head")
+	case start.Kind == DirectiveToken && !p.at("#inf", "#sup"):
+		p.Failf(start.Pos, "unknown directive %s%s", start, advice(p.lexer.text[start.Offset:]))
 	}
-	atom, ok := AtomOf(p.Term())
-	_, compared := p.relation()
-	switch {
+	term := p.Term()
+	if p.at("<") && strings.HasPrefix(p.lexer.text[p.token.Offset:], "<- ") {
+		p.expected(`":-"`)
+	}
+	switch _, compared := p.relation(); {
 	case p.atAggregate():
 		p.refuse(start.Pos, "a choice rule")
-	case !ok || compared:
-		p.Failf(start.Pos, "syntax error: a rule's head must be an atom, which starts with a lower-case letter")
-	case p.at(";", "|", ",", ":"):
+	case compared:
+		p.refuse(start.Pos, "a comparison in a rule's head")
+	case p.at(";", "|", ","):
 		p.refuse(start.Pos, "a disjunction in a rule's head")
+	case p.at(":") && advice(p.lexer.text[p.token.Offset:]) == "":
+		p.refuse(start.Pos, "a condition in a rule's head")
 	}
-	return &atom
+	return new(p.atomFrom(start, term))
 }
 
 func (p *Parser) body() (body []Literal) {
@@ -167,7 +180,7 @@ func (p *Parser) formula(mayAggregate bool) Formula {
 	case p.at("#true", "#false"):
 		return Boolean(p.Next().Text == "#true")
 	case p.at("&"):
-		p.refuse(start.Pos, "a theory atom")
+		p.Failf(start.Pos, "a theory atom is not supported")
 	case mayAggregate && p.atAggregate():
 		return p.aggregate(nil)
 	}
@@ -183,11 +196,7 @@ func (p *Parser) formula(mayAggregate bool) Formula {
 		}
 		return comparison
 	}
-	atom, ok := AtomOf(left)
-	if !ok {
-		p.Failf(start.Pos, "syntax error: %.40s is neither an atom nor a comparison", left)
-	}
-	return atom
+	return p.atomFrom(start, left)
 }
 
 // relation takes a relation if one is next. If not, it returns that of a bare guard.

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// MaxDepth is how deeply terms may nest, in a source or when rules build them.
-const MaxDepth = 1000
+// maxDepth is how deeply terms may nest in a source.
+const maxDepth = 1000
 
 // Term reads a term.
 func (p *Parser) Term() Term { return p.infix(intervalLevel) }
@@ -32,8 +32,8 @@ func (p *Parser) infix(least int) Term {
 }
 
 func (p *Parser) deepen() {
-	if p.depth++; p.depth > MaxDepth {
-		p.Failf(p.token.Pos, "terms are nested more than %d deep", MaxDepth)
+	if p.depth++; p.depth > maxDepth {
+		p.Failf(p.token.Pos, "terms are nested more than %d deep", maxDepth)
 	}
 }
 
@@ -135,10 +135,23 @@ func (p *Parser) tuple() Term {
 // Atom reads an atom.
 func (p *Parser) Atom() Atom {
 	start, outer := p.token, p.depth
-	atom, ok := AtomOf(p.prefix())
-	if !ok {
-		p.Failf(start.Pos, "syntax error: expected an atom, which starts with a lower-case letter, but found %s", start)
-	}
+	atom := p.atomFrom(start, p.prefix())
 	p.depth = outer
+	return atom
+}
+
+// atomFrom takes the term that has just been read, from the given token on, as an atom.
+func (p *Parser) atomFrom(start Token, term Term) Atom {
+	atom, ok := AtomOf(term)
+	if p.err != nil || ok && start.Kind == IdentifierToken {
+		return atom
+	}
+	switch written := p.lexer.text[start.Offset:p.end]; {
+	case !ok:
+		p.Failf(start.Pos, "syntax error: expected an atom, which starts with a lower-case letter, but found %.40q%s",
+			written, advice(written, p.lexer.text[p.token.Offset:]))
+	case strings.ContainsAny(strings.TrimSpace(strings.TrimPrefix(written, "-"))[:1], "(-"):
+		p.Failf(start.Pos, `syntax error: an atom takes no brackets around it, and one sign at most; write "not p(X)", and one rule for each case`)
+	}
 	return atom
 }

@@ -1,7 +1,9 @@
 package logic
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/abl/sdk"
 )
@@ -13,9 +15,10 @@ import (
 type Parser struct {
 	lexer lexer
 	token Token
-	end   int // the offset after the last token taken
-	depth int
-	err   error
+	// The offsets of the last token taken.
+	start, end int
+	depth      int
+	err        error
 }
 
 // NewParser starts at the beginning of text. Positions carry the file's name, which may be empty.
@@ -38,7 +41,7 @@ func (p *Parser) Peek() Token { return p.token }
 func (p *Parser) Next() Token {
 	taken := p.token
 	if p.err == nil {
-		p.end = p.lexer.offset
+		p.start, p.end = taken.Offset, p.lexer.offset
 		p.token, p.err = p.lexer.next()
 	}
 	return taken
@@ -68,7 +71,17 @@ func (p *Parser) Failf(pos Position, format string, args ...any) {
 }
 
 func (p *Parser) expected(what string) {
-	p.Failf(p.token.Pos, "syntax error: expected %s, but found %s", what, p.token)
+	if p.err != nil {
+		return
+	}
+	text, pos := p.lexer.text, p.token.Pos
+	hint := advice(text[p.start:], text[p.token.Offset:])
+	if lines := strings.Count(text[p.end:p.token.Offset], "\n"); p.end > 0 && lines > 0 && p.Done() {
+		pos.Line, pos.Column = pos.Line-lines, p.end-strings.LastIndexByte(text[:p.end], '\n')
+	} else if lines > 0 && hint == "" && what == `"."` {
+		hint = fmt.Sprintf("; line %d may lack a full stop or a comma", pos.Line-lines)
+	}
+	p.Failf(pos, "syntax error: expected %s, but found %s%s", what, p.token, hint)
 }
 
 func (p *Parser) refuse(pos Position, construct string) {

@@ -212,6 +212,11 @@ type Rule struct {
 	Body []Literal
 }
 
+// IsPlainFact reports whether the rule is one atom that leaves nothing to evaluate.
+func (r Rule) IsPlainFact() bool {
+	return len(r.Body) == 0 && r.Head != nil && len(r.Head.Pooled) == 0 && areValues(r.Head.Args)
+}
+
 // A Definition is #const Name = Value.
 type Definition struct {
 	Pos   Position

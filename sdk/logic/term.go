@@ -132,12 +132,16 @@ func IsValue(term Term) bool {
 	case Number, String, Extreme:
 		return true
 	case Function:
-		return !slices.ContainsFunc(t.Args, func(arg Term) bool { return !IsValue(arg) })
+		return areValues(t.Args)
 	case Unary:
 		f, ok := t.Operand.(Function)
 		return ok && t.Op == Minus && IsValue(f)
 	}
 	return false
+}
+
+func areValues(terms []Term) bool {
+	return !slices.ContainsFunc(terms, func(term Term) bool { return !IsValue(term) })
 }
 
 // Compare orders values as clingo does: #inf, numbers, constants, strings, functions (by sign,

@@ -75,7 +75,10 @@ func (g *Goal) Ready(bound Bound) bool {
 // equality or an aggregate's value, directly or through functions and linear arithmetic.
 // A program's #const definitions count only once Program.Expand has applied them.
 func Safe(rule logic.Rule) error {
-	unpooled, err := rule.Unpool()
+	if rule.IsPlainFact() {
+		return nil
+	}
+	unpooled, err := logic.Constants{}.Expand([]logic.Rule{rule})
 	if err != nil {
 		return err
 	}

@@ -24,8 +24,8 @@ var errInvalid = errors.New("clingo refuses the program")
 // Consequences asks clingo for the atoms of the predicates that hold in some optimal answer set.
 // It runs no script.
 func Consequences(t *testing.T, text string, predicates []sdk.Predicate) (sdk.Conclusion, error) {
-	if strings.Contains(text, "#script") || strings.Contains(text, "#include") {
-		return sdk.Conclusion{}, errors.New("the program may run code")
+	if regexp.MustCompile(`#script|#include|#project`).MatchString(text) {
+		return sdk.Conclusion{}, errors.New("the program may run code, or hide answer sets")
 	}
 	var shown strings.Builder
 	for _, predicate := range predicates {

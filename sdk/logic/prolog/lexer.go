@@ -120,11 +120,14 @@ func (l *lexer) advance() {
 }
 
 func (l *lexer) skipBlanks() {
+	const noBreakSpace = "\u00a0"
 	for l.offset < len(l.text) {
 		switch rest := l.text[l.offset:]; {
 		case classes[rest[0]] == blank:
 			l.offset++
-		case rest[0] == '%':
+		case strings.HasPrefix(rest, noBreakSpace):
+			l.offset += len(noBreakSpace)
+		case rest[0] == '%' || l.offset == 0 && strings.HasPrefix(rest, "#!"):
 			comment, _, _ := strings.Cut(rest, "\n")
 			l.offset += len(comment)
 		case strings.HasPrefix(rest, "/*"):
@@ -167,6 +170,10 @@ func (l *lexer) wideWord(rest string) {
 		l.take(variableToken, wideWordLength(rest))
 	case unicode.IsLetter(letter):
 		l.take(nameToken, wideWordLength(rest))
+	case unicode.In(letter, unicode.Pi, unicode.Pf):
+		l.fail("unexpected character %q; write straight quotes, as in 'Text'", letter)
+	case letter == 0 || letter == utf8.RuneError:
+		l.fail("unexpected character %q; save the file as UTF-8", letter)
 	default:
 		l.fail("unexpected character %q; such text belongs in single quotes", letter)
 	}

@@ -27,10 +27,11 @@ var standard = func() operators {
 	}{
 		{1200, "xfx", ":- --> =>"}, {1200, "fx", ":- ?-"},
 		{1150, "fx", "dynamic discontiguous initialization meta_predicate module_transparent multifile public table"},
-		{1105, "xfy", "|"}, {1100, "xfy", ";"}, {1050, "xfy", "-> *->"}, {1000, "xfy", ","}, {990, "xfx", ":="}, {900, "fy", `\+`},
-		{700, "xfx", `< = =.. =@= \=@= =:= =< == =\= > >= @< @=< @> @>= \= \== as is`},
-		{500, "yfx", `+ - /\ \/ xor`}, {400, "yfx", "* / // mod rdiv << >> rem div"},
-		{200, "xfx", "**"}, {200, "xfy", "^ :"}, {200, "fy", `- + \`},
+		{1150, "fx", "thread_initialization thread_local volatile"},
+		{1105, "xfy", "|"}, {1100, "xfy", ";"}, {1050, "xfy", "-> *->"}, {1000, "xfy", ","}, {900, "fy", `\+`}, {800, "xfx", ":="},
+		{700, "xfx", `< = =.. =@= \=@= =:= =< == =\= > >= @< @=< @> @>= \= \== as is >:< :<`}, {600, "xfy", ":"},
+		{500, "yfx", `+ - /\ \/`}, {400, "yfx", "* / // mod rdiv << >> rem div xor"},
+		{200, "xfx", "**"}, {200, "xfy", "^"}, {200, "fy", `- + \`}, {1, "fx", "$"},
 	} {
 		for name := range strings.FieldsSeq(row.names) {
 			table.define(row.priority, row.form, name)

@@ -10,17 +10,17 @@ import (
 	"example.com/abl/sdk/logic"
 )
 
-// The limits of a term, which keep every walk over it within the stack.
+// The limits of a clause, which keep every walk over it within the stack. A list is as deep as it is long.
 const (
-	maxDepth    = 2000
-	maxElements = 100_000
+	maxDepth = 2000
+	maxTerms = 200_000
 )
 
 type parser struct {
 	lexer
 	operators
-	depth int
-	spare []logic.Term // room for arguments, which saves an allocation for each fact
+	depth, terms int
+	spare        []logic.Term // room for arguments, which saves an allocation for each fact
 }
 
 func newParser(file, text string) parser {
@@ -82,9 +82,12 @@ func (p *parser) clause() Clause {
 		p.spare = make([]logic.Term, batch)
 	}
 	start := p.token.offset
+	p.terms = 0
 	clause := Clause{Pos: p.position(start), Head: p.term(clausePriority)}
 	clause.Span = logic.Span{Start: start, End: p.offset}
-	if p.token.kind != fullStop {
+	if p.token.kind == endOfText && p.err == nil {
+		p.err = clause.Pos.Errorf("syntax error: this clause does not end with a full stop")
+	} else if p.token.kind != fullStop {
 		p.expected("an operator or a full stop")
 	}
 	if f, _ := clause.Head.(logic.Function); f.Name == ":-" && len(f.Args) == 2 {
@@ -160,11 +163,14 @@ func (p *parser) expression(most int, inList bool) logic.Term {
 
 func (p *parser) descend() {
 	if p.depth++; p.depth > maxDepth {
-		p.fail("this term is nested too deeply; split it up")
+		p.fail("this term is nested more than %d deep; split it up", maxDepth)
 	}
 }
 
 func (p *parser) primary(most int, inList bool) (term logic.Term, priority int) {
+	if p.terms++; p.terms > maxTerms {
+		p.fail("a clause may have at most %d terms, counting the members of lists", maxTerms)
+	}
 	switch t := &p.token; {
 	case t.kind == nameToken || t.kind == quotedToken:
 		return p.named(most, inList)
@@ -240,9 +246,7 @@ func (p *parser) arguments() []logic.Term {
 	var few [8]logic.Term
 	read := few[:0]
 	for more := true; more; more = p.accept(',') {
-		if read = append(read, p.argument()); len(read) > maxElements {
-			p.fail("a term or a list may have at most %d elements", maxElements)
-		}
+		read = append(read, p.argument())
 	}
 	if len(p.spare) < len(read) {
 		p.spare = make([]logic.Term, len(read))

@@ -36,10 +36,10 @@ func Rules(sources ...sdk.Source) ([]logic.Rule, error) {
 }
 
 type program struct {
-	rules   []logic.Rule
-	proper  []logic.Rule    // those with bodies
-	numeric *logic.Position // of a clause that compares or computes numbers
-	err     error
+	rules  []logic.Rule
+	proper []logic.Rule // those with bodies
+	sums   []sum
+	err    error
 }
 
 func (p *program) add(clause Clause) error {
@@ -51,7 +51,7 @@ func (p *program) add(clause Clause) error {
 		return err
 	}
 	p.rules = append(p.rules, rule)
-	if len(rule.Body) == 0 && areValues(rule.Head.Args) {
+	if rule.IsPlainFact() {
 		return nil
 	}
 	rule = hideLocalVariables(rule)
@@ -114,7 +114,7 @@ func (p *program) checkFlow(clause Clause, rule logic.Rule) error {
 		if _, compares := literal.Formula.(logic.Comparison); compares && strings.HasPrefix(called.Name, "@") {
 			return needsProlog(clause.Pos, "the built-in %s", called.Predicate())
 		} else if compares && !slices.Contains([]string{"=", "==", `\=`, `\==`}, called.Name) {
-			p.numeric = &clause.Pos
+			p.sums = append(p.sums, sumOf(rule, literal.Formula.(logic.Comparison), called.Name))
 		}
 		if v := unmet(bound, literal, called.Name); v != "" {
 			return needsProlog(clause.Pos, "%s, whose variable %s no earlier goal binds,", called.Predicate(), v)
@@ -176,10 +176,7 @@ func (p *program) check() error {
 			}
 		}
 	}
-	if p.numeric != nil && slices.ContainsFunc(p.rules, hasWideNumber) {
-		return needsProlog(*p.numeric, "arithmetic beside fractions or very large integers")
-	}
-	return nil
+	return p.checkSums()
 }
 
 func (p *program) defines(predicate sdk.Predicate) bool {
@@ -191,13 +188,4 @@ func makesValues(rule logic.Rule) bool {
 		c, _ := literal.Formula.(logic.Comparison)
 		return c.Op == logic.Equal && (isArithmetic(c.Right) || isPattern(c.Left) || isPattern(c.Right))
 	})
-}
-
-func hasWideNumber(rule logic.Rule) bool {
-	for term := range logic.Subterms(rule.Terms()...) {
-		if _, wide := match(term, numberName, 1); wide {
-			return true
-		}
-	}
-	return false
 }

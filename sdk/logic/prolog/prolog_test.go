@@ -15,6 +15,7 @@ var spellings = map[string]string{
 	`a:-b,c;\+d`:                 `':-'(a,';'(','(b,c),'\\+'(d)))`,
 	`1-2-3*4^5^6`:                `'-'('-'(1,2),'*'(3,'^'(4,'^'(5,6))))`,
 	`f(-1, - 1, -(1), -a, 1 -1)`: `f(-1,'-'(1),'-'(1),'-'(a),'-'(1,1))`,
+	`1 + 2 xor 3 : a - b`:        `':'('+'(1,xor(2,3)),'-'(a,b))`,
 	`f(-, +, [-], dynamic)`:      `f('-','+',['-'],dynamic)`,
 	`[a, b | T]`:                 `[a,b|T]`,
 	`f([], '[]', {a}, (1,2))`:    `f([],'[]','{}'(a),','(1,2))`,
@@ -53,14 +54,16 @@ func TestSyntaxErrors(t *testing.T) {
 		"p(a).\n\n  p(b,).":              "bk.pl:3:7: syntax error: expected a term",
 		"p('a).":                         "bk.pl:1:3: syntax error: this ' is never closed",
 		"p(a). /* b":                     "bk.pl:1:7: syntax error: this comment is never closed",
-		"p(a)":                           "the end of the text",
+		"p(a)":                           "bk.pl:1:1: syntax error: this clause does not end with a full stop",
 		"p (a).":                         "expected an operator",
 		"a = b = c.":                     "expected an operator",
 		`p('\q').`:                       "unknown escape",
 		"3 :- p.":                        "a clause starts with a predicate",
 		"q :- !.\np(.":                   "bk.pl:2:3: syntax error",
 		":- op(200, xf, !).":             "not supported",
-		strings.Repeat("p(", 1e6) + "a.": "nested too deeply",
+		strings.Repeat("p(", 1e6) + "a.": "nested more than 2000 deep",
+		"p(" + strings.Repeat("["+strings.Repeat("a,", 50_000), 5): "at most 200000 terms",
+		"p(‘a’).": "write straight quotes",
 	} {
 		_, err := Rules(sdk.Source{Name: "bk.pl", Text: text})
 		if !mistake.Is(err) || errors.Is(err, ErrNeedsProlog) || !strings.Contains(err.Error(), want) {
@@ -85,6 +88,7 @@ func TestPurePrograms(t *testing.T) {
 		`p(X) :- q(X,_), \+ r(X,Y), not(s(X)).`:    "p(X) :- q(X,_), not r(X,_), not s(X).",
 		`p(X,Z) :- q(X,Y), X \= Y, Z is X+Y*2.`:    "p(X,Z) :- q(X,Y), X != Y, Z = X+Y*2.",
 		`p(Y) :- q(f(X)), X =< 3, Y = X, true.`:    "p(Y) :- q(f(X)), X <= 3, Y = X, #true.",
+		`q(a,f(1)). p(X) :- q(_,f(X)), X > 0.`:     "q(a,f(1)). p(X) :- q(_,f(X)), X > 0.",
 		"member(a,b).\np(X) :- member(X,_).":       "member(a,b). p(X) :- member(X,_).",
 		"\ufeffp(X,Y) :- p(X,Z), e(Z,Y).\r\n% end": "p(X,Y) :- p(X,Z), e(Z,Y).",
 	} {
@@ -97,20 +101,22 @@ func TestPurePrograms(t *testing.T) {
 
 func TestWhatNeedsProlog(t *testing.T) {
 	for text, want := range map[string]string{
-		"p(X) :- q(X), !.":             "the cut",
-		"p(X) :- q(X) ; r(X).":         "disjunction",
-		"head([X|_], X).":              "list or term with variables in the head of head/2",
-		"same(X, X).":                  "variable X the body does not bind",
-		`p(X) :- \+ q(X), r(X).`:       "variable X no earlier goal binds",
-		"p(X) :- X > 1, q(X).":         "variable X no earlier goal binds",
-		"p(X) :- q(Y), X == Y.":        "variable X no earlier goal binds",
-		"p(X) :- q(Y), X is Y mod 2.":  "the arithmetic mod(Y,2)",
-		"p(X) :- q(Y), succ(Y, X).":    "the built-in succ/2",
-		"p(X) :- q(X), X @< b.":        "the built-in @</2",
-		"p(X) :- p(Y), X is Y+1.":      "recursion that makes new values",
-		"p(X) :- q(X), X > 1. q(1.5).": "fractions",
-		":- initialization(main).":     "the directive initialization(main)",
-		"s --> [a].":                   "a clause for -->/2",
+		"p(X) :- q(X), !.":                           "the cut",
+		"p(X) :- q(X) ; r(X).":                       "disjunction",
+		"head([X|_], X).":                            "list or term with variables in the head of head/2",
+		"same(X, X).":                                "variable X the body does not bind",
+		`p(X) :- \+ q(X), r(X).`:                     "variable X no earlier goal binds",
+		"p(X) :- X > 1, q(X).":                       "variable X no earlier goal binds",
+		"p(X) :- q(Y), X == Y.":                      "variable X no earlier goal binds",
+		"p(X) :- q(Y), X is Y mod 2.":                "the arithmetic mod(Y,2)",
+		"p(X) :- q(Y), succ(Y, X).":                  "the built-in succ/2",
+		"p(X) :- q(X), X @< b.":                      "the built-in @</2",
+		"p(X) :- p(Y), X is Y+1.":                    "recursion that makes new values",
+		"p(X) :- q(X), X > 1. q(1.5).":               "arithmetic on X",
+		"p(X) :- r(X), X > 1. r(X) :- q(X). q(red).": "arithmetic on X",
+		"p(Y) :- r(f(X)), Y is X. r(f(pi)).":         "arithmetic on X",
+		":- initialization(main).":                   "the directive initialization(main)",
+		"s --> [a].":                                 "a clause for -->/2",
 	} {
 		_, err := Rules(sdk.Source{Name: "bk.pl", Text: "q(1).\n" + text})
 		if !errors.Is(err, ErrNeedsProlog) || !strings.HasPrefix(err.Error(), "bk.pl:2:1: ") || !strings.Contains(err.Error(), want) {

@@ -19,6 +19,8 @@ func (l *lexer) quoted(rest string) {
 		l.fail("the text %.40q is not UTF-8; save the file as UTF-8", content)
 	case rest[0] == '"':
 		l.takeValue(length, stringTerm(content))
+	case rest[0] == '`' && len(content) > maxTerms:
+		l.fail("a list of codes may have at most %d members", maxTerms)
 	case rest[0] == '`':
 		var codes []logic.Term
 		for _, code := range content {

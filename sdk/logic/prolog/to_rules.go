@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/mistake"
@@ -44,14 +43,10 @@ func (c Clause) Rule() (logic.Rule, error) {
 		}
 		rule.Body = append(rule.Body, literal)
 	}
-	if len(rule.Body) == 0 && areValues(head.Args) {
+	if rule.IsPlainFact() {
 		return rule, nil
 	}
 	return respell(rule), nil
-}
-
-func areValues(terms []logic.Term) bool {
-	return !slices.ContainsFunc(terms, func(term logic.Term) bool { return !logic.IsValue(term) })
 }
 
 // respell renames the variables that clingo would not take for such: _x, _1.
