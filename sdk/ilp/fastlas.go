@@ -21,7 +21,7 @@ const mostPenalty = 1000
 // biasProgram reads #bias("..."), which in FastLAS scores rules and in both systems can rule some out.
 func (r *lasReader) biasProgram() {
 	start := r.Next()
-	r.Expect("(")
+	r.ExpectBeforeText("(")
 	text, isText := r.Term().(logic.String)
 	r.Expect(")")
 	r.Expect(".")

@@ -22,6 +22,7 @@ var unsupported = map[string]string{
 	"#maxhl": "learning choice rules", "#modeo": "learning preferences", "#weight": "learning preferences",
 	"#maxp": "learning preferences", "#brave_ordering": "learning preferences", "#cautious_ordering": "learning preferences",
 	"#predict": "prediction", "#final_bias": "scoring a whole hypothesis", "#cache": "incremental learning",
+	"#disallow_multiple_head_variables": "learning choice rules", "#ilasp_script": "steering ILASP's own search",
 }
 
 // A lasReader sorts the statements of a .las file.

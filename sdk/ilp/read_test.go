@@ -131,7 +131,8 @@ func TestILASP(t *testing.T) {
 
 const fastLAS = `size(1..2).
 #modeh(p(var(t))). #modeb(q(var(t), const(size))). #modeb(1, not r(var(t))).
-#bias("penalty(2, head) :- in_head(X). penalty(1, body(X)) :- in_body(X).").
+#bias("penalty(2, head) :- in_head(X). % a comment
+  penalty(1, body(X)) :- in_body(X).").
 #pos(a@0, {p(1)}, {}, {size(5). t(1).}).
 #pos(a, {}, {p(1)}, {size(X+1) :- t(X). t(6).}).
 `
@@ -144,7 +145,7 @@ func TestFastLAS(t *testing.T) {
 	expect(t, task.Format, "FastLAS")
 	expect(t, fmt.Sprint(task.Bias.Bodies, task.Bias.Constants, task.Bias.TypeAtoms, task.Bias.HeadCost, task.Bias.BodyCost),
 		"[q(var(t),const(size)), (positive) 1, r(var(t)), (negative)] map[size:[1 2 5 7]] true 2 1")
-	expect(t, task.Notes, []string{"t.las:5: the example on line 4 has the id a too; both count"})
+	expect(t, task.Notes, []string{"t.las:6: the example on line 5 has the id a too; both count"})
 }
 
 func TestLASMistakes(t *testing.T) {

@@ -41,6 +41,7 @@ type lexer struct {
 	file, text      string
 	offset          int
 	line, lineStart int
+	spanning        bool // a string may span lines
 }
 
 func newLexer(file, text string) lexer {
@@ -62,13 +63,16 @@ func (l *lexer) next() (Token, error) {
 	if rest == "" {
 		return token, nil
 	}
-	kind, length := scan(rest)
+	kind, length := l.scan(rest)
 	switch {
 	case length > maxTokenBytes:
 		return Token{}, token.Pos.Errorf("a name or a string may have at most %d bytes", maxTokenBytes)
 	case length > 0:
-		l.offset += length
 		token.Kind, token.Text = kind, rest[:length]
+		if l.spanning && strings.Contains(token.Text, "\n") {
+			l.line, l.lineStart = l.line+strings.Count(token.Text, "\n"), l.offset+strings.LastIndexByte(token.Text, '\n')+1
+		}
+		l.offset += length
 		return token, nil
 	case kind == StringToken:
 		return Token{}, token.Pos.Errorf(`a string must end on its line, and its only escapes are \", \\ and \n`)
@@ -111,7 +115,7 @@ func (l *lexer) skipBlanks() error {
 }
 
 // scan measures the token at the start of text. The length is 0 if there is none.
-func scan(text string) (TokenKind, int) {
+func (l *lexer) scan(text string) (TokenKind, int) {
 	switch c := text[0]; {
 	case isDigit(c):
 		return NumberToken, wordLength(text)
@@ -124,7 +128,7 @@ func scan(text string) (TokenKind, int) {
 		}
 		return VariableToken, 1
 	case c == '"':
-		return StringToken, stringLength(text)
+		return StringToken, stringLength(text, l.spanning)
 	case strings.HasPrefix(text, string(SumPositive)):
 		return DirectiveToken, len(SumPositive)
 	case c == '#':
@@ -146,8 +150,8 @@ func wordLength(text string) int {
 	return len(text)
 }
 
-func stringLength(text string) int {
-	for i := 1; i < len(text) && text[i] != '\n'; i++ {
+func stringLength(text string, spanning bool) int {
+	for i := 1; i < len(text) && (text[i] != '\n' || spanning); i++ {
 		switch text[i] {
 		case '"':
 			return i + 1

@@ -63,6 +63,13 @@ func (p *Parser) Expect(text string) {
 	}
 }
 
+// ExpectBeforeText is Expect where a string that spans lines may follow.
+func (p *Parser) ExpectBeforeText(text string) {
+	p.lexer.spanning = true
+	p.Expect(text)
+	p.lexer.spanning = false
+}
+
 // Failf records an error, unless there is one already.
 func (p *Parser) Failf(pos Position, format string, args ...any) {
 	if p.err == nil {
