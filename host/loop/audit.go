@@ -12,17 +12,14 @@ import (
 	"example.com/abl/sdk"
 )
 
-const (
-	auditChunk = 8192 // examples at a time, to bound memory
-	// worryingShare of unexplained examples is more than misread items account for.
-	worryingShare = 0.03
-)
+// worryingShare of unexplained examples is more than misread items account for.
+const worryingShare = 0.03
 
 // audit looks at every training example with the final networks, to list those that stay
 // unexplained and to measure the found classes.
 func (l *learner) audit(ctx context.Context) error {
 	counted := newCensus(&l.state.Knowledge)
-	for examples := range slices.Chunk(l.data.all, auditChunk) {
+	for examples := range model.Batches(l.data.all) {
 		unexplained, fitted, err := l.unexplainedAmong(ctx, examples)
 		if err != nil {
 			return err

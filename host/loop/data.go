@@ -12,7 +12,7 @@ import (
 const (
 	holdoutShare = 0.1
 	mostHoldout  = 2000
-	mostSearched = 10000 // examples; more no longer change which rules and classes are found
+	mostSearched = 10000 // examples; more change the rules only where a found class is rare
 )
 
 // data is the training examples, divided and weighed.
@@ -22,6 +22,7 @@ type data struct {
 	// networks do not see until the rules are final. Without anything to propose, both are empty.
 	searched, holdout []task.Example
 	kept              []task.Example // all but holdout
+	spare             []task.Example // those of kept that observe something, but are not searched
 	shapes            []*sdk.Shape
 	abstains          bool // see sdk.InduceRequest
 	meanWeight        float64
@@ -29,7 +30,10 @@ type data struct {
 }
 
 func (l *learner) prepare(ctx context.Context) error {
-	all := slices.DeleteFunc(slices.Clone(l.Problem.Train), func(example task.Example) bool { return example.Weight == 0 })
+	all := l.Problem.Train
+	if weightless := func(example task.Example) bool { return example.Weight == 0 }; slices.ContainsFunc(all, weightless) {
+		all = slices.DeleteFunc(slices.Clone(all), weightless)
+	}
 	l.data = &data{all: all, kept: all, shapes: task.DistinctShapes(l.Problem.Train), abstains: alwaysSomeTarget(all)}
 	for _, example := range all {
 		l.data.meanWeight += example.Weight / float64(len(all))
@@ -45,8 +49,10 @@ func (l *learner) prepare(ctx context.Context) error {
 	return err
 }
 
+// divide takes the examples over.
 func (d *data) divide(examples []task.Example) {
-	var observed, silent []task.Example
+	var silent []task.Example
+	observed := examples[:0]
 	for _, example := range examples {
 		if example.Observed != nil {
 			observed = append(observed, example)
@@ -55,9 +61,9 @@ func (d *data) divide(examples []task.Example) {
 		}
 	}
 	held := min(mostHoldout, int(holdoutShare*float64(len(observed))))
-	d.holdout, observed = observed[:held], observed[held:]
-	d.searched = observed[:min(len(observed), mostSearched)]
-	d.kept = slices.Concat(observed, silent)
+	end := min(len(observed), held+mostSearched)
+	d.holdout, d.searched, d.spare = observed[:held], observed[held:end], observed[end:]
+	d.kept = append(observed, silent...)[held:]
 }
 
 // alwaysSomeTarget reports whether the examples choose among targets, and "none" is never the choice.
@@ -93,10 +99,15 @@ func (l *learner) perceive(ctx context.Context, examples []task.Example) ([]sdk.
 
 // glance turns examples into evidence, with the beliefs as the networks give them.
 func (l *learner) glance(ctx context.Context, examples []task.Example) ([]sdk.Evidence, error) {
+	evidence, _, err := l.see(ctx, examples, false)
+	return evidence, err
+}
+
+func (l *learner) see(ctx context.Context, examples []task.Example, embed bool) ([]sdk.Evidence, [][]model.Look, error) {
 	defer l.time("perceive")()
-	perceived, err := l.model().Perceive(ctx, examples)
+	perceived, looks, err := l.model().See(ctx, examples, embed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	evidence := make([]sdk.Evidence, len(examples))
 	for i, example := range examples {
@@ -106,5 +117,5 @@ func (l *learner) glance(ctx context.Context, examples []task.Example) ([]sdk.Ev
 			LogChance: l.data.chances.Log(example),
 		}
 	}
-	return evidence, nil
+	return evidence, looks, nil
 }

@@ -24,21 +24,32 @@ const (
 type fit struct {
 	evidence []sdk.Evidence
 	results  []sdk.Abduced
+	looks    [][]model.Look // of each example's items, if they were embedded
 }
 
 func (l *learner) abduce(ctx context.Context, knowledge *sdk.Knowledge, evidence []sdk.Evidence, posteriors bool) (fit, error) {
+	return l.ask(ctx, &sdk.AbduceRequest{Knowledge: knowledge, Posteriors: posteriors}, evidence)
+}
+
+// ask makes a request about the evidence.
+func (l *learner) ask(ctx context.Context, request *sdk.AbduceRequest, evidence []sdk.Evidence) (fit, error) {
 	defer l.time("abduce")()
-	request := &sdk.AbduceRequest{Knowledge: knowledge, Examples: make([]sdk.Example, len(evidence)), Posteriors: posteriors}
-	for i := range evidence {
-		request.Examples[i] = evidence[i].Example
-	}
+	request.Examples = examplesOf(evidence)
 	response, err := l.Abduction.Abduce(ctx, request)
 	if err != nil {
 		return fit{}, err
 	}
-	fitted := fit{evidence, response.Results}
+	fitted := fit{evidence: evidence, results: response.Results}
 	l.state.Inexact = l.state.Inexact || fitted.approximated() > 0
 	return fitted, nil
+}
+
+func examplesOf(evidence []sdk.Evidence) []sdk.Example {
+	examples := make([]sdk.Example, len(evidence))
+	for i := range evidence {
+		examples[i] = evidence[i].Example
+	}
+	return examples
 }
 
 // score is the fit by which rules are compared: the likelihood that sdk.InduceRequest defines.

@@ -25,12 +25,16 @@ func (l *learner) induce(ctx context.Context, theory Theory, evidence []sdk.Evid
 	if err != nil {
 		return Theory{}, fit{}, err
 	}
+	space, err := l.spaceOf(theory)
+	if err != nil {
+		return Theory{}, fit{}, err
+	}
 	theory.Induction = search
 	var best Theory
 	var bestFit fit
 	bestScore := math.Inf(-1)
 	for _, hypothesis := range hypotheses {
-		refined, fitted, err := l.vet(ctx, theory, hypothesis, evidence)
+		refined, fitted, err := l.vet(ctx, space, theory, hypothesis, evidence)
 		if mistake.Is(err) {
 			search.Limits = append(search.Limits, fmt.Sprint("an answer of the learner was skipped: ", err))
 		} else if err != nil {
@@ -40,7 +44,7 @@ func (l *learner) induce(ctx context.Context, theory Theory, evidence []sdk.Evid
 		}
 	}
 	if math.IsInf(bestScore, -1) {
-		if best, bestFit, err = l.vet(ctx, theory, sdk.Hypothesis{}, evidence); err != nil {
+		if best, bestFit, err = l.vet(ctx, space, theory, sdk.Hypothesis{}, evidence); err != nil {
 			return Theory{}, fit{}, err
 		}
 	}

@@ -59,7 +59,11 @@ func (l *lesson) byHead(row []float32) iter.Seq2[int, []float32] {
 // others would lose a little at every stretch, until it was gone.
 func (l *lesson) sharpen(power float64) {
 	before := l.classWeights()
-	l.reshape(func(_ int, p float32) float32 { return float32(math.Pow(float64(p), power)) })
+	if power == 2 { // as it is for most of a run
+		l.reshape(func(_ int, p float32) float32 { return p * p })
+	} else {
+		l.reshape(func(_ int, p float32) float32 { return float32(math.Pow(float64(p), power)) })
+	}
 	after := l.classWeights()
 	l.reshape(func(column int, p float32) float32 { return p * (before[column] + 1) / (after[column] + 1) })
 }

@@ -11,6 +11,9 @@ import (
 // The final time, it also asks whether the rules fit at all, and lets the user review them.
 func (l *learner) reconsider(ctx context.Context, final bool) error {
 	evidence, err := l.perceive(ctx, l.data.searched)
+	if err == nil && final {
+		evidence, err = l.enrich(ctx, evidence)
+	}
 	if err != nil {
 		return err
 	}

@@ -28,11 +28,7 @@ func (l *learner) study(ctx context.Context, c *course, s *stretch, sharpness fl
 			examples[i].Observed = nil
 		}
 	}
-	evidence, err := l.glance(ctx, examples)
-	if err != nil {
-		return fit{}, err
-	}
-	fitted, err := l.abduce(ctx, &l.state.Knowledge, evidence, !l.Problem.Select.Hard())
+	fitted, err := l.revise(ctx, examples)
 	if err != nil {
 		return fit{}, err
 	}

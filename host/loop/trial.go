@@ -6,6 +6,7 @@ import (
 
 	"example.com/abl/host/model"
 	"example.com/abl/host/task"
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/vectors"
 )
 
@@ -49,7 +50,7 @@ func (d *discovery) try(ctx context.Context, groups []int32, count int) (*trial,
 		d.record("discover", Figure{"classes", float64(count)}, fitted.agreement(), Figure{"wrong targets", theory.Noise})
 		if steady || round == d.plan.trialRounds {
 			tried := &trial{count: count}
-			if tried.fit, err = d.abduce(ctx, &theory.Knowledge, evidence, false); err != nil {
+			if tried.fit, err = d.completeFit(ctx, fitted, evidence); err != nil {
 				return nil, err
 			}
 			return tried, d.conclude(ctx, tried)
@@ -58,6 +59,15 @@ func (d *discovery) try(ctx context.Context, groups []int32, count int) (*trial,
 			return nil, err
 		}
 	}
+}
+
+// completeFit extends the fit that induce gave for the first of the evidence to all of it.
+func (d *discovery) completeFit(ctx context.Context, first fit, evidence []sdk.Evidence) (fit, error) {
+	if d.data.abstains {
+		first = fit{} // it gives credit for abstaining
+	}
+	rest, err := d.abduce(ctx, &d.state.Knowledge, evidence[len(first.results):], false)
+	return fit{evidence: evidence, results: append(first.results, rest.results...)}, err
 }
 
 func (d *discovery) begin(ctx context.Context, groups []int32, count int) error {

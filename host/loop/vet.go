@@ -15,8 +15,8 @@ import (
 
 // vet holds a hypothesis to the task's settings, whoever learned it, and fits it to the evidence.
 // A mistake says that the hypothesis will not do.
-func (l *learner) vet(ctx context.Context, theory Theory, hypothesis sdk.Hypothesis, evidence []sdk.Evidence) (refined Theory, fitted fit, err error) {
-	if hypothesis.Rules, err = l.permitted(theory, hypothesis.Rules); err != nil {
+func (l *learner) vet(ctx context.Context, space *bias.Space, theory Theory, hypothesis sdk.Hypothesis, evidence []sdk.Evidence) (refined Theory, fitted fit, err error) {
+	if hypothesis.Rules, err = l.permitted(space, hypothesis.Rules); err != nil {
 		return Theory{}, fit{}, err
 	}
 	if refined, err = l.withRules(ctx, theory, hypothesis); err != nil {
@@ -29,16 +29,16 @@ func (l *learner) vet(ctx context.Context, theory Theory, hypothesis sdk.Hypothe
 	return refined, fitted, err
 }
 
-// permitted drops the forbidden rules, and puts first any pinned ones that are missing.
-func (l *learner) permitted(theory Theory, texts []string) (kept []string, err error) {
+func (l *learner) spaceOf(theory Theory) (*bias.Space, error) {
 	declared, err := bias.Parse(*l.Problem.Bias)
 	if err != nil {
 		return nil, err
 	}
-	space, err := declared.Space(theory.Knowledge.Concepts)
-	if err != nil {
-		return nil, err
-	}
+	return declared.Space(theory.Knowledge.Concepts)
+}
+
+// permitted drops the forbidden rules, and puts first any pinned ones that are missing.
+func (l *learner) permitted(space *bias.Space, texts []string) (kept []string, err error) {
 	settings, keys := l.Problem.Rules, map[string]string{}
 	for _, text := range slices.Concat(settings.Pinned, settings.Forbidden, texts) {
 		rule, err := logic.ParseRule(text)
@@ -56,7 +56,7 @@ func (l *learner) permitted(theory Theory, texts []string) (kept []string, err e
 }
 
 func (l *learner) preserves(theory Theory) bool {
-	return !l.Problem.Rules.ChangeKnown && slices.ContainsFunc(theory.Knowledge.Concepts, func(c sdk.Concept) bool { return c.Found > 0 })
+	return !l.Problem.Rules.ChangeKnown && anyFound(theory)
 }
 
 // checkPreserved looks for a labelling of given classes alone whose answer the learned rules change.

@@ -24,13 +24,18 @@ func (s Selector) MostProbable(ctx context.Context, examples []sdk.Example) ([][
 	if err != nil {
 		return nil, err
 	}
-	labellings := make([][]int32, len(examples))
-	for i, result := range response.Results {
+	return Firsts(response.Results), nil
+}
+
+// Firsts takes the best explanation from each result.
+func Firsts(results []sdk.Abduced) [][]int32 {
+	labellings := make([][]int32, len(results))
+	for i, result := range results {
 		if len(result.Best) > 0 {
 			labellings[i] = result.Best[0].Labels
 		}
 	}
-	return labellings, nil
+	return labellings
 }
 
 // FewestChanges picks the explanation that revises the fewest of the likeliest labels,

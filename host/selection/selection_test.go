@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/abl/host/internal/exhaustive"
+	"example.com/abl/host/model"
 	"example.com/abl/sdk"
 )
 
@@ -42,10 +43,10 @@ func randomExample(random *rand.Rand) sdk.Example {
 	return example
 }
 
-func randomLooks(random *rand.Rand) []Look {
-	looks := make([]Look, len(shape.Slots))
+func randomLooks(random *rand.Rand) []model.Look {
+	looks := make([]model.Look, len(shape.Slots))
 	for n := range looks {
-		looks[n] = Look{Kind: n / 2, Embedding: []float32{random.Float32() - 0.3, random.Float32(), random.Float32()}}
+		looks[n] = model.Look{Kind: n / 2, Embedding: []float32{random.Float32() - 0.3, random.Float32(), random.Float32()}}
 	}
 	return looks
 }
@@ -90,7 +91,7 @@ func TestChoicesAgreeWithListingEveryExplanation(t *testing.T) {
 // directSimilarity is S as the paper defines it, for the first examples of a batch.
 func directSimilarity(batch []entry, picks []int) float64 {
 	type labelled struct {
-		Look
+		model.Look
 		concept int
 		class   int32
 	}
@@ -195,7 +196,7 @@ func TestBeamAgreesWithTheFormula(t *testing.T) {
 func TestGuards(t *testing.T) {
 	one := &sdk.Shape{Slots: []sdk.Slot{{Name: "a", Concepts: []int{0}}}}
 	item := func(x, y float32, classes ...int32) entry {
-		e := entry{shape: one, looks: []Look{{Embedding: []float32{x, y}}}}
+		e := entry{shape: one, looks: []model.Look{{Embedding: []float32{x, y}}}}
 		for n, class := range classes { // the last is the most probable
 			e.candidates = append(e.candidates, sdk.Explanation{Labels: []int32{class}, LogProbability: float64(n - 1000)})
 		}
@@ -219,7 +220,7 @@ func TestGuards(t *testing.T) {
 func TestMostSimilarLabelsALastBatchOfOne(t *testing.T) {
 	random, s := rand.New(rand.NewPCG(5, 6)), selector()
 	var examples []sdk.Example
-	var looks [][]Look
+	var looks [][]model.Look
 	for explained := 0; explained <= batchSize; {
 		example := randomExample(random)
 		if examples, looks = append(examples, example), append(looks, randomLooks(random)); example.Observed.True[0] != "total(8)" {

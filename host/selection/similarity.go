@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"example.com/abl/host/model"
 	"example.com/abl/sdk"
 )
 
@@ -19,18 +20,12 @@ const (
 	similarityWeight = 0.99 // the rest goes to probability
 )
 
-// A Look is how a network sees an item. Only the looks of one kind can be compared.
-type Look struct {
-	Kind      int
-	Embedding []float32
-}
-
 // MostSimilar is ABLSim (Huang et al., 2021). Among the explanations with the fewest changes, it
 // picks those under which a batch's items lie near their own class and far from the others.
 // Each example comes with a look for each of its slots.
 //
 // Where an item has several concepts, each label counts as an item, among those of its concept.
-func (s Selector) MostSimilar(ctx context.Context, examples []sdk.Example, looks [][]Look) ([][]int32, error) {
+func (s Selector) MostSimilar(ctx context.Context, examples []sdk.Example, looks [][]model.Look) ([][]int32, error) {
 	lists, err := s.leastChanged(ctx, examples)
 	if err != nil {
 		return nil, err
@@ -57,7 +52,7 @@ func (s Selector) MostSimilar(ctx context.Context, examples []sdk.Example, looks
 type entry struct {
 	example    int
 	shape      *sdk.Shape
-	looks      []Look
+	looks      []model.Look
 	candidates []sdk.Explanation
 }
 
