@@ -28,18 +28,16 @@ type array struct {
 
 // A rowReader goes through the items of an array once.
 type rowReader interface {
-	// next moves to the next item. It returns io.EOF after the last, and errLogged after a logged mistake.
-	next() error
-	// appendItem appends the item, as an items file stores it. It fails with errValue on one that is not finite.
-	appendItem(to []byte) ([]byte, error)
+	// moveTo goes forward to a row. If there is no such row it returns io.EOF, and the number of rows.
+	// It returns errLogged after a logged mistake.
+	moveTo(ctx context.Context, row int) (count int, err error)
+	// appendItem appends the item, as an items file stores it. It fails on a value that is not finite.
+	appendItem(to []byte) ([]byte, bool)
 	// settled reports that later items cannot change how those so far are read.
 	settled() bool
 }
 
-var (
-	errLogged = errors.New("the mistake is in the log")
-	errValue  = errors.New("a value that is missing, infinite or too large")
-)
+var errLogged = errors.New("the mistake is in the log")
 
 // openArray tells the format from the content. It returns nil after a mistake.
 func openArray(log *Log, spec itemsSpec, ignored []string) *array {
@@ -69,10 +67,10 @@ func (a *array) readHeader(spec itemsSpec, ignored []string) error {
 		return errors.New("only a .npz file has arrays to choose from")
 	case spec.bags != nil:
 		return a.openBags(content, spec, ignored)
-	case startsWith(content, "\x93NUMPY"):
+	case startsWith(content, numPyMagic):
 		a.plain = plain
 		return a.openNumPy(content)
-	case startsWith(content, "\x00\x00"):
+	case startsWith(content, idxMagic):
 		a.plain = plain
 		return a.openIDX(content)
 	case startsWith(content, "\x80"):
@@ -90,14 +88,6 @@ func (a *array) report(err error) {
 	}
 }
 
-// valueError returns errValue unless all values were sound.
-func valueError(sound bool) error {
-	if sound {
-		return nil
-	}
-	return errValue
-}
-
 func appendFloat(to []byte, value float64) ([]byte, bool) {
 	return binary.LittleEndian.AppendUint32(to, math.Float32bits(float32(value))), math.Abs(value) <= math.MaxFloat32
 }
@@ -112,13 +102,21 @@ type sink struct {
 // copyTo reads the array to its end, which is where a compressed file has its checksum, or if sparing to the last wanted item.
 func (a *array) copyTo(ctx context.Context, all collections, sparing bool) error {
 	sinks := a.sinks(all)
-	for row := 0; ctx.Err() == nil; row++ {
-		if sparing && a.rows.settled() && !slices.ContainsFunc(sinks, func(s *sink) bool { return len(s.wanted) > 0 }) {
-			return a.finish(sinks, row)
+	for ctx.Err() == nil {
+		row := math.MaxInt
+		for _, s := range sinks {
+			if len(s.wanted) > 0 {
+				row = min(row, s.wanted[0].row)
+			}
 		}
-		switch err := a.rows.next(); {
+		if row == math.MaxInt && sparing && a.rows.settled() {
+			return a.finish(sinks, 0)
+		}
+		switch count, err := a.rows.moveTo(ctx, row); {
 		case errors.Is(err, io.EOF):
-			return a.finish(sinks, row)
+			return a.finish(sinks, count)
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case err != nil:
 			a.report(err)
 			return nil
@@ -135,14 +133,12 @@ func (a *array) copyTo(ctx context.Context, all collections, sparing bool) error
 }
 
 func (a *array) copyItem(s *sink) error {
-	item, fault := a.rows.appendItem(s.out.AvailableBuffer())
-	if fault == nil && s.converter != nil {
-		item, fault = s.converter.convert(item)
+	item, sound := a.rows.appendItem(s.out.AvailableBuffer())
+	if sound && s.converter != nil {
+		item, sound = s.converter.convert(item)
 	}
-	if errors.Is(fault, errValue) {
-		a.log.Addf(s.wanted[0].mention, "%s has %v", s.wanted[0].origin(), fault)
-	} else if fault != nil {
-		a.report(fault)
+	if !sound {
+		a.log.Addf(s.wanted[0].mention, "%s has a value that is missing, infinite or out of range", s.wanted[0].origin())
 	}
 	s.wanted = s.wanted[1:]
 	_, err := s.out.Write(item)

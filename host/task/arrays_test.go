@@ -108,7 +108,22 @@ func TestPixelsOfAnyTypeCanBeScaled(t *testing.T) {
 }
 
 func TestBombsAreRefused(t *testing.T) {
-	header, zeros := numPy("|u1", false, "1000000, 1000, 1000", []byte{}), zipped(string(make([]byte, 1<<22)))
-	_, err := tryLoad(t, files{"items.csv": zipped(header) + strings.Repeat(zeros, 100), "train.csv": bothItems})
-	wantMistakes(t, err, "task.yaml:6: cannot read items.csv: it unpacks to over 500 times")
+	blank := zipped("x\n") + strings.Repeat(zipped(strings.Repeat("0", 1<<20)+"1\n"), 40)
+	_, err := tryLoad(t, files{"items.csv": blank, "train.csv": bothItems})
+	wantMistakes(t, err, "items.csv:...it unpacks to over 500 times")
+	_, err = tryLoad(t, files{"items.csv": numPy("<f8", false, "1000000, 4096, 4096", []byte{0}), "train.csv": bothItems})
+	wantMistakes(t, err, "task.yaml:6: ...ends too soon")
+}
+
+func TestOnlySomeRowsAreWanted(t *testing.T) {
+	array := numPy("|u1", false, "6, 1", []uint8{10, 11, 12, 13, 14, 15})
+	for _, content := range []string{array, zipped(array), numPy("|u1", true, "6, 1", []uint8{10, 11, 12, 13, 14, 15}), "10\n11\n12\n13\n14\n15\n"} {
+		own := files{"items.csv": content, "train.csv": "a,b,target\n4,1,same\n", "test.csv": "a,b,target\n2,4,same\n"}
+		loaded := load(t, own, "data.test={items: items.csv, table: test.csv}")
+		same(t, stored(t, loaded.Problem.Kinds[0].Items), [][]float32{{11}, {14}})
+		same(t, stored(t, loaded.Key.Kinds[0].Items), [][]float32{{12}, {14}})
+		own["train.csv"] = "a,b,target\n1,6,same\n"
+		_, err := tryLoad(t, own)
+		wantMistakes(t, err, "train.csv:2: there is no row 6 in items.csv, which has 6 rows")
+	}
 }

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"context"
 	"errors"
 	"io"
 	"iter"
@@ -19,7 +20,7 @@ type bagFile struct {
 	group, target int // target is -1 in a file without one
 	bags          []*bag
 	values        []byte // as an items file stores them
-	served        int    // rows, by next
+	row           int    // that moveTo chose
 }
 
 // A bag is the rows that share a value of the group column.
@@ -53,7 +54,9 @@ func (a *array) openBags(content io.Reader, spec itemsSpec, ignored []string) er
 			a.features = append(a.features, t.header.cells[column])
 		}
 	}
-	f.read(rows)
+	if f.read(rows); t.damaged {
+		return errLogged
+	}
 	a.shape, a.rows, a.bags = items.Shape{Channels: len(f.features), Height: 1, Width: 1}, f, f
 	return nil
 }
@@ -209,16 +212,16 @@ func (f *bagFile) describe(column int) string {
 
 func (f *bagFile) rowBytes() int { return len(f.features) * items.Float32.Bytes() }
 
-func (f *bagFile) next() error {
-	if f.served*f.rowBytes() == len(f.values) {
-		return io.EOF
+func (f *bagFile) moveTo(_ context.Context, row int) (int, error) {
+	if count := len(f.values) / f.rowBytes(); row >= count {
+		return count, io.EOF
 	}
-	f.served++
-	return nil
+	f.row = row
+	return 0, nil
 }
 
-func (*bagFile) settled() bool { return false }
+func (*bagFile) settled() bool { return true }
 
-func (f *bagFile) appendItem(to []byte) ([]byte, error) {
-	return append(to, f.values[(f.served-1)*f.rowBytes():][:f.rowBytes()]...), nil
+func (f *bagFile) appendItem(to []byte) ([]byte, bool) {
+	return append(to, f.values[f.row*f.rowBytes():][:f.rowBytes()]...), true
 }

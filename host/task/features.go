@@ -1,6 +1,7 @@
 package task
 
 import (
+	"context"
 	"io"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ type featureReader struct {
 	columns []int
 	names   []string // of the columns, for messages
 	first   *row     // a first row that was no header, until it is read
+	read    int      // rows
 	values  []float64
 }
 
@@ -100,6 +102,15 @@ func (r *featureReader) numberColumns() {
 	}
 }
 
+func (r *featureReader) moveTo(ctx context.Context, row int) (_ int, err error) {
+	for ; r.read <= row && ctx.Err() == nil; r.read++ {
+		if err = r.next(); err != nil {
+			break
+		}
+	}
+	return r.read, err
+}
+
 func (r *featureReader) next() error {
 	item, err := r.nextRow()
 	if err != nil {
@@ -146,12 +157,12 @@ func (r *featureReader) nextRow() (row, error) {
 
 func (r *featureReader) settled() bool { return !r.table.point.inDoubt() && !r.table.comma.inDoubt() }
 
-func (r *featureReader) appendItem(to []byte) ([]byte, error) {
+func (r *featureReader) appendItem(to []byte) ([]byte, bool) {
 	finite := true
 	for _, value := range r.values {
 		var ok bool
 		to, ok = appendFloat(to, value)
 		finite = finite && ok
 	}
-	return to, valueError(finite)
+	return to, finite
 }

@@ -128,16 +128,15 @@ func (a *array) converterTo(kind *KindLayout) (c *converter, ok bool) {
 	return nil, false
 }
 
-// convert fails with errValue on one that the kind cannot hold. Its result is valid until the next call.
-func (c *converter) convert(item []byte) ([]byte, error) {
-	var ok bool
+// convert fails on a value that the kind cannot hold. Its result is valid until the next call.
+func (c *converter) convert(item []byte) (_ []byte, ok bool) {
 	if c.canvas == nil {
 		c.item, ok = rescale(c.item[:0], item, c.from.values, c.to.values, c.toWhite/c.fromWhite)
-		return c.item, valueError(ok)
+		return c.item, ok
 	}
 	c.item, ok = rescale(c.item[:0], item, c.from.values, items.Uint8, byteWhite/c.fromWhite)
 	c.canvas.paint(pictureOf(c.item, c.from.shape), upright)
-	return c.canvas.item(), valueError(ok)
+	return c.canvas.item(), ok
 }
 
 // rescale appends stored values, times a factor, as another type.

@@ -35,7 +35,7 @@ const (
 )
 
 var (
-	errLongRow = fmt.Errorf("the row is over %d MiB; it may have a quote that is not closed", mostRowBytes>>20)
+	errLongRow = fmt.Errorf("the row, with any blank lines before it, is over %d MiB; it may have a quote that is not closed", mostRowBytes>>20)
 	// separatorLine may open a file, to tell Excel the separator.
 	separatorLine = regexp.MustCompile(`^(?i)"?sep=([\t;|, ])"?[\t;, ]*\r?\n`)
 )
@@ -260,9 +260,9 @@ func (t *table) hold(r row) bool {
 	t.held.cells += max(len(r.cells), len(t.header.cells))
 	if t.held.rows > mostRows || t.held.cells > mostCells {
 		t.log.Addf(r.position, "the table is over the limit of %d rows or %d cells", mostRows, mostCells)
-		return false
+		t.damaged = true
 	}
-	return true
+	return !t.damaged
 }
 
 func (t *table) fits(r row) bool {

@@ -15,6 +15,9 @@ import (
 )
 
 const (
+	numPyMagic = "\x93NUMPY"
+	idxMagic   = "\x00\x00"
+
 	mostItemValues = 1 << 24
 	// mostFortranBytes bounds an array in column order, which must be held whole to find any one item.
 	mostFortranBytes = math.MaxInt32

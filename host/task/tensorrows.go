@@ -3,6 +3,8 @@ package task
 import (
 	"bufio"
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"math"
@@ -12,22 +14,23 @@ import (
 	"example.com/abl/sdk/items"
 )
 
+// readAhead is small, as the wanted rows of a plain file may be far apart.
+const readAhead = 32 << 10
+
 var errTooLong = errors.New("it is longer than its header says")
 
 // A tensorReader is the rowReader of a binary file.
 type tensorReader struct {
 	tensorHeader
-	content io.Reader
-	plain   *io.SectionReader // of the values, if only the wanted items need be read
+	content *bufio.Reader
+	plain   *io.SectionReader // the values of a plain file, in which unwanted rows need no reading
 	number  element
 	pixels  bool
 	offsets []int32 // of the bytes of each value, in the order channel, row, column
 	inOrder bool    // the file has them so
-	read    int
-	item    []byte // in Fortran order, all items from this one on
-
-	window      []byte // some items of plain
-	windowStart int
+	read    int     // items of content
+	item    []byte  // from its first value on
+	all     []byte  // of a file in Fortran order
 }
 
 func (a *array) openTensor(content *bufio.Reader, header tensorHeader) error {
@@ -64,18 +67,23 @@ func (a *array) start(r *tensorReader, content *bufio.Reader, itemBytes int) (sa
 	}
 	size := r.extents[0] * itemBytes
 	if r.fortran {
-		r.item, err = readBytes(content, size)
-		return r.item, err
+		r.all, err = readBytes(content, size)
+		return r.all, err
 	}
 	if a.plain {
 		if r.plain, err = a.rest(content, int64(size)); err != nil {
 			return nil, err
 		}
 	}
-	if sample, err = readBytes(content, min(size, valuesToGauge*r.number.bytes)); err == nil {
-		r.content, r.item = io.MultiReader(bytes.NewReader(sample), content), make([]byte, itemBytes)
+	if sample, err = readBytes(content, min(size, valuesToGauge*r.number.bytes)); err != nil {
+		return nil, err
 	}
-	return sample, err
+	values := io.MultiReader(bytes.NewReader(sample), content)
+	if r.plain != nil {
+		values = r.plain
+	}
+	r.content, r.item = bufio.NewReaderSize(values, readAhead), make([]byte, itemBytes)
+	return sample, nil
 }
 
 // rest returns the part of a plain file that has not been read, which must have a certain size.
@@ -113,54 +121,64 @@ func (r *tensorReader) levelsOf(sample []byte) Levels {
 	return levels
 }
 
-func (r *tensorReader) next() error {
-	r.read++
-	switch last := r.read > r.extents[0]; {
-	case last && r.plain != nil:
+func (r *tensorReader) moveTo(ctx context.Context, row int) (_ int, err error) {
+	count := r.extents[0]
+	switch {
+	case row >= count:
+		return count, r.finish(ctx)
+	case r.fortran:
+		r.item = r.all[row*r.number.bytes:]
+	default:
+		if err = r.skipTo(ctx, row); err == nil {
+			_, err = io.ReadFull(r.content, r.item)
+			r.read++
+		}
+	}
+	return 0, unexpected(err)
+}
+
+func (r *tensorReader) skipTo(ctx context.Context, row int) (err error) {
+	if r.plain != nil && (row-r.read)*len(r.item) > r.content.Buffered() {
+		_, err = r.plain.Seek(int64(row*len(r.item)), io.SeekStart)
+		r.content.Reset(r.plain)
+		r.read = row
+	}
+	for r.read < row && err == nil && ctx.Err() == nil {
+		rows := min(row-r.read, streamBuffer/len(r.item)+1)
+		_, err = r.content.Discard(rows * len(r.item))
+		r.read += rows
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+// finish returns io.EOF if the file ends where it should. A compressed one has its checksum there.
+func (r *tensorReader) finish(ctx context.Context) error {
+	if r.plain != nil {
 		return io.EOF
-	case last:
-		if _, err := io.ReadFull(r.content, make([]byte, 1)); err != nil {
-			return err
+	}
+	if !r.fortran {
+		if err := r.skipTo(ctx, r.extents[0]); err != nil {
+			return unexpected(err)
 		}
-		return errTooLong
-	case r.fortran && r.read > 1:
-		r.item = r.item[r.number.bytes:]
-	case !r.fortran && r.plain == nil:
-		_, err := io.ReadFull(r.content, r.item)
-		if errors.Is(err, io.EOF) {
-			return io.ErrUnexpectedEOF
-		}
+	}
+	if _, err := io.ReadFull(r.content, make([]byte, 1)); err != nil {
 		return err
 	}
-	return nil
+	return errTooLong
 }
 
 func (*tensorReader) settled() bool { return true }
 
-// fetch reads the item from a plain file, with a little of what follows, which is most often wanted next.
-func (r *tensorReader) fetch() error {
-	const ahead = 32 << 10
-	size := len(r.item)
-	if (r.read-r.windowStart)*size > len(r.window) {
-		r.windowStart = r.read - 1
-		length := size * min(1+ahead/size, r.extents[0]-r.windowStart)
-		r.window = slices.Grow(r.window[:0], length)[:length]
-		if _, err := r.plain.ReadAt(r.window, int64(r.windowStart)*int64(size)); err != nil {
-			return err
-		}
+func unexpected(err error) error {
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
 	}
-	r.item = r.window[(r.read-1-r.windowStart)*size:][:size]
-	return nil
+	return err
 }
 
-func (r *tensorReader) appendItem(to []byte) ([]byte, error) {
-	if r.plain != nil {
-		if err := r.fetch(); err != nil {
-			return to, err
-		}
-	}
+func (r *tensorReader) appendItem(to []byte) ([]byte, bool) {
 	if r.pixels {
-		return r.appendPixels(to), nil
+		return r.appendPixels(to), true
 	}
 	finite := true
 	for _, offset := range r.offsets {
@@ -168,7 +186,7 @@ func (r *tensorReader) appendItem(to []byte) ([]byte, error) {
 		to, ok = appendFloat(to, r.number.read(r.order, r.item[offset:]))
 		finite = finite && ok
 	}
-	return to, valueError(finite)
+	return to, finite
 }
 
 func (r *tensorReader) appendPixels(to []byte) []byte {

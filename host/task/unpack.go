@@ -11,10 +11,11 @@ import (
 
 const (
 	streamBuffer = 1 << 18
-	// A compressed file may unpack to freeBytes, and mostExpansion times what has been read of it.
-	// Images shrink to a fifth or so, and a file of zeros to a thousandth.
-	freeBytes     = 64 << 20
-	mostExpansion = 500
+	// A compressed file may unpack to some free bytes, and mostExpansion times what has been read of it.
+	// Images shrink to a fifth or so, and a file of zeros to a thousandth. Text has fewer, as it is slow to read.
+	freeArrayBytes = 512 << 20
+	freeTextBytes  = 8 << 20
+	mostExpansion  = 500
 	// mostPipedBytes bounds a file that has no size, and so may have no end.
 	mostPipedBytes = 1 << 30
 )
@@ -62,8 +63,16 @@ func unpack(file *os.File) (content *bufio.Reader, plain bool, err error) {
 func inflate(content io.Reader, decompress func(io.Reader) (io.Reader, error)) (*bufio.Reader, error) {
 	packed := &meter{Reader: content}
 	unpacked, err := decompress(packed)
-	most := func() int64 { return freeBytes + mostExpansion*packed.count }
-	return bufio.NewReaderSize(&meter{Reader: unpacked, most: most, excess: errExpansion}, streamBuffer), err
+	if err != nil {
+		return nil, err
+	}
+	free := int64(freeTextBytes)
+	most := func() int64 { return free + mostExpansion*packed.count }
+	bounded := bufio.NewReaderSize(&meter{Reader: unpacked, most: most, excess: errExpansion}, streamBuffer)
+	if startsWith(bounded, numPyMagic) || startsWith(bounded, idxMagic) {
+		free = freeArrayBytes
+	}
+	return bounded, nil
 }
 
 func startsWith(content *bufio.Reader, magic string) bool {
