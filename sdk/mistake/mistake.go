@@ -35,7 +35,7 @@ func Is(err error) bool {
 // Suggest returns `; did you mean "x"?` for the known word nearest to a misspelt one,
 // or "" when none is near.
 func Suggest(word string, known []string) string {
-	nearest, least := "", len(word)/3+2
+	nearest, least := "", len([]rune(word))/3+2
 	for _, candidate := range known {
 		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
 		if distance < least {
