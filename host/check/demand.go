@@ -57,6 +57,9 @@ type demand struct {
 }
 
 func (c *checker) checkSlotsAreRead(p *program) {
+	if known := c.knownPredicates(p); !slices.ContainsFunc(c.knowledge.Targets, func(target sdk.Predicate) bool { return known[target] }) {
+		return // the rules are yet to be written, which is an error already
+	}
 	d := c.findDemand(p)
 	var reported []string
 	for _, table := range c.task.Tables {

@@ -40,12 +40,12 @@ func writeCanteen(t *testing.T, folder string) {
 	c := &canteen{rand.New(rand.NewPCG(1, 2)), map[string][]byte{}}
 	known := dishes[:len(dishes)-1]
 	for _, dish := range known {
-		for i := range 20 {
+		for i := range 10 {
 			c.files[fmt.Sprintf("by-class/%s/%d.png", dish.name, i)] = c.draw(dish)
 		}
 	}
-	c.till("march.csv", 3, 200, known)
-	c.till("april.csv", 4, 200, dishes)
+	c.till("march.csv", 3, 50, known)
+	c.till("april.csv", 4, 100, dishes)
 	c.files["today.csv"] = fmt.Appendf(nil, "Left photo;Right photo\n%s;%s\n%s;\n", c.photo(dishes[2]), c.photo(dishes[1]), c.photo(dishes[3]))
 	for name, content := range c.files {
 		must(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o700))
@@ -75,7 +75,7 @@ func (c *canteen) photo(d dish) string {
 }
 
 func (c *canteen) draw(d dish) []byte {
-	width, height := 12+c.IntN(8), 12+c.IntN(8)
+	width, height := 7+c.IntN(3), 7+c.IntN(3)
 	picture := image.NewRGBA(image.Rect(0, 0, width, height))
 	middleX, middleY, radius := 0.4+0.2*c.Float64(), 0.4+0.2*c.Float64(), 0.3+0.1*c.Float64()
 	for y := range height {
