@@ -3,9 +3,6 @@ package nn
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
 	"example.com/abl/sdk/items"
 	"example.com/abl/sdk/network"
 )
@@ -22,33 +19,48 @@ func standardise(model *network.Model, file *items.File, rows []int32) {
 	const enough = 1 << 18
 	area := file.Shape.Height * file.Shape.Width
 	sample := min(len(rows), max(enough/area, 64))
-	values := make([]float64, sample*area)
-	for channel := range file.Shape.Channels {
-		for i := range sample {
-			readChannel(values[i*area:][:area], file, int(rows[i*len(rows)/sample]), channel)
+	spreads := make([]spread, file.Shape.Channels)
+	for i := range sample {
+		if row := int(rows[i*len(rows)/sample]); file.Type == items.Float32 {
+			tally(spreads, file.Floats(row))
+		} else {
+			tally(spreads, file.Bytes(row))
 		}
-		mean, deviation := stat.PopMeanStdDev(values, nil)
+	}
+	for channel, s := range spreads {
+		deviation := math.Sqrt(s.squares / s.count)
 		if file.Shape.IsVector() {
-			deviation = max(deviation, (floats.Max(values)-mean)/farthest, (mean-floats.Min(values))/farthest)
+			deviation = max(deviation, (s.most-s.mean)/farthest, (s.mean-s.least)/farthest)
 		}
-		if deviation <= 1e-7*math.Abs(mean)+1e-30 {
-			deviation = max(math.Abs(mean), 1) // the channel is constant, but for rounding
+		if deviation <= 1e-7*math.Abs(s.mean)+1e-30 {
+			deviation = max(math.Abs(s.mean), 1) // the channel is constant, but for rounding
 		}
-		model.Weights[network.InputMean][channel] = float32(mean)
+		model.Weights[network.InputMean][channel] = float32(s.mean)
 		model.Weights[network.InputScale][channel] = float32(1 / deviation)
 	}
 }
 
-func readChannel(into []float64, file *items.File, row, channel int) {
-	if file.Type == items.Float32 {
-		convert(into, file.Floats(row)[channel*len(into):])
-	} else {
-		convert(into, file.Bytes(row)[channel*len(into):])
+// A spread sums up a channel's values in one pass (Welford, 1962), since the items may not fit in memory.
+type spread struct{ count, mean, squares, least, most float64 }
+
+func tally[T byte | float32](spreads []spread, item []T) {
+	area := len(item) / len(spreads)
+	for channel := range spreads {
+		for _, value := range item[channel*area:][:area] {
+			spreads[channel].add(float64(value))
+		}
 	}
 }
 
-func convert[T byte | float32](into []float64, values []T) {
-	for i := range into {
-		into[i] = float64(values[i])
+func (s *spread) add(value float64) {
+	if s.count == 0 || value < s.least {
+		s.least = value
 	}
+	if s.count == 0 || value > s.most {
+		s.most = value
+	}
+	s.count++
+	step := value - s.mean
+	s.mean += step / s.count
+	s.squares += step * (value - s.mean)
 }

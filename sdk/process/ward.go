@@ -73,8 +73,8 @@ func PrivatePrefix(root string) string { return filepath.Join(root, "abl-") }
 
 // TempRoot is the temporary folder. It is absolute, since a child may change its working folder.
 func TempRoot() string {
-	if root, err := filepath.Abs(os.TempDir()); err == nil {
+	if root, err := filepath.Abs(tempDir()); err == nil {
 		return root
 	}
-	return os.TempDir()
+	return tempDir()
 }

@@ -61,6 +61,9 @@ func checkRows(file *items.File, rows []int32) error {
 		if row < 0 || int(row) >= file.Count {
 			return fmt.Errorf("there is no item %d in a set of %d", row, file.Count)
 		}
+	}
+	file.Fetch(rows)
+	for _, row := range rows {
 		if file.Type == items.Float32 && slices.ContainsFunc(file.Floats(int(row)), vectors.NotFinite) {
 			return mistake.Errorf("item %d holds a value that is not finite; fill it in or remove the item", row)
 		}
