@@ -3,6 +3,7 @@ package run
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"math/rand/v2"
 	"slices"
 
@@ -42,7 +43,11 @@ func (s *sitting) remember(ctx context.Context, knowledge *sdk.Knowledge) (count
 		}
 		count += len(drawn.items)
 	}
-	return count, s.folder.writeJSON(memoryFile, kept)
+	text, err := json.Marshal(kept) // nobody reads it, and indenting it would take twice as long again
+	if err != nil {
+		return 0, err
+	}
+	return count, s.folder.write(memoryFile, text)
 }
 
 // A sample takes the items of one kind that it is offered, until it has enough of each class.
