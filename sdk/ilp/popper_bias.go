@@ -1,6 +1,7 @@
 package ilp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,11 +14,12 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// Popper 5's defaults, and our own limit on an arity.
+// Popper 5's defaults, and our own limits.
 const (
-	popperVariables = 6
-	popperBody      = 10
-	mostArguments   = 16
+	popperVariables  = 6
+	popperBody       = 10
+	mostArguments    = 16
+	mostDeclarations = 10_000 // of one kind
 )
 
 // popperDeclarations are the predicates of bias.pl that we honour. Singletons are always allowed.
@@ -43,10 +45,15 @@ func (t *Task) readPopperBias(ctx context.Context, source sdk.Source) error {
 	}
 	err := Worlds(ctx, b.rules, []string{""}, popperDeclarations, func(_ int, world World) {
 		for _, predicate := range popperDeclarations {
-			b.declared[predicate.Name] = slices.Collect(world.Atoms(predicate))
+			for atom := range world.Atoms(predicate) {
+				if b.declared[predicate.Name] = append(b.declared[predicate.Name], atom); len(b.declared[predicate.Name]) > mostDeclarations {
+					b.fail(atom, "the bias has more than %d such declarations", mostDeclarations)
+					return
+				}
+			}
 		}
 	})
-	if err != nil {
+	if err = cmp.Or(err, b.err); err != nil {
 		return err
 	}
 	if t.Bias.Heads, t.Bias.Bodies = b.modes("head_pred"), b.modes("body_pred"); len(t.Bias.Heads) == 0 && b.err == nil {

@@ -3,10 +3,13 @@ package ilp
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic/bias"
@@ -79,6 +82,7 @@ func TestPopperMistakes(t *testing.T) {
 		{example, head + "max_vars(3). max_vars(4).", "keep one"},
 		{example, head + "{ body_pred(p,1) }.", "bias.pl:2:1: a choice rule"},
 		{example, head + "enable_negation.", "bias.pl:2:1: enable_negation is not supported"},
+		{example, head + "body_pred(p,1..20000).", "more than 10000 such declarations"},
 		{"neg(f(a)).", head, "no positive example"},
 		{example + "\npos(f(Ann)).", head, "exs.pl:2:1: an example is an atom without variables"},
 		{example + "\npos(f(a,b)).", head, "exs.pl:2:1: the example is about f/2"},
@@ -148,6 +152,25 @@ func TestFastLAS(t *testing.T) {
 	expect(t, task.Notes, []string{"t.las:6: the example on line 5 has the id a too; both count"})
 }
 
+func TestFilesAsTheyAreSaved(t *testing.T) {
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(ilasp)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, _ := las(t, ilasp)
+	for _, text := range []string{"\ufeff" + ilasp, wide, strings.ReplaceAll(ilasp, "\n", "\r\n"), strings.ReplaceAll(ilasp, "\n", "\r"), ilasp + "% caf\xe9"} {
+		path := filepath.Join(t.TempDir(), "t.las")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		got, err := Read(t.Context(), path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, []any{got.Symbolic, got.Bias.String(), got.lines}, []any{want.Symbolic, want.Bias.String(), want.lines})
+	}
+}
+
 func TestLASMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"#modeha(q).":                                 "#modeha is for learning choice rules",
@@ -162,7 +185,8 @@ func TestLASMistakes(t *testing.T) {
 		`#bias("penalty(3, x) :- in_body(q).").`:      "scoring function is not supported",
 		"#modeb(not q). #pos({},{},{inclusion(p).}).": "in a context are not supported",
 		`#bias("penalty(1, any) :- in_body(X).").`:    "scoring function is not supported",
-		"#mode(q).":                                   "unknown directive",
+		strings.Repeat("1 ~ p :- "+strings.Repeat("q(1;2),", 13)+"q. ", 20): "pools",
+		"#mode(q).": "unknown directive",
 	} {
 		_, err := las(t, "#modeh(p). #pos({p}, {}).\n"+text)
 		if !mistake.Is(err) || !strings.HasPrefix(err.Error(), "t.las:2:") || !strings.Contains(err.Error(), want) {

@@ -41,7 +41,7 @@ func Read(ctx context.Context, path string) (*Task, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return ReadPopper(ctx, path)
 	}
-	if filepath.Ext(path) == ".pl" {
+	if strings.EqualFold(filepath.Ext(path), ".pl") {
 		return nil, mistake.Errorf("%s is a Prolog file; name the folder that holds bk.pl, exs.pl and bias.pl", path)
 	}
 	source, err := readSource(path)
@@ -50,6 +50,9 @@ func Read(ctx context.Context, path string) (*Task, error) {
 	}
 	return ParseLAS(ctx, source)
 }
+
+// lineEnds ends a line at a lone CR too, or a comment would swallow the rest of the file.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // readSource reads UTF-8, or UTF-16 with a byte-order mark.
 func readSource(path string) (sdk.Source, error) {
@@ -66,7 +69,11 @@ func readSource(path string) (sdk.Source, error) {
 	if text.Len() > mostBytes {
 		err = fmt.Errorf("%s is over the limit of %d MiB", path, mostBytes>>20)
 	}
-	return sdk.Source{Name: path, Text: text.String()}, mistake.Mark(err)
+	source := sdk.Source{Name: path, Text: text.String()}
+	if strings.Contains(source.Text, "\r") {
+		source.Text = lineEnds.Replace(source.Text)
+	}
+	return source, mistake.Mark(err)
 }
 
 // Request returns the task as an inducer takes it.

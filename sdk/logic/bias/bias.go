@@ -39,6 +39,8 @@ type Bias struct {
 	// the example gives it a value. It is Popper's non_datalog.
 	OpenHeads          bool
 	HeadCost, BodyCost int // #costs: what a head and a body literal add to a rule's length
+
+	declared int // how many constants have been read
 }
 
 // New returns the bias of an empty file.

@@ -13,7 +13,7 @@ import (
 // The limits of a bias.
 const (
 	maxVariables = 16      // in a rule or a mode
-	maxConstants = 100_000 // of a type
+	maxConstants = 100_000 // of all types
 	maxNumber    = 1000    // for a recall or a rule's length
 )
 
@@ -146,8 +146,8 @@ func (p parser) addConstants(pos logic.Position, name string, term logic.Term) {
 	if !logic.IsValue(term) {
 		p.Failf(pos, "%s is not a constant; write a value such as 3, red or (1,2), or a range such as 1..9", term)
 	}
-	if len(p.bias.Constants[name]) == maxConstants {
-		p.Failf(pos, "type %s has more than %d constants; use a variable", name, maxConstants)
+	if p.bias.declared++; p.bias.declared > maxConstants {
+		p.Failf(pos, "the bias has more than %d constants; use a variable for type %s", maxConstants, name)
 	}
 	p.bias.Constants[name] = append(p.bias.Constants[name], term)
 }

@@ -76,10 +76,12 @@ func (b *Bias) Space(concepts []sdk.Concept) (*Space, error) {
 			s.symmetric[pattern.outline] = true
 		}
 	}
+	var rules []logic.Rule
 	for _, listed := range b.Listed {
-		s.shortestListed = min(s.shortestListed, listed.Length)
+		s.shortestListed, rules = min(s.shortestListed, listed.Length), append(rules, listed.Rule)
 	}
-	return s, nil
+	_, err = logic.Constants{}.Expand(rules) // only here are their pools counted together
+	return s, err
 }
 
 func (b *Bias) constantsWith(concepts []sdk.Concept) (map[string][]logic.Term, error) {

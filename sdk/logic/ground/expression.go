@@ -86,7 +86,7 @@ func (j *joiner) value(e *expression) Term {
 }
 
 func (j *joiner) compute(e *expression) Term {
-	switch {
+	switch j.operations++; {
 	case e.form == build:
 		return j.build(e)
 	case len(e.args) == 1:
@@ -115,6 +115,7 @@ func (j *joiner) build(e *expression) Term {
 // values evaluates expressions into a list that lasts until the next evaluation.
 func (j *joiner) values(expressions []expression) (list []Term, defined bool) {
 	start := len(j.stack)
+	j.operations += len(expressions)
 	defined = true
 	for i := range expressions {
 		term := j.value(&expressions[i])

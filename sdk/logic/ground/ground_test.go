@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic/circuit"
@@ -55,6 +56,8 @@ func TestMistakes(t *testing.T) {
 		{"p(S) :- S = #sum { 2000000000,I : item(I) }.", "", "rules.lp:1:1: integer overflow"},
 		{"p(a). p((X,X)) :- p(X).", "", "rules.lp:1:7: this rule builds a term of more than"},
 		{"p(0).\np(X+1) :- p(X).", "", "rules.lp:2:1: grounding passes its limit"},
+		{"p(1..1000000000" + strings.Repeat(",a", 5000) + ").", "", "rules.lp:1:1: grounding passes its limit"},
+		{"p(X) :- p(X)" + strings.Repeat(", p(X)", 100) + ".", "", "rules.lp:1:1: this body has more than 100 recursive atoms"},
 		{"p(X) :- d(1,X), not p(1-X).", "", "depends on its own negation"},
 		{"p(X) :- not q(X).", "", "rules.lp:1:1: variable X is unsafe"},
 		{"", "a :- b.", "context:1:1: a context holds only facts"},
@@ -126,4 +129,16 @@ func TestSwitches(t *testing.T) {
 			t.Errorf("with %q on: %v, %v; want %d labellings", on, counter.Best(d, 100), err, want)
 		}
 	}
+}
+
+func FuzzGround(f *testing.F) {
+	f.Add("p(1..3;a). goal :- d(1,X), not p(X+1), 2 < #sum { Y,I : d(I,Y) }; on(Z) : p(Z).", "p(7). q(1;2).")
+	f.Add("#const n = 2. e(X,n*X) :- X = 0..n. e(X,Z) :- e(X,Y), e(Y,Z), on(_). -goal :- not e(_,1).", "e(|-1|,\"a\").")
+	f.Fuzz(func(t *testing.T, rules, facts string) {
+		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+		defer cancel()
+		if _, err := groundText(ctx, rules, facts); err != nil && ctx.Err() == nil && !mistake.Is(err) {
+			t.Errorf("%v is no mistake", err)
+		}
+	})
 }

@@ -140,7 +140,7 @@ func (g *Grounding) Conditions(observation *sdk.Observation) (hold, fail []circu
 	}
 	for _, text := range observation.True {
 		a, err := logic.ParseAtom(text)
-		if err != nil || !isPlainFact(logic.Rule{Head: &a}) {
+		if err != nil || !(logic.Rule{Head: &a}).IsPlainFact() {
 			return nil, nil, mistake.Errorf("the observed %q is not an atom without variables or arithmetic", text)
 		}
 		r, args := g.relation(a.Predicate()), terms.encodeAll(nil, a.Args)

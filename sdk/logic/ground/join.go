@@ -11,9 +11,13 @@ import (
 
 // The limits on one grounding: that of the static part, or that of a shape.
 const (
-	MaxSize  = 5_000_000   // ground rules, gates and terms
-	MaxWork  = 200_000_000 // steps of joins
-	maxParts = 10_000      // in one term
+	MaxSize      = 5_000_000   // ground rules, gates and terms
+	MaxWork      = 200_000_000 // steps of joins
+	maxParts     = 10_000      // in one term
+	maxRecursive = 100         // atoms in a body, each of which gets a join of its own
+
+	// What counts as one towards MaxSize, and as a step.
+	wordsEach, operationsEach = 8, 5
 )
 
 // ErrTooLarge says that a grounding has passed MaxSize or MaxWork.
@@ -26,6 +30,7 @@ type joiner struct {
 	ctx        context.Context
 	err        error
 	work, size int
+	operations int // on terms, of which one step can take any number
 
 	rule      *rule
 	frame     []Term
@@ -68,14 +73,13 @@ func (j *joiner) spend() bool {
 }
 
 func (j *joiner) checkLimits() {
-	const wordsEach = 8
 	switch {
 	case j.err != nil:
-	case j.size+len(j.offers)+(j.Circuit.Words()+j.terms.table.Words())/wordsEach > MaxSize:
-		j.failf("%w of %d ground rules, gates and terms in this rule: %s\n"+
-			"Bound its recursion, or split it so that each part joins fewer labels", ErrTooLarge, MaxSize, j.rule.clause.Rule)
-	case j.work > MaxWork:
-		j.failf("%w of %d steps in this rule: %s\n"+
+	case j.size+len(j.offers)+(j.Circuit.Words()+j.terms.table.Words()+j.tuples.Words()+j.postponed.Words())/wordsEach > MaxSize:
+		j.failf("%w of %d ground rules, gates and terms in this rule: %.300s\n"+
+			"Bound its recursion and intervals, or split it so that each part joins fewer labels", ErrTooLarge, MaxSize, j.rule.clause.Rule)
+	case max(j.work, j.operations/operationsEach) > MaxWork:
+		j.failf("%w of %d steps in this rule: %.300s\n"+
 			"Split it so that each part joins fewer atoms", ErrTooLarge, MaxWork, j.rule.clause.Rule)
 	default:
 		j.err = j.ctx.Err()

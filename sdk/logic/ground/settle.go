@@ -65,7 +65,7 @@ func (j *joiner) derive(predicate int, args []Term, gate circuit.Gate) {
 	if r.gates[row] == circuit.True {
 		return
 	}
-	j.size++
+	j.size += 1 + (len(args)+len(j.premises))/wordsEach
 	d := derivation{head: atom{int32(predicate), row}, gate: gate, reason: j.reason()}
 	if len(j.premises) == 0 && (gate == circuit.True || r.gates[row] == circuit.False) {
 		r.gates[row] = gate

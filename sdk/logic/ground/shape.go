@@ -116,7 +116,7 @@ func (s *source) context(shape *sdk.Shape) ([]logic.Rule, error) {
 		return nil, err
 	}
 	facts := program.Rules
-	if len(s.constants) > 0 || slices.ContainsFunc(facts, func(fact logic.Rule) bool { return !isPlainFact(fact) }) {
+	if len(s.constants) > 0 || slices.ContainsFunc(facts, func(fact logic.Rule) bool { return !fact.IsPlainFact() }) {
 		var err error
 		if facts, err = s.constants.Expand(facts); err != nil {
 			return nil, err
@@ -201,7 +201,7 @@ func (g *Grounding) addLabels(shape *sdk.Shape, is labeller) error {
 // addFact adds a fact of the context. One with an interval or arithmetic runs as a rule.
 func (j *joiner) addFact(fact logic.Rule) {
 	predicate, known := j.program.numbers[fact.Head.Predicate()]
-	if isPlainFact(fact) {
+	if fact.IsPlainFact() {
 		if known {
 			j.assert(predicate, circuit.True, j.terms.encodeAll(j.stack[:0], fact.Head.Args)...)
 		}

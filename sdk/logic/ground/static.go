@@ -80,16 +80,11 @@ func (p *Program) clauses(rules []logic.Rule) ([][]*analysis.Clause, error) {
 	return clauses, nil
 }
 
-func isPlainFact(rule logic.Rule) bool {
-	return len(rule.Body) == 0 && rule.Head != nil && len(rule.Head.Pooled) == 0 &&
-		!slices.ContainsFunc(rule.Head.Args, func(arg logic.Term) bool { return !logic.IsValue(arg) })
-}
-
 func (s *source) clause(rule logic.Rule) (*analysis.Clause, error) {
 	switch {
 	case analysis.HeadOf(rule) == s.switches():
 		return nil, rule.Pos.Errorf("the predicate %s is reserved; choose another name", s.switches())
-	case isPlainFact(rule):
+	case rule.IsPlainFact():
 		return &analysis.Clause{Rule: rule, Head: rule.Head}, nil
 	}
 	clause, err := analysis.Normalize(rule, s.options.Switch)
@@ -134,10 +129,25 @@ func (p *Program) addStratum(j *joiner, component []sdk.Predicate, clauses [][]*
 	for _, n := range predicates {
 		p.dynamic[n] = dynamic
 	}
+	if j.err = p.checkRecursion(own, members); j.err != nil {
+		return
+	}
 	j.evaluate(p.stratum(predicates, members, own, false))
 	if later := p.stratum(predicates, members, own, true); len(later.once)+len(later.recursive) > 0 {
 		p.strata = append(p.strata, later)
 	}
+}
+
+func (p *Program) checkRecursion(clauses []*analysis.Clause, members map[int]bool) error {
+	isSettled := func(goal analysis.Goal) bool {
+		return goal.Kind != analysis.Match || !members[p.numbers[goal.Atom.Predicate()]]
+	}
+	for _, clause := range clauses {
+		if len(clause.Body) > maxRecursive && len(slices.DeleteFunc(slices.Clone(clause.Body), isSettled)) > maxRecursive {
+			return clause.Rule.Pos.Errorf("this body has more than %d recursive atoms; split the rule", maxRecursive)
+		}
+	}
+	return nil
 }
 
 func (p *Program) stratum(predicates []int, members map[int]bool, clauses []*analysis.Clause, dynamic bool) *stratum {
