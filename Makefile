@@ -26,6 +26,8 @@ PYTHON_SOURCES := bench python examples/*/abl-plugin-* host/cmd/abl/testdata/che
 PREFIX    ?= $(HOME)/.local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BENCH     ?= .
+FUZZTIME  ?= 10s
+FUZZ      ?= ./...
 KILLS     ?= 20
 SEED      ?= 1
 SOLVERS   ?= popper metagol aleph fastlas
@@ -34,7 +36,7 @@ SOLVERS   ?= popper metagol aleph fastlas
 HAVE_C   = $(shell $$(go env CC) -E -include stdlib.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 CGO_TAGS := -tags netgo,osusergo
 
-.PHONY: build install archives test-install demo test test-onnx test-examples test-solvers test-kills test-slurm lint bench cross generate
+.PHONY: build install archives test-install demo test test-onnx test-examples test-solvers test-kills test-slurm lint fuzz bench cross generate
 
 build:
 	go build -o bin/ ./host/cmd/abl
@@ -99,6 +101,15 @@ lint: $(GOLANGCI)/bin/golangci-lint $(VENV)/bin/mypy
 	$(GOLANGCI)/bin/golangci-lint run --allow-parallel-runners ./...
 	$(VENV)/bin/ruff check --no-cache $(PYTHON_SOURCES)
 	$(VENV)/bin/mypy --cache-dir $(VENV)/cache --disallow-untyped-defs --ignore-missing-imports --scripts-are-modules $(PYTHON_SOURCES)
+
+# Go fuzzes one target at a time. What fails is kept under testdata/fuzz, where make test finds it.
+fuzz:
+	@for folder in $$(go list -f '{{.Dir}}' $(FUZZ)); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9]*\).*/\1/p' "$$folder"/*.go); do \
+			echo "$$target in $$folder"; \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x "$$folder" || exit; \
+		done; \
+	done
 
 # One package at a time, so that benchmarks do not compete for cores.
 bench:

@@ -35,6 +35,7 @@ func Task(ctx context.Context, t *task.Task, abducer sdk.Abducer, inducer sdk.In
 		c.allowed = p.bias
 		c.checkPredicates(p)
 		c.checkNames(p)
+		c.checkSemicolons()
 		c.checkSlotsAreRead(p)
 		c.checkNewClasses(p)
 		c.checkExclusive(p)

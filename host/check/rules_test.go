@@ -36,6 +36,8 @@ func TestFaultsInRules(t *testing.T) {
 		"wins :- card(_,C), class(cart,C).":               {`error...did you mean "card"`},
 		"wins :- card(_,C), C != jokr, C = 1.":            {`warning...did you mean "joker"`},
 		"top(2). top(jokr).\nwins :- card(_,C), top(C).":  {`rules.lp:1:9: warning...did you mean "joker"`},
+		"wins :- card(a,1); card(b,1).":                   {`warning: ";" in a body means "and"`},
+		"wins :- card(S,1) : item(S); card(a,(1;2)).":     nil,
 		"wins :- card(a,Joker), card(b,1).":               {"warning: the variable Joker is used once...did you mean joker"},
 		"wins :- card(a,A), card(b,B), 1 = A.":            {"warning: the variable B is used once"},
 		"wins :- card(a,1).":                              {"train.csv:1: warning...the slot b"},

@@ -82,11 +82,15 @@ func (q Queue) Submit(ctx context.Context, a Array) (int, error) {
 }
 
 // List has the tasks that wait or run, and those that ended in the last few minutes.
-func (q Queue) List(ctx context.Context) (tasks []Task, err error) {
+func (q Queue) List(ctx context.Context) ([]Task, error) {
 	output, err := call(ctx, "squeue", "--noheader", "--all", "--array", "--states=all", "--name="+q.Name, "--format=%F|%K|%T|%r|%o")
 	if err != nil {
 		return nil, err
 	}
+	return parseTasks(output)
+}
+
+func parseTasks(output string) (tasks []Task, err error) {
 	for line := range strings.Lines(output) {
 		fields := strings.SplitN(strings.TrimSpace(line), "|", 5)
 		if len(fields) < 5 {
