@@ -99,6 +99,7 @@ func TestFormats(t *testing.T) {
 		{"columns.tsv", columns, cats},
 		{"bare.tsv", "cat\tIsA\tpet\t2.5\ncat\tHasA\ttail\n", cats},
 		{"titled.csv", "My graph;;\n\nObject; Subject ;Predicate;Weight\n\"pet\";cat;IsA;2.5\n;;;\ntail;cat;HasA;\n", cats},
+		{"german.csv", "cat;IsA;pet;2,5\ncat;HasA;tail;N/A\n", cats},
 		{"uris.csv", "/c/en/cat,/r/IsA,/c/en/pet,2.5\n/c/fr/chat,/r/IsA,/c/en/pet,1\n/c/en/cat,/r/HasA,/c/en/tail,1", cats},
 		{"quote.tsv", "\"a\tb\tc\nstart\ttype\tend\n", []string{`"a b c 1`, "start type end 1"}},
 		{"mac.csv", "thing,relation,other\rcat,IsA,pet\r", []string{"cat IsA pet 1"}},

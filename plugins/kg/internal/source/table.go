@@ -142,12 +142,13 @@ func (l layout) edge(in *rows) (Edge, error) {
 	return Edge{Term{Entity, cells[0]}, cells[1], Term{Entity, cells[2]}, weight}, nil
 }
 
-// parseWeight takes the ways in which JSON, R and pandas write a missing number for 1.
+// parseWeight takes the ways in which JSON, R, pandas and spreadsheets write a missing number for 1.
+// A comma is a decimal one: were it between thousands, the sign would be the same, and only that decides anything.
 func parseWeight(text string) (float32, bool) {
-	switch text = strings.TrimSpace(text); text {
-	case "", "null", "NA", "NaN", "nan":
+	switch text = strings.ToLower(strings.TrimSpace(text)); text {
+	case "", "null", "na", "n/a", "#n/a", "nan":
 		return 1, true
 	}
-	weight, err := strconv.ParseFloat(text, 32)
+	weight, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 32)
 	return float32(weight), err == nil && !math.IsNaN(weight) && !math.IsInf(weight, 0)
 }
