@@ -16,11 +16,11 @@ import (
 
 // Limits, which also keep a stranger's file from exhausting memory.
 const (
-	MaxLayers  = 64
-	MaxWidth   = 1 << 16 // channels or units in a layer, and classes in all heads
-	MaxKernel  = 15
-	MaxWeights = 1 << 26
-	MaxValues  = 1 << 24 // in an item, or in what a layer makes of it
+	maxLayers  = 64
+	maxWidth   = 1 << 16 // channels or units in a layer, and classes in all heads
+	maxKernel  = 15
+	maxWeights = 1 << 26
+	maxValues  = 1 << 24 // in an item, or in what a layer makes of it
 )
 
 // A Description is all of a network but its weights.
@@ -68,10 +68,10 @@ func (d *Description) Stages() ([]Stage, error) {
 func (d *Description) checkEnds() error {
 	if !fits(d.Input) {
 		return mistake.Errorf("items have %d channels of %dx%d, but must hold from 1 to %d values",
-			d.Input.Channels, d.Input.Width, d.Input.Height, MaxValues)
+			d.Input.Channels, d.Input.Width, d.Input.Height, maxValues)
 	}
-	if len(d.Heads) == 0 || slices.Min(d.Heads) < 1 || slices.Max(d.Heads) > MaxWidth || d.Classes() > MaxWidth {
-		return mistake.Errorf("a network needs a head, a class in each head, and at most %d classes in all", MaxWidth)
+	if len(d.Heads) == 0 || slices.Min(d.Heads) < 1 || slices.Max(d.Heads) > maxWidth || d.Classes() > maxWidth {
+		return mistake.Errorf("a network needs a head, a class in each head, and at most %d classes in all", maxWidth)
 	}
 	return nil
 }
@@ -80,15 +80,15 @@ func (d *Description) checkRadial(number int) error {
 	switch {
 	case number > 1 || !d.Input.IsVector():
 		return errors.New("radial must be the first layer, and needs feature vectors")
-	case d.Centres() > MaxWeights/d.Input.Channels:
-		return fmt.Errorf("its centres hold more than %d values; use fewer", MaxWeights)
+	case d.Centres() > maxWeights/d.Input.Channels:
+		return fmt.Errorf("its centres hold more than %d values; use fewer", maxWeights)
 	}
 	return nil
 }
 
 func fits(shape items.Shape) bool {
 	return min(shape.Channels, shape.Height, shape.Width) >= 1 &&
-		shape.Channels <= MaxValues/shape.Height/shape.Width
+		shape.Channels <= maxValues/shape.Height/shape.Width
 }
 
 func checkWeights(stages []Stage) error {
@@ -96,8 +96,8 @@ func checkWeights(stages []Stage) error {
 	for _, stage := range stages {
 		weights += stage.FanIn() * stage.Out.Channels
 	}
-	if weights > MaxWeights {
-		return mistake.Errorf("the network has %d weights, and the limit is %d; pool more, or use narrower layers", weights, MaxWeights)
+	if weights > maxWeights {
+		return mistake.Errorf("the network has %d weights, and the limit is %d; pool more, or use narrower layers", weights, maxWeights)
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ import (
 const (
 	format       = 1 // of the file that Save writes
 	headerKey    = "abl.network"
-	maxFileBytes = 4*3*(MaxWeights+8*MaxLayers*MaxWidth) + 4*(MaxWeights+MaxCentres*MaxCentres) + 8*MaxValues + 1<<20
+	maxFileBytes = 4*3*(maxWeights+8*maxLayers*maxWidth) + 4*(maxWeights+maxCentres*maxCentres) + 8*maxValues + 1<<20
 )
 
 // A header is stored as JSON in the file's metadata.

@@ -43,8 +43,8 @@ func ParseLayers(value any) ([]Layer, error) {
 
 // eachLayer numbers the layers from 1.
 func eachLayer(layers []Layer, visit func(number int, l Layer) error) error {
-	if len(layers) > MaxLayers {
-		return mistake.Errorf("%d layers are too many; the limit is %d", len(layers), MaxLayers)
+	if len(layers) > maxLayers {
+		return mistake.Errorf("%d layers are too many; the limit is %d", len(layers), maxLayers)
 	}
 	for i, layer := range layers {
 		if err := visit(i+1, layer); err != nil {
@@ -56,24 +56,24 @@ func eachLayer(layers []Layer, visit func(number int, l Layer) error) error {
 
 func (l Layer) check() error {
 	switch width := cmp.Or(l.Conv, l.Residual, l.Dense); {
-	case l.Radial < 0 || l.Radial > MaxCentres:
-		return fmt.Errorf("radial is %d, but must be from 1 to %d", l.Radial, MaxCentres)
+	case l.Radial < 0 || l.Radial > maxCentres:
+		return fmt.Errorf("radial is %d, but must be from 1 to %d", l.Radial, maxCentres)
 	case l.Radial > 0 && l != Layer{Radial: l.Radial}:
 		return errors.New("radial takes no other key")
 	case l.Radial > 0:
 		return nil
 	case width == 0 || l.Conv != 0 && l.Residual != 0 || l.Dense != 0 && cmp.Or(l.Conv, l.Residual) != 0:
 		return errors.New("give one of conv, residual, dense and radial")
-	case width < 1 || width > MaxWidth:
-		return fmt.Errorf("its width is %d, but must be from 1 to %d", width, MaxWidth)
+	case width < 1 || width > maxWidth:
+		return fmt.Errorf("its width is %d, but must be from 1 to %d", width, maxWidth)
 	case l.Dense != 0 && l != Layer{Dense: l.Dense}:
 		return errors.New("kernel, stride, pad, pool, norm and global belong to conv, not to dense")
 	case l.Residual != 0 && l != Layer{Residual: l.Residual, Stride: l.Stride, Global: l.Global}:
 		return errors.New("residual takes only stride and global: its convolutions are always 3x3, padded and normalised")
-	case l.Kernel < 0 || l.Kernel > MaxKernel:
-		return fmt.Errorf("kernel is %d, but must be from 1 to %d", l.Kernel, MaxKernel)
-	case l.Stride < 0 || l.Stride > MaxKernel:
-		return fmt.Errorf("stride is %d, but must be from 1 to %d", l.Stride, MaxKernel)
+	case l.Kernel < 0 || l.Kernel > maxKernel:
+		return fmt.Errorf("kernel is %d, but must be from 1 to %d", l.Kernel, maxKernel)
+	case l.Stride < 0 || l.Stride > maxKernel:
+		return fmt.Errorf("stride is %d, but must be from 1 to %d", l.Stride, maxKernel)
 	case l.Pad && l.Kernel > 0 && l.Kernel%2 == 0:
 		return errors.New("pad needs an odd kernel")
 	case l.Pool < 0:
@@ -121,7 +121,7 @@ func (l Layer) fitConvolution(name string, in items.Shape) (Stage, error) {
 	}
 	height, width := (in.Height-lost)/s.Stride+1, (in.Width-lost)/s.Stride+1
 	if !fits(items.Shape{Channels: l.Conv, Height: height, Width: width}) {
-		return s, fmt.Errorf("it makes more than %d values of an item; use fewer channels or smaller images", MaxValues)
+		return s, fmt.Errorf("it makes more than %d values of an item; use fewer channels or smaller images", maxValues)
 	}
 	s.PoolHeight, s.PoolWidth = min(max(l.Pool, 1), height), min(max(l.Pool, 1), width)
 	s.Map = items.Shape{Channels: l.Conv, Height: height / s.PoolHeight, Width: width / s.PoolWidth}

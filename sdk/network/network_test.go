@@ -82,9 +82,9 @@ func TestStagesRefuse(t *testing.T) {
 		"odd kernel":                          {{Conv: 1, Kernel: 2, Pad: true}},
 		"belong to conv":                      {{Dense: 4, Pool: 2}},
 		"its width is -4":                     {{Dense: -4}},
-		"more than 16777216 values":           {{Conv: MaxWidth}},
-		"weights, and the limit":              {{Dense: MaxWidth}},
-		"too many":                            slices.Repeat([]Layer{{Dense: 1}}, MaxLayers+1),
+		"more than 16777216 values":           {{Conv: maxWidth}},
+		"weights, and the limit":              {{Dense: maxWidth}},
+		"too many":                            slices.Repeat([]Layer{{Dense: 1}}, maxLayers+1),
 	} {
 		_, err := (&Description{image(1, 8, 800), layers, []int{2}}).Stages()
 		wantMistake(t, err, text)

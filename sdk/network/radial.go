@@ -20,8 +20,8 @@ const (
 // RadialPower is how many times as fast the narrow term of a likeness falls off as the wide one.
 const RadialPower = 8
 
-// MaxCentres bounds a radial layer, whose making takes time in the cube of their number.
-const MaxCentres = 2048
+// maxCentres bounds a radial layer, whose making takes time in the cube of their number.
+const maxCentres = 2048
 
 // Centres is the width of the radial layer, or 0 without one.
 func (d *Description) Centres() int {

@@ -87,8 +87,7 @@ func Int(name string, value int) Argument {
 	return attribute{&onnxpb.AttributeProto{Name: &name, Type: onnxpb.AttributeProto_INT.Enum(), I: new(int64(value))}}
 }
 
-// Float is an attribute that is a number.
-func Float(name string, value float32) Argument {
+func float(name string, value float32) Argument {
 	return attribute{&onnxpb.AttributeProto{Name: &name, Type: onnxpb.AttributeProto_FLOAT.Enum(), F: &value}}
 }
 

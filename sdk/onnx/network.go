@@ -4,10 +4,10 @@ import (
 	"example.com/abl/sdk/network"
 )
 
-// ItemsName and ProbabilitiesName name the ends of the models that the bundled backends export.
+// The ends of the models that the bundled backends export.
 const (
 	ItemsName         Value = "items"
-	ProbabilitiesName Value = "probabilities"
+	probabilitiesName Value = "probabilities"
 )
 
 // ClassesNote is the entry in an exported file's metadata that names the classes of each output.
@@ -33,7 +33,7 @@ func (g *Graph) Classify(m *network.Model, batch Value) (*Model, error) {
 		batch = pass.radial(batch, m.Centres(), m.Input.Channels)
 	}
 	traces := pass.Forward(stages, batch)
-	g.Output(Port{ProbabilitiesName, Float32, []int{Any, m.Classes()}}, g.Softmax(traces[len(traces)-1].Out, m.Heads))
+	g.Output(Port{probabilitiesName, Float32, []int{Any, m.Classes()}}, g.Softmax(traces[len(traces)-1].Out, m.Heads))
 	return g.Model(), nil
 }
 
@@ -118,7 +118,7 @@ func (p *Pass) radial(x Value, count, features int) Value {
 	centres := p.Tensor(network.RadialCentres, count, features)
 	squaredNorms := func(rows Value) Value { return p.Op("ReduceSum", p.Op("Mul", rows, rows), p.List(1)) }
 	norms := p.Op("Add", squaredNorms(x), p.Op("Transpose", squaredNorms(centres)))
-	distances := p.Op("Relu", p.Op("Gemm", x, centres, norms, Float("alpha", -2), Int("transB", 1)))
+	distances := p.Op("Relu", p.Op("Gemm", x, centres, norms, float("alpha", -2), Int("transB", 1)))
 	near := p.Op("Exp", p.Op("Mul", distances, p.Op("Neg", p.Tensor(network.RadialFalloff, 1))))
 	likeness := p.Op("Add", near, p.Op("Pow", near, p.Scalar(network.RadialPower)))
 	return p.Op("Gemm", likeness, p.Tensor(network.RadialWeight, count, count), p.Tensor(network.RadialBias, count), Int("transB", 1))
@@ -144,7 +144,7 @@ func (p *Pass) convolution(s network.Stage, x, shortcut Value) Trace {
 	if x = t.Pooled; s.Norm {
 		t.Mean, t.Variance = p.statistics(s, x)
 		x = p.Op("BatchNormalization", x, p.Tensor(s.ScaleName(), s.Out.Channels), p.Tensor(s.BiasName(), s.Out.Channels),
-			t.Mean, t.Variance, Float("epsilon", network.NormEpsilon))
+			t.Mean, t.Variance, float("epsilon", network.NormEpsilon))
 	}
 	if shortcut != "" {
 		x = p.Op("Add", x, shortcut)
