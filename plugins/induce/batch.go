@@ -14,6 +14,9 @@ const (
 	leastFit = 1e-150
 	// maxRemembered bounds the probabilities that a batch keeps.
 	maxRemembered = 1 << 21
+	// With a label of manyValues, a batch counts only how a hypothesis differs from the current one.
+	// That subtracts, so its examples must keep a probability of safeFit even when unexplained.
+	manyValues, safeFit = 16, 1e-8
 )
 
 // A batch is the examples of one shape that have the same observation. They share a diagram, so
@@ -21,6 +24,8 @@ const (
 type batch struct {
 	expected []expectation // by output
 	silence  []expectation // for no atom of the observed predicates; nil unless that is a misreading
+	scope    *scope        // nil unless it shares one
+	sole     int           // in a scope: the output that must hold, or -1
 	size     int
 	starts   []int     // by label: the row of its first value
 	beliefs  []float32 // a row of size numbers for each value of each label
@@ -28,7 +33,8 @@ type batch struct {
 	chances  []float64 // of the observation, when the target is wrong
 	noise    float64
 
-	current    roots // under the current hypothesis
+	current    roots     // under the current hypothesis
+	base       []float64 // the counts of current.explained; nil unless differences are counted
 	counts     map[diagram.Node][]float64
 	fits       map[roots]float64
 	remembered int
@@ -65,6 +71,9 @@ func newBatch(n *network, examples []*sdk.Evidence, req *sdk.InduceRequest) (*ba
 		if err := b.load(i, e.Beliefs); err != nil {
 			return nil, err
 		}
+	}
+	if slices.ContainsFunc(n.widths, func(width int) bool { return width >= manyValues }) && b.noise*slices.Min(b.chances) >= safeFit {
+		b.base = make([]float64, b.size)
 	}
 	return b, nil
 }
@@ -124,7 +133,10 @@ func (b *batch) forget() {
 
 // roots reads the wave's state.
 func (b *batch) roots(w *wave) roots {
-	if b.silence == nil {
+	switch {
+	case b.scope != nil:
+		return b.scope.roots(w, b)
+	case b.silence == nil:
 		return roots{explained: w.meeting(b.expected)}
 	}
 	return roots{w.meeting(b.expected), w.meeting(b.silence)}
@@ -169,13 +181,33 @@ func (b *batch) fit(w *worker, r roots) float64 {
 // likelihoods returns each example's, in the worker's memory.
 func (b *batch) likelihoods(w *worker, r roots) []float64 {
 	w.buffer = grown(w.buffer, 2*b.size)
-	likelihoods := b.count(&w.wave, r.explained, w.buffer)
+	likelihoods := b.countExplained(&w.wave, r.explained, w.buffer)
 	if r.silent != diagram.False {
 		for i, silent := range b.count(&w.wave, r.silent, w.buffer[b.size:]) {
 			likelihoods[i] += silent * b.chances[i]
 		}
 	}
 	return likelihoods
+}
+
+// adopt makes the wave's state the current one.
+func (b *batch) adopt(w *wave) {
+	if b.current = b.roots(w); b.base != nil {
+		b.count(w, b.current.explained, b.base)
+	}
+}
+
+// countExplained is count, with room for twice the examples.
+func (b *batch) countExplained(w *wave, node diagram.Node, room []float64) []float64 {
+	if b.base == nil {
+		return b.count(w, node, room)
+	}
+	m, current := w.manager, b.current.explained
+	counts, lost := b.count(w, m.And(node, m.Not(current)), room), b.count(w, m.And(current, m.Not(node)), room[b.size:])
+	for i, base := range b.base {
+		counts[i] += max(base-lost[i], 0)
+	}
+	return counts
 }
 
 // probability is that of an example's observation, given its likelihood under the program.

@@ -40,7 +40,7 @@ func (s *symbolic) learnByCircuit(ctx context.Context, rules []logic.Rule) (fact
 	if err != nil {
 		return facts.Answer{}, err
 	}
-	scores, err := newScorer(ctx, t, evidence, &e.InduceRequest, s.threads)
+	scores, err := newScorer(ctx, t, evidence, &e.InduceRequest, math.MaxInt, s.threads) // a screen would spoil the proofs
 	if err != nil {
 		return facts.Answer{}, err
 	}

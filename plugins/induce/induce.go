@@ -32,6 +32,9 @@ type options struct {
 	Work    int `option:"work" help:"the budget of each stage of the search, in millions of steps"`
 }
 
+// budget is the work of one stage.
+func (o options) budget() int { return o.Work * 1_000_000 }
+
 func defaults(effort sdk.Effort) options {
 	switch effort {
 	case sdk.Fast:
@@ -135,7 +138,7 @@ func (in *inducer) answer(ctx context.Context, p *program, req *sdk.InduceReques
 	if len(req.Evidence) == 0 {
 		return &sdk.InduceResponse{Limits: t.cuts}, nil
 	}
-	scores, err := newScorer(ctx, t, evidence, req, in.threads)
+	scores, err := newScorer(ctx, t, evidence, req, in.options.budget(), in.threads)
 	if err != nil {
 		return nil, err
 	}

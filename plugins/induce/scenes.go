@@ -2,7 +2,6 @@ package induce
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 
 	"example.com/abl/plugins/induce/internal/cover"
@@ -29,6 +28,7 @@ type scene struct {
 	labels []int32
 	weight float64 // of its examples
 
+	batches []*batch // those of its examples
 	cases   []cover.Case
 	work    int
 	flips   []flip
@@ -72,7 +72,7 @@ func familiarTwins(scenes []*scene) (twins []*scene) {
 		if sc.familiar() {
 			continue
 		}
-		twin := &scene{group: sc.group, labels: slices.Clone(sc.labels), weight: sc.weight, cases: slices.Clone(sc.cases)}
+		twin := &scene{group: sc.group, labels: slices.Clone(sc.labels), weight: sc.weight, batches: sc.batches, cases: slices.Clone(sc.cases)}
 		for label, given := range sc.group.given {
 			if int(twin.labels[label]) >= given {
 				twin.labels[label] = int32(i % max(given, 1))
@@ -130,25 +130,27 @@ func sampled(scenes []*scene, round int) (kept []*scene) {
 }
 
 // scenes divides a group's examples by their most probable labels. Each scene gets a case for
-// each batch, with what there is to gain if its answer is wrong and to lose if it is right.
+// each of its batches, with what there is to gain if its answer is wrong and to lose if it is right.
 func (g *group) scenes(w *worker) (scenes []*scene) {
 	w.enter(&g.state)
 	known := map[string]*scene{}
 	var key []byte
 	labels := make([]int32, len(g.widths))
-	for i, b := range g.batches {
+	for _, b := range g.batches {
 		for example, likelihood := range b.likelihoods(w, b.current) {
 			confidence := b.settle(example, labels)
 			key, _ = binary.Append(key[:0], binary.LittleEndian, labels)
 			sc := known[string(key)]
 			if sc == nil {
-				sc = &scene{group: g, labels: slices.Clone(labels), cases: make([]cover.Case, len(g.batches))}
+				sc = &scene{group: g, labels: slices.Clone(labels)}
 				known[string(key)], scenes = sc, append(scenes, sc)
 			}
-			fit := func(likelihood float64) float64 { return b.probability(example, likelihood) }
-			sc.weight += b.weights[example]
-			sc.cases[i].Gain += b.weights[example] * math.Log(fit(likelihood+confidence*(1-likelihood))/fit(likelihood))
-			sc.cases[i].Loss += b.weights[example] * math.Log(fit(likelihood)/fit(likelihood*(1-min(confidence, mostConfidence))))
+			if !slices.Contains(sc.batches, b) {
+				sc.batches, sc.cases = append(sc.batches, b), append(sc.cases, cover.Case{})
+			}
+			gain, loss := b.stake(example, likelihood, confidence)
+			last := &sc.cases[len(sc.cases)-1]
+			sc.weight, last.Gain, last.Loss = sc.weight+b.weights[example], last.Gain+gain, last.Loss+loss
 		}
 	}
 	return scenes
@@ -185,8 +187,8 @@ func (s *scorer) play(w *worker, sc *scene) {
 	for pattern := range s.views {
 		sc.visible[pattern] = s.views[pattern].holding(&w.settled)
 	}
-	errors := make([]int, len(g.batches))
-	for i, b := range g.batches {
+	errors := make([]int, len(sc.batches))
+	for i, b := range sc.batches {
 		if errors[i] = w.errors(b.expected); errors[i] == 0 {
 			sc.cases[i].Gain = 0
 		} else if b.silence == nil || w.errors(b.silence) > 0 {
@@ -211,7 +213,7 @@ func (s *scorer) play(w *worker, sc *scene) {
 
 // effects compares each case's errors in a state with those that it had before.
 func (sc *scene) effects(s *state, before []int) (effects []cover.Effect) {
-	for i, b := range sc.group.batches {
+	for i, b := range sc.batches {
 		if sc.cases[i].Gain+sc.cases[i].Loss == 0 {
 			continue
 		}

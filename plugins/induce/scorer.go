@@ -25,6 +25,7 @@ type scorer struct {
 	workers []worker
 	current *hypothesis
 	work    int
+	budget  int  // the work after which hypotheses are screened
 	guessed bool // some hypothesis was given up before all shapes had scored it
 }
 
@@ -32,12 +33,16 @@ type scorer struct {
 type group struct {
 	state
 	batches []*batch
+	scopes  []*scope
 	fit     float64
+	major   bool    // it has so many of the examples that it can screen for all
+	screen  *screen // made when first needed
 	// When answers are preserved: the labellings of given classes alone, and each output on them.
 	familiar diagram.Node
 	original []diagram.Node
 	maxWords int
 	tooLarge bool // some hypothesis could not be scored
+	screened bool // some was halted
 }
 
 type worker struct {
@@ -48,15 +53,15 @@ type worker struct {
 	constants *diagram.Manager
 }
 
-func newScorer(ctx context.Context, t *task, evidence [][]*sdk.Evidence, req *sdk.InduceRequest, threads int) (*scorer, error) {
-	s := &scorer{task: t, ctx: ctx, groups: make([]group, len(evidence)), workers: make([]worker, threads), current: new(hypothesis)}
+func newScorer(ctx context.Context, t *task, evidence [][]*sdk.Evidence, req *sdk.InduceRequest, budget, threads int) (*scorer, error) {
+	s := &scorer{task: t, ctx: ctx, budget: budget, groups: make([]group, len(evidence)), workers: make([]worker, threads), current: new(hypothesis)}
 	for i := range s.workers {
 		s.workers[i].constants = diagram.NewManager(nil, nil, diagram.DefaultBudget)
 	}
 	failures := make([]error, len(evidence))
 	parallel.For(threads, len(evidence), func(worker, i int) {
 		g := &s.groups[i]
-		g.network, g.shape = t.networks[i], int32(i)
+		g.network, g.shape, g.major = t.networks[i], int32(i), heats*len(evidence[i]) >= len(req.Evidence)
 		if failures[i] = cmp.Or(ctx.Err(), g.divide(evidence[i], req)); failures[i] == nil {
 			s.rebuild(&s.workers[worker], g)
 			failures[i] = g.manager.Err()
@@ -76,6 +81,9 @@ func (g *group) divide(evidence []*sdk.Evidence, req *sdk.InduceRequest) error {
 			return err
 		}
 		g.batches = append(g.batches, b)
+	}
+	if len(g.batches) > manyBatches {
+		g.share()
 	}
 	return nil
 }
@@ -133,9 +141,10 @@ func (g *group) preserved() bool {
 
 // settleFit records a group's fit, once its state is that of the current hypothesis.
 func (w *worker) settleFit(g *group) {
-	g.fit = 0
+	g.fit, g.screen = 0, nil
+	g.survey()
 	for _, b := range g.batches {
-		b.current = b.roots(&w.wave)
+		b.adopt(&w.wave)
 		g.fit += b.fit(w, b.current)
 	}
 }

@@ -55,7 +55,7 @@ func (s *scored) score() float64 { return s.fit - s.cost }
 
 func newSearch(ctx context.Context, scores *scorer, forbidden map[string]bool, chosen options, log hclog.Logger) *search {
 	s := &search{
-		ctx: ctx, log: log, options: chosen, budget: chosen.Work * 1_000_000, scorer: scores,
+		ctx: ctx, log: log, options: chosen, budget: chosen.budget(), scorer: scores,
 		pool:   pool{task: scores.task, forbidden: forbidden, keys: map[string]bool{}},
 		scored: map[string]*scored{},
 		limits: slices.Clone(scores.cuts),
@@ -185,7 +185,8 @@ func (s *search) response() *sdk.InduceResponse {
 		s.limit(fmt.Sprintf("a rule reached the limit of %d body literals; a higher max-body may give a better one", s.options.MaxBody))
 	}
 	response := &sdk.InduceResponse{Outcome: sdk.Feasible, Limits: s.limits}
-	if s.proved && whole && !s.scorer.guessed && s.ctx.Err() == nil && !slices.Contains(s.pool.closed, true) {
+	guessed := s.scorer.guessed || slices.ContainsFunc(s.scorer.groups, func(g group) bool { return g.screened })
+	if s.proved && whole && !guessed && s.ctx.Err() == nil && !slices.Contains(s.pool.closed, true) {
 		response.Outcome = sdk.Optimal
 	}
 	for _, result := range s.leaders() {

@@ -87,6 +87,10 @@ type wave struct {
 	scratch []diagram.Node
 	fell    bool // a gate on which a cycle depends has stopped holding for some labelling
 	work    int
+
+	screen  *screen // nil unless a hopeless change may be halted
+	outlook tally   // what the screen has seen
+	halted  bool    // the state means nothing until it is undone
 }
 
 type change struct {
@@ -115,7 +119,7 @@ func (w *wave) undo() {
 	for _, c := range slices.Backward(w.log) {
 		w.values[c.gate] = c.old
 	}
-	w.log = w.log[:0]
+	w.log, w.screen, w.outlook, w.halted = w.log[:0], nil, tally{}, false
 }
 
 // set changes a gate's value, and marks its users as stale.
@@ -125,6 +129,9 @@ func (w *wave) set(gate int32, value diagram.Node) {
 		return
 	}
 	w.values[gate], w.log = value, append(w.log, change{gate, old})
+	if w.screen != nil {
+		w.watch(gate, old, value)
+	}
 	w.fell = w.fell || w.upstream != nil && w.upstream[gate] && w.manager.And(old, value^1) != diagram.False
 	users := w.users.at(gate)
 	w.work += len(users)
@@ -155,7 +162,8 @@ func (w *wave) update(gate int32, old, value diagram.Node) diagram.Node {
 func (w *wave) settle() {
 	w.propagate()
 	for _, cycle := range w.cycles {
-		if w.fell {
+		if w.fell && !w.halted {
+			w.screen = nil // outputs will change only to change back
 			for _, f := range cycle {
 				w.set(f.Assumed, diagram.False)
 			}
@@ -174,17 +182,22 @@ func (w *wave) settle() {
 
 // repeat does a step until it changes no gate.
 func (w *wave) repeat(step func()) {
-	for before := -1; len(w.log) > before && w.manager.Err() == nil; {
+	for before := -1; len(w.log) > before && w.manager.Err() == nil && !w.halted; {
 		before = len(w.log)
 		step()
 	}
 }
 
 func (w *wave) propagate() {
-	for word := range len(w.ops)/64 + 1 {
-		for w.stale[word] != 0 {
-			gate := int32(word<<6 + bits.TrailingZeros64(w.stale[word]))
-			w.stale[word] &= w.stale[word] - 1
+	stale := w.stale[:len(w.ops)/64+1]
+	for word := range stale {
+		for stale[word] != 0 {
+			if w.halted {
+				clear(stale[word:])
+				return
+			}
+			gate := int32(word<<6 + bits.TrailingZeros64(stale[word]))
+			stale[word] &= stale[word] - 1
 			value := w.updated[gate]
 			if value == unknown {
 				value = w.evaluate(gate, &w.scratch)

@@ -15,6 +15,8 @@ const (
 	heats = 8
 	// trialWork is the work of trying a hypothesis on a shape, beside that of its gates and counts.
 	trialWork = 100
+	// nodeWork is that of making a node. It counts in place of trialWork where it is more.
+	nodeWork = 10
 	// A hypothesis is hopeless once it has lost so many nats, and so many times what it has gained.
 	hopelessLoss, hopelessOdds = 40, 3
 )
@@ -49,11 +51,21 @@ type trial struct {
 	to      *hypothesis
 	changed []*candidate
 	tally
+	racing  bool // it may be given up
 	stopped bool
 }
 
 // A tally adds up the amounts of a measure.
 type tally struct{ total, positive float64 }
+
+func (t *tally) add(amount float64) {
+	t.total += amount
+	t.positive += max(amount, 0)
+}
+
+func (t *tally) hopeless() bool {
+	return t.total < -hopelessLoss && t.positive-t.total > hopelessOdds*t.positive
+}
 
 func (s *scorer) trial(h *hypothesis) trial {
 	t := trial{to: h, changed: h.differences(s.current)}
@@ -67,22 +79,20 @@ func (t *trial) touches(shape int32) bool {
 	return slices.ContainsFunc(t.changed, func(c *candidate) bool { return len(c.reach.inputs.at(shape)) > 0 })
 }
 
-func (t *trial) hopeless() bool {
-	return t.total < -hopelessLoss && t.positive-t.total > hopelessOdds*t.positive && slices.ContainsFunc(t.changed, t.to.has)
-}
-
 // measure totals a measure over the shapes for each hypothesis, or gives ruledOut. In a race, a
 // hypothesis that adds a clause and is hopeless on the shapes so far gets an estimate from those.
+// One that a screen halts is ruled out.
 func (s *scorer) measure(of measure, race bool, hypotheses ...*hypothesis) []float64 {
 	trials := make([]trial, len(hypotheses))
 	for i, h := range hypotheses {
 		trials[i] = s.trial(h)
+		trials[i].racing = race && slices.ContainsFunc(trials[i].changed, h.has)
 	}
 	chunks := slices.Collect(slices.Chunk(s.groups, chunkSize))
 	for heat := range min(heats, len(chunks)) {
 		s.add(trials, of, spaced(chunks, heat, heats))
-		for i := 0; race && len(chunks) > 2*heats && heat < heats/2 && i < len(trials); i++ {
-			if t := &trials[i]; !t.stopped && t.total != ruledOut && t.hopeless() {
+		for i := 0; len(chunks) > 2*heats && heat < heats/2 && i < len(trials); i++ {
+			if t := &trials[i]; t.racing && !t.stopped && t.total != ruledOut && t.hopeless() {
 				t.total *= heats / float64(heat+1)
 				t.stopped, s.guessed = true, true
 			}
@@ -126,21 +136,26 @@ func (s *scorer) add(trials []trial, of measure, chunks [][]group) {
 func (s *scorer) addGroup(w *worker, g *group, trials []trial, of measure, tallies []tally) {
 	for i := range trials {
 		if t := &trials[i]; !t.stopped && t.total+tallies[i].total != ruledOut && t.touches(g.shape) && s.ctx.Err() == nil {
-			amount := s.try(w, g, t.to, of)
-			tallies[i].total += amount
-			tallies[i].positive += max(amount, 0)
+			tallies[i].add(s.try(w, g, t, of))
 		}
 	}
 }
 
-func (s *scorer) try(w *worker, g *group, to *hypothesis, of measure) float64 {
+func (s *scorer) try(w *worker, g *group, t *trial, of measure) float64 {
 	w.enter(&g.state)
-	w.move(s.current, to)
-	w.work += trialWork
-	amount := ruledOut
-	if g.preserved() {
+	if t.racing && g.major && len(t.to.strata) == 0 && s.work+w.work > s.budget {
+		if g.screen == nil {
+			g.screen = newScreen(w, g)
+		}
+		w.screen = g.screen
+	}
+	spent, amount := g.manager.Spent(), ruledOut
+	w.move(s.current, t.to)
+	if g.screened = g.screened || w.halted; !w.halted && g.preserved() {
+		g.survey()
 		amount = of(w, g)
 	}
+	w.work += max(trialWork, nodeWork*(g.manager.Spent()-spent))
 	w.undo()
 	failed := g.manager.Err() != nil
 	if failed || g.manager.Words() > g.maxWords {
