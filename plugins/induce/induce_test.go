@@ -45,6 +45,29 @@ func TestOrdersManyClasses(t *testing.T) {
 	expectRules(t, learn(t, w.request(t, sharp, 1)), "succ(20,new1).", "succ(new1,21).")
 }
 
+// With little work nearly every hypothesis is screened, and with much none is.
+func TestScreeningKeepsTheAnswer(t *testing.T) {
+	const classes = 20
+	order, sum := ordering(1), digits(1, sdk.Predicate{Name: "sum", Arity: 1})
+	order.given, _, _ = strings.Cut(order.given, "\n")
+	order.given, order.missing = order.given+"succ(X,X+1) :- X = (0..6;8..18).", "succ(7,8)."
+	sum.given = "value(X,X) :- X = (0..6;8..19). sum(X+Y) :- digit(a,A), digit(b,B), value(A,X), value(B,Y)."
+	sum.missing, sum.bias = "value(7,7).", "#modeh(value(const(digit),const(digit)))."
+	for _, w := range []*world{order, sum} {
+		w.concept.Classes, w.cases = nil, pairs(classes, 4)
+		for class := range classes {
+			w.concept.Classes = append(w.concept.Classes, fmt.Sprint(class))
+		}
+		req := w.request(t, noisy, 1)
+		req.Abstains = w == sum
+		for _, work := range []int{1, 1000} {
+			response, err := learner(t, 2, map[string]any{"work": work}).Induce(t.Context(), req)
+			must(t, err)
+			expectRules(t, response, w.missing)
+		}
+	}
+}
+
 func TestLearnsATargetThatWinsOverOthers(t *testing.T) {
 	w := multiples(30)
 	for _, s := range []sight{sharp, noisy} {

@@ -131,12 +131,16 @@ func (g *group) remember() {
 }
 
 func (g *group) preserved() bool {
-	for i, original := range g.original {
-		if g.manager.And(g.familiar, g.values[g.outputs[i]]) != original {
+	for output := range g.original {
+		if !g.preserves(output, g.values[g.outputs[output]]) {
 			return false
 		}
 	}
 	return true
+}
+
+func (g *group) preserves(output int, value diagram.Node) bool {
+	return g.original == nil || g.manager.And(g.familiar, value) == g.original[output]
 }
 
 // settleFit records a group's fit, once its state is that of the current hypothesis.

@@ -10,7 +10,9 @@ import (
 // network. It judges each change of an output by the examples' most probable labels alone. With
 // many classes that takes a thousandth of the work of an exact score.
 type screen struct {
-	outputs  []int32 // by gate: the output that it is, plus one
+	group    *group
+	outputs  []int32        // by gate: the output that it is, plus one
+	seen     []diagram.Node // by output: the value that the wave's outlook allows for
 	examples branch
 }
 
@@ -38,7 +40,7 @@ func (b *batch) stake(example int, likelihood, confidence float64) (gain, loss f
 
 // newScreen takes a group in the state of the current hypothesis.
 func newScreen(w *worker, g *group) *screen {
-	s := &screen{outputs: make([]int32, len(g.ops))}
+	s := &screen{group: g, outputs: make([]int32, len(g.ops)), seen: make([]diagram.Node, len(g.outputs))}
 	for output, gate := range g.outputs {
 		s.outputs[gate] = int32(output) + 1
 	}
@@ -69,11 +71,23 @@ func newBranch(value int, stakes []stake, order []int) branch {
 	return b
 }
 
-// watch takes note of a gate's change, and halts the wave if there is no hope left.
-func (w *wave) watch(gate int32, old, value diagram.Node) {
-	if output := w.screen.outputs[gate] - 1; output >= 0 {
-		w.compare(output, &w.screen.examples, w.order, old, value)
-		w.halted = w.halted || w.outlook.hopeless()
+// screenWith lets a group's screen halt the wave, until it is undone.
+func (w *worker) screenWith(g *group) {
+	if g.screen == nil {
+		g.screen = newScreen(w, g)
+	}
+	for output, gate := range g.outputs {
+		g.screen.seen[output] = g.values[gate]
+	}
+	w.screen = g.screen
+}
+
+// watch takes note of a value that a gate has or is about to get.
+func (w *wave) watch(gate int32, value diagram.Node) {
+	s := w.screen
+	if output := s.outputs[gate] - 1; output >= 0 && value != unknown && value != s.seen[output] && !w.halted {
+		w.compare(output, &s.examples, w.order, s.seen[output], value)
+		s.seen[output], w.halted = value, w.outlook.hopeless() || !s.group.preserves(int(output), value)
 	}
 }
 

@@ -130,7 +130,7 @@ func (w *wave) set(gate int32, value diagram.Node) {
 	}
 	w.values[gate], w.log = value, append(w.log, change{gate, old})
 	if w.screen != nil {
-		w.watch(gate, old, value)
+		w.watch(gate, value)
 	}
 	w.fell = w.fell || w.upstream != nil && w.upstream[gate] && w.manager.And(old, value^1) != diagram.False
 	users := w.users.at(gate)
@@ -140,7 +140,9 @@ func (w *wave) set(gate int32, value diagram.Node) {
 			w.stale[user>>6] |= bit
 			w.updated[user] = w.values[user]
 		}
-		w.updated[user] = w.update(user, old, value)
+		if w.updated[user] = w.update(user, old, value); w.screen != nil {
+			w.watch(user, w.updated[user])
+		}
 	}
 }
 
@@ -171,7 +173,9 @@ func (w *wave) settle() {
 		}
 		w.repeat(func() {
 			for _, f := range cycle {
-				w.set(f.Assumed, w.values[f.Derived])
+				if derived := w.values[f.Derived]; derived != w.values[f.Assumed] {
+					w.set(f.Assumed, derived)
+				}
 			}
 			w.propagate()
 			w.work += len(cycle)

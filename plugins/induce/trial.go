@@ -17,6 +17,8 @@ const (
 	trialWork = 100
 	// nodeWork is that of making a node. It counts in place of trialWork where it is more.
 	nodeWork = 10
+	// With more than manyTrials at once the budget is sure to run out, so screening starts sooner.
+	manyTrials = 1200
 	// A hypothesis is hopeless once it has lost so many nats, and so many times what it has gained.
 	hopelessLoss, hopelessOdds = 40, 3
 )
@@ -51,8 +53,9 @@ type trial struct {
 	to      *hypothesis
 	changed []*candidate
 	tally
-	racing  bool // it may be given up
-	stopped bool
+	racing   bool // it may be given up
+	patience int  // the scorer's work after which it is screened
+	stopped  bool
 }
 
 // A tally adds up the amounts of a measure.
@@ -87,6 +90,7 @@ func (s *scorer) measure(of measure, race bool, hypotheses ...*hypothesis) []flo
 	for i, h := range hypotheses {
 		trials[i] = s.trial(h)
 		trials[i].racing = race && slices.ContainsFunc(trials[i].changed, h.has)
+		trials[i].patience = s.budget / (1 + len(trials)/manyTrials)
 	}
 	chunks := slices.Collect(slices.Chunk(s.groups, chunkSize))
 	for heat := range min(heats, len(chunks)) {
@@ -143,11 +147,8 @@ func (s *scorer) addGroup(w *worker, g *group, trials []trial, of measure, talli
 
 func (s *scorer) try(w *worker, g *group, t *trial, of measure) float64 {
 	w.enter(&g.state)
-	if t.racing && g.major && len(t.to.strata) == 0 && s.work+w.work > s.budget {
-		if g.screen == nil {
-			g.screen = newScreen(w, g)
-		}
-		w.screen = g.screen
+	if t.racing && g.major && len(t.to.strata) == 0 && s.work+w.work > t.patience {
+		w.screenWith(g)
 	}
 	spent, amount := g.manager.Spent(), ruledOut
 	w.move(s.current, t.to)

@@ -213,13 +213,23 @@ func (m *Manager) AndAll(nodes []Node) Node {
 func (m *Manager) andLevel(below Node, nodes []Node) Node {
 	start := len(m.stack)
 	m.stack = append(m.stack, m.level(nodes[0]))
-	for value := range m.widths[m.Label(nodes[0])] {
-		child := True
-		for _, node := range nodes {
-			child = m.And(child, m.Child(node, value))
+	width := m.widths[m.Label(nodes[0])]
+	for range width {
+		m.stack = append(m.stack, True)
+	}
+	narrow := func(value int, by Node) {
+		child := m.And(m.stack[start+1+value], by) // which may move the stack
+		m.stack[start+1+value] = child
+	}
+	for _, node := range nodes {
+		for value, child := range m.nodes.At(node >> 1)[1:] {
+			if child ^= node & 1; child != True {
+				narrow(value, child)
+			}
 		}
-		child = m.And(child, below)
-		m.stack = append(m.stack, child)
+	}
+	for value := range width {
+		narrow(value, below)
 	}
 	return m.pop(start)
 }

@@ -43,6 +43,7 @@ type joiner struct {
 
 	premises  []premise // the unsettled atoms among the goals met so far
 	pending   []derivation
+	room      []premise    // for those of later derivations
 	postponed intern.Table // the arguments of unsettled atoms under negation
 }
 

@@ -72,7 +72,19 @@ func (j *joiner) derive(predicate int, args []Term, gate circuit.Gate) {
 		j.justify(&d, gate)
 		return
 	}
-	d.premises = append(d.premises, j.premises...)
+	j.postpone(d)
+}
+
+// postpone keeps a derivation with j.premises. There may be millions, so it allocates seldom.
+func (j *joiner) postpone(d derivation) {
+	if len(j.pending) == cap(j.pending) {
+		j.pending = slices.Grow(j.pending, len(j.pending))
+	}
+	if len(j.premises) > len(j.room) {
+		j.room = make([]premise, len(j.premises)+len(j.pending))
+	}
+	d.premises, j.room = j.room[:len(j.premises)], j.room[len(j.premises):]
+	copy(d.premises, j.premises)
 	j.pending = append(j.pending, d)
 }
 
@@ -163,6 +175,10 @@ func (j *joiner) iterate(cycle []*definition) {
 				}
 			}
 		}
+	}
+	if j.program.options.Feedback && len(readEarly) > 0 && j.isDense(cycle) {
+		j.feedBackAll(cycle)
+		return
 	}
 	for pass, changed := 0, true; pass <= len(readEarly) && changed && j.err == nil; pass++ {
 		changed = false
