@@ -16,9 +16,10 @@ import (
 
 // A Query asks a finished run about a table of examples.
 type Query struct {
-	Run   string
-	Items []string // PATH, or KIND=PATH for each kind of item
-	Table string
+	Run    string
+	Items  []string // PATH, or KIND=PATH for each kind of item
+	Table  string
+	Ignore []string // columns of the table
 	// Knowledge, a list of files, replaces the run's program. Targets, each NAME/ARITY, replaces its targets.
 	Knowledge, Targets []string
 }
@@ -42,7 +43,7 @@ func (h Host) Predict(ctx context.Context, query *Query, take func(*Predictions)
 	var inputErr error
 	var reading sync.WaitGroup
 	reading.Go(func() { // while the backends start
-		input, inputErr = f.manifest.Layout.Read(ctx, &task.InputRequest{Knowledge: knowledge, Items: query.Items, Table: query.Table, Scratch: f.scratch})
+		input, inputErr = f.manifest.Layout.Read(ctx, &task.InputRequest{Knowledge: knowledge, Items: query.Items, Table: query.Table, Ignore: query.Ignore, Scratch: f.scratch})
 	})
 	learned, err := f.Model(ctx, nil)
 	reading.Wait()

@@ -43,7 +43,7 @@ func noItems(sheet *task.Sheet, items string) error {
 
 // assignColumns gives each column of the training table a role, or ignores it.
 func (d *Draft) assignColumns(train *task.Sheet) error {
-	columns := d.kept(train)
+	columns := d.takeFacts(d.kept(train))
 	if !slices.ContainsFunc(columns, func(column *task.Column) bool { return column.NamesItems }) {
 		return noItems(train, d.Items)
 	}
@@ -62,10 +62,27 @@ func (d *Draft) assignColumns(train *task.Sheet) error {
 	return nil
 }
 
+// takeFacts makes facts of the columns that the rules read by name, and returns the others.
+func (d *Draft) takeFacts(columns []*task.Column) (rest []*task.Column) {
+	for _, column := range columns {
+		if predicate, is := d.program.facts[column.Header]; is {
+			d.facts = append(d.facts, d.rename("context."+predicate.Name, column))
+			d.guessf("The column %q gives each row the fact %s(VALUE), which the rules use.", column.Header, predicate.Name)
+			continue
+		}
+		if predicate, is := d.program.reads(column, 0); is {
+			d.ToDo = append(d.ToDo, fmt.Sprintf("Nothing gives the rules %[1]s. For the column %[2]q to, write %[1]s(yes) there, "+
+				"and move it from ignore to columns, as context.%[1]s: %[2]q.", predicate.Name, column.Header))
+		}
+		rest = append(rest, column)
+	}
+	return rest
+}
+
 func (d *Draft) assignRest(columns []*task.Column) {
 	for _, column := range columns {
 		switch {
-		case strings.EqualFold(column.Header, "id") || isContext(column):
+		case strings.EqualFold(column.Header, "id") || isContext(column) || strings.HasPrefix(column.Header, "context."):
 		case strings.EqualFold(column.Header, "weight"):
 			d.guessf("The column %q says how much each row counts in learning. If it is a weight of another sort, list it in ignore.", column.Header)
 		default:
@@ -147,7 +164,7 @@ func (d *Draft) slotsOfRules(columns []*task.Column) []string {
 
 // matchColumns gives the test table's columns the roles of the training table's, and ignores any more.
 func (d *Draft) matchColumns(test, train *task.Sheet) error {
-	roles := slices.Concat(d.Slots, d.Observed)
+	roles := slices.Concat(d.Slots, d.Observed, d.facts)
 	known := each(roles, func(role Role) string { return role.Header })
 	var rest []*task.Column
 	for _, column := range d.kept(test) {

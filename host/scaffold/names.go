@@ -103,6 +103,16 @@ func without[T comparable](all []T, some ...T) []T {
 	return where(all, func(one T) bool { return !slices.Contains(some, one) })
 }
 
+// distinct keeps the first of each, in order.
+func distinct[T comparable](all []T) []T {
+	met := map[T]bool{}
+	return where(all, func(one T) bool {
+		first := !met[one]
+		met[one] = true
+		return first
+	})
+}
+
 func each[T, U any](all []T, change func(T) U) []U {
 	changed := make([]U, len(all))
 	for i, one := range all {

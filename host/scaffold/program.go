@@ -19,7 +19,10 @@ type program struct {
 	rules   []logic.Rule
 	derived []sdk.Predicate // by a rule with a body, or by the bias
 	shown   []sdk.Predicate
-	given   map[sdk.Predicate]bool // by anything but perception
+	used    []sdk.Predicate          // in a body
+	given   map[sdk.Predicate]bool   // by anything but perception
+	links   map[place][]place        // that share a variable in some rule
+	facts   map[string]sdk.Predicate // by the header of the column that gives them
 }
 
 // A place is an argument of a predicate.
@@ -30,7 +33,7 @@ type place struct {
 
 // readProgram also names the reasoner that the rules need, if the default cannot read them.
 func readProgram(paths []string, biasPath string, train *task.Sheet) (p *program, reasoner string, err error) {
-	p = &program{given: map[sdk.Predicate]bool{task.ItemPredicate: true, task.ClassPredicate: true}}
+	p = &program{given: map[sdk.Predicate]bool{task.ItemPredicate: true, task.ClassPredicate: true}, links: map[place][]place{}, facts: map[string]sdk.Predicate{}}
 	sources, dialect, err := task.ReadKnowledge(paths, "prolog") // which takes any text
 	if err != nil || dialect == sdk.Prolog {
 		return p, "prolog", err
@@ -45,8 +48,8 @@ func readProgram(paths []string, biasPath string, train *task.Sheet) (p *program
 	if err == nil && biasPath != "" {
 		err = p.addBias(biasPath)
 	}
-	for _, column := range where(train.Columns, isContext) {
-		p.addContexts(column)
+	for _, column := range train.Columns {
+		p.addFacts(column, train.ByName)
 	}
 	return p, "", err
 }
@@ -54,14 +57,16 @@ func readProgram(paths []string, biasPath string, train *task.Sheet) (p *program
 func (p *program) add(written *logic.Program) (err error) {
 	p.rules, err = written.Expand()
 	for _, rule := range p.rules {
+		p.used = append(p.used, each(rule.BodyAtoms(), logic.Atom.Predicate)...)
+		p.link(rule)
 		if rule.Head == nil {
 			continue
 		}
-		head := rule.Head.Predicate()
-		if p.given[head] = true; len(rule.Body) > 0 && !slices.Contains(p.derived, head) {
-			p.derived = append(p.derived, head)
+		if p.given[rule.Head.Predicate()] = true; len(rule.Body) > 0 {
+			p.derived = append(p.derived, rule.Head.Predicate())
 		}
 	}
+	p.used, p.derived = distinct(p.used), distinct(p.derived)
 	for _, directive := range written.Directives {
 		if directive.Predicate != nil && directive.Name == "#show" {
 			p.shown = append(p.shown, *directive.Predicate)
@@ -89,7 +94,24 @@ func (p *program) addBias(path string) error {
 	return nil
 }
 
-func (p *program) addContexts(column *task.Column) {
+// reads reports whether the rules use a predicate of some arity that has a column's name and that they do not define.
+func (p *program) reads(column *task.Column, arity int) (sdk.Predicate, bool) {
+	for _, used := range p.used {
+		if used.Arity == arity && alike(used.Name, strings.TrimPrefix(strings.ToLower(column.Header), "context.")) && !p.given[used] {
+			return used, true
+		}
+	}
+	return sdk.Predicate{}, false
+}
+
+// addFacts notes what a column gives the rules.
+func (p *program) addFacts(column *task.Column, byName bool) {
+	if predicate, is := p.reads(column, 1); is && (!byName || !column.NamesItems) {
+		p.given[predicate], p.facts[column.Header] = true, predicate
+	}
+	if !isContext(column) {
+		return
+	}
 	for _, cell := range column.Values {
 		for _, fact := range factsIn(cell) {
 			p.given[fact.Predicate()] = true
@@ -114,20 +136,9 @@ func isContext(column *task.Column) bool {
 	return strings.EqualFold(column.Header, "context") && slices.ContainsFunc(column.Values, func(cell string) bool { return factsIn(cell) != nil })
 }
 
-func (p *program) used() (predicates []sdk.Predicate) {
-	for _, rule := range p.rules {
-		for _, atom := range rule.BodyAtoms() {
-			if !slices.Contains(predicates, atom.Predicate()) {
-				predicates = append(predicates, atom.Predicate())
-			}
-		}
-	}
-	return predicates
-}
-
 // perceived lists the predicates that have the form of a concept, and that nothing else gives.
 func (p *program) perceived() []sdk.Predicate {
-	return where(p.used(), func(used sdk.Predicate) bool {
+	return where(p.used, func(used sdk.Predicate) bool {
 		return !p.given[used] && isConceptName(used.Name) && (used.Arity == 1 || used.Arity == 2)
 	})
 }
@@ -137,7 +148,7 @@ func (p *program) conclusions() []sdk.Predicate {
 	if shown := where(p.shown, func(one sdk.Predicate) bool { return slices.Contains(p.derived, one) }); len(shown) > 0 {
 		return shown
 	}
-	return without(p.derived, p.used()...)
+	return without(p.derived, p.used...)
 }
 
 func atomsOf(rule logic.Rule) []logic.Atom {
@@ -147,28 +158,30 @@ func atomsOf(rule logic.Rule) []logic.Atom {
 	return append(rule.BodyAtoms(), *rule.Head)
 }
 
-// linked adds to some places all those that share a variable with them, directly or not.
-func (p *program) linked(start ...place) map[place]bool {
-	var groups [][]place
-	for _, rule := range p.rules {
-		byVariable := map[logic.Variable][]place{}
-		for _, atom := range atomsOf(rule) {
-			for i, term := range atom.Args {
-				if variable, is := term.(logic.Variable); is && variable != logic.Anonymous {
-					byVariable[variable] = append(byVariable[variable], place{atom.Predicate(), i})
-				}
+func (p *program) link(rule logic.Rule) {
+	first := map[logic.Variable]place{}
+	for _, atom := range atomsOf(rule) {
+		for i, term := range atom.Args {
+			variable, is := term.(logic.Variable)
+			if !is || variable == logic.Anonymous {
+				continue
+			}
+			at := place{atom.Predicate(), i}
+			if other, met := first[variable]; met {
+				p.links[at], p.links[other] = append(p.links[at], other), append(p.links[other], at)
+			} else {
+				first[variable] = at
 			}
 		}
-		for _, group := range byVariable {
-			groups = append(groups, group)
-		}
 	}
+}
+
+// linked adds to some places all those that share a variable with them, directly or not.
+func (p *program) linked(queue ...place) map[place]bool {
 	reached := map[place]bool{}
-	for len(start) > 0 {
-		at := start[0]
-		if start = start[1:]; !reached[at] {
-			reached[at] = true
-			start = append(start, slices.Concat(where(groups, func(group []place) bool { return slices.Contains(group, at) })...)...)
+	for ; len(queue) > 0; queue = queue[1:] {
+		if at := queue[0]; !reached[at] {
+			reached[at], queue = true, append(queue, p.links[at]...)
 		}
 	}
 	return reached
@@ -176,22 +189,16 @@ func (p *program) linked(start ...place) map[place]bool {
 
 // namesAt lists the constants that the rules have in some places, in order, as a table would write them.
 func (p *program) namesAt(places map[place]bool) (names []string) {
-	listed := map[string]bool{}
 	for _, rule := range p.rules {
 		for _, atom := range atomsOf(rule) {
 			for i, term := range atom.Args {
-				if !places[place{atom.Predicate(), i}] {
-					continue
-				}
-				for _, name := range namesIn(term) {
-					if !listed[name] {
-						listed[name], names = true, append(names, name)
-					}
+				if places[place{atom.Predicate(), i}] {
+					names = append(names, namesIn(term)...)
 				}
 			}
 		}
 	}
-	return names
+	return distinct(names)
 }
 
 func namesIn(term logic.Term) (names []string) {

@@ -48,6 +48,7 @@ type Draft struct {
 	ToDo          []string
 
 	program *program
+	facts   []Role // the columns that give them
 }
 
 // A Role gives a column the name by which the task knows it.
@@ -98,6 +99,11 @@ func (d *Draft) study() error {
 		return err
 	}
 	d.listWhatIsLeft()
+	for _, name := range d.Ignore {
+		if indexAlike(d.Ignored, name) < 0 {
+			return mistake.Errorf("--ignore %s: no column or labelled subfolder has that name; %s has %s", name, d.Table, headers(train.Columns))
+		}
+	}
 	return nil
 }
 

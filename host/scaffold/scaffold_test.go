@@ -117,6 +117,10 @@ func TestWhatIsWrittenLoads(t *testing.T) {
 			files{"t.csv": "p,context,seen\n1.png,at(p).,big(3) odd\n2.png,,none\n", "r.lp": "big(3) :- c(S,a), at(S). odd :- c(_,b)."},
 			`[p] [big/1 odd/0] [big(3) odd] [c[a b]] 0`, nil,
 		},
+		"a column that the rules read": {
+			scaffold.Request{Items: "rows.csv"}, files{"t.csv": "p,Discount,Paid\n0,1,2\n", "r.lp": "paid(X-D) :- c(_,X), known(X), discount(D). known(3)."},
+			`[p] [paid/1] [paid(2)] [c[3]] 0`, []string{`"Discount" gives each row the fact discount(VALUE)`},
+		},
 		"several target columns": {
 			scaffold.Request{}, files{"t.csv": "a,b,Total,Even\n1.png,2.png,2,yes\n", "r.lp": sum + " even :- digit(a,2)."},
 			`[a b] [total/1 even/0] [even total(2)] [digit[0 1 2]] 0`, nil,
@@ -170,6 +174,7 @@ func TestDoubtIsRefused(t *testing.T) {
 		`has only the columns "a", "target"`:        {scaffold.Request{Targets: []string{"b"}}, files{"t.csv": table}},
 		`"a" has "9.jpeg"`:                          {files: files{"t.csv": "a,target\n9.jpeg,yes\n"}},
 		"the table has no header":                   {files: files{"t.csv": "1.png,yes\n2.png,no\n"}},
+		"--ignore Nots":                             {scaffold.Request{Ignore: []string{"Nots"}}, files{"t.csv": table}},
 		"no rows":                                   {files: files{"t.csv": "a,target\n"}},
 		"no column is left":                         {files: files{"t.csv": "a\n1.png\n"}},
 		"r.lp:1:":                                   {files: files{"t.csv": table, "r.lp": "p :- q(."}},

@@ -22,6 +22,7 @@ type exampleColumns struct {
 	id, context, weight int
 	slots               []slotColumn
 	targets             []*targetColumn
+	facts               []factColumn
 	knownSlots          *lexicon
 	observations        map[string]*sdk.Observation // by the text of a row's target cells
 }
@@ -68,6 +69,8 @@ func (l *loader) findExampleColumns(t *table, sources []*source) (*exampleColumn
 		switch role := roles[fold(name)]; {
 		case role != nil:
 			t.claim(role, column)
+		case isFactColumn(name):
+			l.addFactColumn(c, column)
 		case !isTargetColumn(name):
 			l.addSlot(c, column, sources)
 		case !l.skipsTargets:
@@ -77,6 +80,7 @@ func (l *loader) findExampleColumns(t *table, sources []*source) (*exampleColumn
 	if len(c.slots) == 0 && len(l.findings) == before {
 		l.Addf(t.header.position, "no column is a slot; add one for each item of an example, such as a and b")
 	}
+	l.matchFactColumns(c)
 	return c, len(c.slots) > 0
 }
 

@@ -81,7 +81,7 @@ func (l *loader) weight(c *exampleColumns, r row) float64 {
 }
 
 func (l *loader) shape(c *exampleColumns, r row) *sdk.Shape {
-	context := l.context(r.cell(c.context), r.position)
+	context := l.context(l.contextText(c, r), r.position)
 	l.key = append(l.key[:0], context...)
 	for _, slot := range c.slots {
 		if r.cell(slot.column) != "" {

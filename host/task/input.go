@@ -18,6 +18,7 @@ type InputRequest struct {
 	Knowledge *sdk.Knowledge
 	Items     []string // one path for all kinds, or KIND=PATH for each
 	Table     string   // empty for a file of bags
+	Ignore    []string // columns, beside those that the task ignored
 	Targets   bool     // read the table's target columns, if it has any, rather than skip them
 	Scratch   string   // as for Spec.Load
 }
@@ -35,7 +36,9 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 	if err := layout.validate(req.Knowledge); err != nil {
 		return nil, err
 	}
-	l := newLoader(layout)
+	own := *layout
+	own.Ignore = slices.Concat(layout.Ignore, req.Ignore)
+	l := newLoader(&own)
 	l.catalogue.sparing = true
 	defer l.close()
 	l.knowledge, l.vocabulary = req.Knowledge, newVocabulary(req.Knowledge.Concepts, req.Knowledge.Sources)

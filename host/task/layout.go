@@ -13,7 +13,8 @@ const layoutFormat = 1
 type Layout struct {
 	Format  int          `json:"format"`
 	Kinds   []KindLayout `json:"kinds"`
-	Slots   []string     `json:"slots"` // of the training table
+	Slots   []string     `json:"slots"`           // of the training table
+	Facts   []string     `json:"facts,omitempty"` // the predicates that its columns give
 	Ignore  []string     `json:"ignore,omitempty"`
 	Columns Renaming     `json:"columns,omitempty"`
 }

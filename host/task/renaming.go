@@ -14,7 +14,7 @@ type Renaming map[string][]string
 func (r *specReader) renaming(n *node) Renaming {
 	renaming := Renaming{}
 	for _, entry := range r.entries(n) {
-		if !isSlot(entry.key) && !isTargetColumn(entry.key) {
+		if !isSlot(entry.key) && !isTargetColumn(entry.key) && !isFactColumn(entry.key) {
 			r.Addf(entry.position, "%q is not the name of a slot, a concept or a column such as target; "+
 				"that name comes first, and your header after it, as in target: Total", entry.key)
 		}

@@ -38,17 +38,17 @@ func Survey(path, items string) (*Sheet, error) {
 	if err := l.err(); err != nil {
 		return nil, err
 	}
-	sheet := &Sheet{Path: path}
+	sheet, probe := &Sheet{Path: path}, newProbe(source, t)
 	for index, header := range t.columns(nil) {
 		sheet.Columns = append(sheet.Columns, &Column{Header: header, index: index, seen: map[string]bool{}})
-		if !isNumber(header) && namesItem(source, t, t.header, index) {
+		if !isNumber(header) && probe.namesItem(t.header, index) {
 			l.Addf(t.header.position, "%q is an image, so the table has no header; add a first row that names the columns", header)
 		}
 	}
 	for r := range t.rows() {
 		sheet.Rows++
 		for _, column := range sheet.Columns {
-			column.add(source, t, r)
+			column.add(probe, r)
 		}
 	}
 	if sheet.Rows == 0 {
@@ -82,28 +82,37 @@ func firstWideRow(rows [][]string) int {
 	})
 }
 
-func (c *Column) add(s *source, t *table, r row) {
+func (c *Column) add(p *probe, r row) {
 	cell := r.cell(c.index)
 	if cell == "" {
 		return
 	}
 	if c.Filled++; c.Filled <= probedCells {
-		if namesItem(s, t, r, c.index) {
+		if p.namesItem(r, c.index) {
 			c.found++
 		}
-		c.NamesItems = c.found == c.Filled || s.folder != nil && 2*c.found >= c.Filled
+		c.NamesItems = c.found == c.Filled || p.source.folder != nil && 2*c.found >= c.Filled
 	}
-	// A doubtful number is reported when the task is read, if its column is used.
-	quiet := numerals{log: &Log{}}
-	if value := quiet.plain(cell, ""); !c.seen[value] {
+	if value := p.table.plain(cell, ""); !c.seen[value] {
 		c.seen[value], c.Values = true, append(c.Values, value)
 	}
 }
 
-func namesItem(s *source, t *table, r row, column int) bool {
-	quiet, unread := catalogue{log: &Log{}}, *t
-	place, ok := quiet.locate(s, &unread, r, column)
-	if !ok || s.folder == nil {
+// A probe tries cells without complaint. Their mistakes are reported when the task is read, if their column is used.
+type probe struct {
+	catalogue
+	source *source
+	table  table
+}
+
+func newProbe(s *source, t *table) *probe {
+	unread := &Log{}
+	return &probe{catalogue{log: unread}, s, table{numerals: numerals{log: unread}, header: t.header}}
+}
+
+func (p *probe) namesItem(r row, column int) bool {
+	place, ok := p.locate(p.source, &p.table, r, column)
+	if !ok || p.source.folder == nil {
 		return ok
 	}
 	info, err := os.Stat(place.origin().String()) // the name of a class may be that of a subfolder
