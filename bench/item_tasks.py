@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-FEATURES = 32
+FEATURES = {"vectors": 32, "embeddings": 2048}
 GROUP = 5  # classes
 CHUNK = 20_000  # items made at a time
 
@@ -39,7 +39,7 @@ Integers = NDArray[np.int64]
 
 @dataclass
 class Recipe:
-    form: str  # images, files or vectors
+    form: str  # images, files, vectors or embeddings
     count: int
     classes: int
     relation: str
@@ -124,10 +124,8 @@ data:
         )
 
     def write_items(self, path: Path, truth: Integers, first_test: int) -> None:
-        if self.form == "vectors":
-            centres = self.random.normal(size=(self.classes, FEATURES))
-            noise = self.random.normal(size=(len(truth), FEATURES))
-            np.save(path, (centres[truth] + noise).astype(np.float32))
+        if self.form in FEATURES:
+            self.write_vectors(path, truth, FEATURES[self.form])
             return
         train, test = np.split(truth, [first_test])
         images = np.concatenate([self.draw("train", train), self.draw("t10k", test)])
@@ -137,6 +135,17 @@ data:
         path.mkdir()
         for row, image in enumerate(images):
             Image.fromarray(image).save(path / self.cell(row), compress_level=1)
+
+    def write_vectors(self, path: Path, truth: Integers, features: int) -> None:
+        centres = self.random.normal(size=(self.classes, features))
+        vectors = np.lib.format.open_memmap(
+            path, "w+", np.float32, (len(truth), features)
+        )
+        for first in range(0, len(truth), CHUNK):
+            means = centres[truth[first : first + CHUNK]]
+            vectors[first : first + CHUNK] = means + self.random.normal(
+                size=means.shape
+            )
 
     def draw(self, part: str, classes: Integers) -> NDArray[np.uint8]:
         """One source image for up to ten classes, and otherwise the middles of two, side by side."""

@@ -10,6 +10,8 @@ import argparse
 import contextlib
 import ctypes
 import json
+import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,6 +24,7 @@ from pathlib import Path
 import item_tasks
 import psutil
 from addition import PR_SET_CHILD_SUBREAPER, children_seconds
+from squeeze import Squeeze
 
 SCALES = ["small", "usual", "large"]
 
@@ -55,6 +58,8 @@ Commands = Iterator[tuple[str, list[str]]]  # each with its name
 
 def on_items(bench: Bench, items: str) -> Commands:
     predict = ["predict", "run", f"--items=task/{items}"]
+    own = [f"--items=task/{items}", "--table=task/train.csv", "--rules=task/rules.lp"]
+    yield "init", bench.abl("init", "started", *own, "--labelled=task/labelled.csv")
     yield "check", bench.abl("check", "task")
     yield "run", bench.run()
     yield "predict one", bench.abl(*predict, "--table=task/one.csv")
@@ -81,6 +86,15 @@ def items(form: str, classes: int | None = None) -> Callable[[Bench], Commands]:
     return commands
 
 
+def library(bench: Bench) -> Commands:
+    """The size is the number of examples, each of two items."""
+    program, root = bench.folder.resolve() / "library", Path(__file__).parent.parent
+    subprocess.run(
+        ["go", "build", "-o", program, "./examples/library"], cwd=root, check=True
+    )
+    yield "examples/library", [str(program), f"-rows={bench.size}"]
+
+
 ITEMS = (6_000, 60_000, 600_000)
 CLASSES = (10, 30, 100)
 
@@ -89,6 +103,8 @@ WORKLOADS: dict[str, tuple[Callable[[Bench], Commands], tuple[int, int, int]]] =
     "images": (items("images", 10), ITEMS),
     "files": (items("files", 10), ITEMS),
     "vectors": (items("vectors", 10), ITEMS),
+    "embeddings": (items("embeddings", 10), ITEMS),
+    "library": (library, (3_000, 30_000, 300_000)),
     "image-classes": (items("images"), CLASSES),
     "vector-classes": (items("vectors"), CLASSES),
 }
@@ -136,6 +152,21 @@ def measure(command: list[str], folder: Path) -> list[str]:
     return [f"{cpu:.2f}", f"{wall:.2f}", *megabytes, note]
 
 
+def squeezed(command: list[str], folder: Path, megabytes: int) -> list[str]:
+    squeeze, blocks = (
+        Squeeze(megabytes, folder),
+        resource.getrusage(resource.RUSAGE_CHILDREN).ru_inblock,
+    )
+    squeeze.start()
+    cells = measure(squeeze.around(command), folder)
+    squeeze.over.set()
+    blocks = resource.getrusage(resource.RUSAGE_CHILDREN).ru_inblock - blocks
+    cells[-1] += (
+        f"; read {blocks * 512 / 1e6:.0f} MB, cached {squeeze.peak / 1e6:.0f} at most"
+    )
+    return cells
+
+
 def outcome(printed: bytes) -> str:
     """Say what a run learned, and how many wall seconds its longer steps took."""
     result = json.loads(printed)
@@ -162,10 +193,14 @@ def time_workload(name: str, scale: str, root: Path, args: argparse.Namespace) -
     for label, command in commands(Bench(folder, size, args)):
         if args.only and label.split()[0] not in args.only:
             continue
-        if label == "run":
-            subprocess.run(["rm", "-rf", folder / "run"], check=True)
-        cells = [name, f"{size:,}", label, *measure(command, folder)]
-        print(f"| {' | '.join(cells)} |", flush=True)
+        if made := {"run": "run", "init": "started"}.get(label):
+            shutil.rmtree(folder / made, ignore_errors=True)
+        cells = (
+            squeezed(command, folder, args.cap)
+            if args.cap
+            else measure(command, folder)
+        )
+        print(f"| {' | '.join([name, f'{size:,}', label, *cells])} |", flush=True)
 
 
 def main() -> None:
@@ -181,6 +216,7 @@ def main() -> None:
     add(
         "--keep", type=Path, help="a folder in which tasks and runs are kept and reused"
     )
+    add("--cap", type=int, metavar="MB", help="of memory, as squeeze.py explains")
     add("--mnist", type=Path, help="a folder of MNIST or Fashion-MNIST, for images")
     add("--relation", choices=item_tasks.RELATIONS, default="order")
     add("--nothing-new", action="store_true", help="hold no class back")

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"log"
 	"math/rand/v2"
@@ -21,22 +22,24 @@ var bundle = supervisor.Bundle{"nn": supervisor.Entry(nn.New), "compiled": super
 
 func main() {
 	bundle.ServeIfAsked()
-	result, out, err := learn(context.Background(), "")
+	rows := flag.Int("rows", 500, "how many pairs of readings to make")
+	flag.Parse()
+	result, out, err := learn(context.Background(), readings(*rows), "")
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Printf("perception %.3f, reasoning %.3f; the run is in %s\n", *result.Test.Perception, *result.Test.Reasoning, out)
 }
 
-func learn(ctx context.Context, out string) (*run.Result, string, error) {
+func learn(ctx context.Context, values *task.Values, out string) (*run.Result, string, error) {
 	plugins, err := bundle.Supervisor()
 	if err != nil {
 		return nil, "", err
 	}
-	return run.Host{Plugins: plugins}.LearnValues(ctx, readings(), run.Request{Out: out, Seed: 1, Overrides: []string{"loop.effort=fast"}})
+	return run.Host{Plugins: plugins}.LearnValues(ctx, values, run.Request{Out: out, Seed: 1, Overrides: []string{"loop.effort=fast"}})
 }
 
-func readings() *task.Values {
+func readings(rows int) *task.Values {
 	v := &task.Values{
 		Rules:    "total(A+B) :- level(a,A), level(b,B).",
 		Concepts: map[string][]string{"level": {"0", "1", "2"}},
@@ -48,10 +51,10 @@ func readings() *task.Values {
 		v.Features = append(v.Features, []float32{float32(level) + random.Float32()/2, random.Float32()})
 		return len(v.Features) - 1
 	}
-	for i := range 500 {
+	for i := range rows {
 		a, b := random.IntN(3), random.IntN(3)
 		row := task.Row{Items: []int{read(a), read(b)}, Target: strconv.Itoa(a + b)}
-		if i < 400 {
+		if i < rows*4/5 {
 			v.Train = append(v.Train, row)
 			continue
 		}

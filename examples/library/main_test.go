@@ -11,7 +11,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestLearnsFromTotalsAlone(t *testing.T) {
-	result, _, err := learn(t.Context(), filepath.Join(t.TempDir(), "run"))
+	result, _, err := learn(t.Context(), readings(500), filepath.Join(t.TempDir(), "run"))
 	if err != nil {
 		t.Fatal(err)
 	}
