@@ -10,7 +10,6 @@ import contextlib
 import ctypes
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -21,6 +20,7 @@ from statistics import mean
 from typing import Any
 
 import psutil
+from commands import children_seconds
 
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -29,23 +29,14 @@ PR_SET_CHILD_SUBREAPER = 36
 class Figures:
     accuracy: float
     seconds: float
-    learning_seconds: (
-        float  # without imports and data loading, where a side can tell them apart
-    )
+    learning_seconds: float  # without imports and data loading, where a side can tell them apart
     megabytes: float
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def descendants_megabytes() -> float:
     total = 0
     for process in psutil.Process().children(recursive=True):
-        with contextlib.suppress(
-            psutil.NoSuchProcess, psutil.AccessDenied
-        ):  # it has just ended
+        with contextlib.suppress(psutil.NoSuchProcess, psutil.AccessDenied):  # it has just ended
             total += process.memory_full_info().pss
     return total / 1e6
 
@@ -58,52 +49,31 @@ def measure(command: list[str], folder: Path) -> tuple[Any, float, float]:
         while process.poll() is None:
             peak = max(peak, descendants_megabytes())
             time.sleep(0.05)
-        psutil.wait_procs(
-            psutil.Process().children(), timeout=10
-        )  # orphans, which we adopted
+        psutil.wait_procs(psutil.Process().children(), timeout=10)  # orphans, which we adopted
         if process.returncode != 0:
             log.seek(0)
-            sys.exit(
-                f"{' '.join(command)} failed:\n{log.read().decode(errors='replace')}"
-            )
+            sys.exit(f"{' '.join(command)} failed:\n{log.read().decode(errors='replace')}")
         output.seek(0)
         return json.load(output), children_seconds() - before, peak
 
 
 def run_ablkit(task: Path, seed: int) -> Figures:
     script = Path(__file__).resolve().with_name("ablkit_addition.py")
-    command = [
-        "env",
-        "OMP_NUM_THREADS=1",
-        "OPENBLAS_NUM_THREADS=1",
-        sys.executable,
-        str(script),
-    ]
-    result, seconds, megabytes = measure(
-        [*command, str(task), f"--seed={seed}"], task.parent
-    )
+    command = ["env", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", sys.executable, str(script)]
+    result, seconds, megabytes = measure([*command, str(task), f"--seed={seed}"], task.parent)
     return Figures(result["accuracy"], seconds, result["learning_seconds"], megabytes)
 
 
 def run_abl(abl: Path, task: Path, seed: int) -> Figures:
     command = [str(abl), "run", str(task), "--out=run", f"--seed={seed}", "--json"]
-    result, seconds, megabytes = measure(
-        [*command, "--set=loop.effort=fast"], task.parent
-    )
+    result, seconds, megabytes = measure([*command, "--set=loop.effort=fast"], task.parent)
     return Figures(result["test"]["reasoning_accuracy"], seconds, seconds, megabytes)
 
 
 def compare(abl: Path, data: str, seed: int) -> tuple[Figures, Figures]:
     with tempfile.TemporaryDirectory() as folder:
         task = Path(folder, "task")
-        command = [
-            str(abl),
-            "init",
-            "addition",
-            str(task),
-            f"--data={data}",
-            f"--seed={seed}",
-        ]
+        command = [str(abl), "init", "addition", str(task), f"--data={data}", f"--seed={seed}"]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         return run_ablkit(task, seed), run_abl(abl, task, seed)
 
@@ -133,9 +103,7 @@ def show(title: str, peer: Figures, ours: Figures) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data", required=True, help="as for abl init: a folder, or mnist"
-    )
+    parser.add_argument("--data", required=True, help="as for abl init: a folder, or mnist")
     parser.add_argument("--abl", type=Path, default=Path("bin/abl"))
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     args = parser.parse_args()
@@ -147,9 +115,7 @@ def main() -> None:
     for seed in args.seeds:
         runs.append(compare(args.abl.resolve(), args.data, seed))
         show(f"seed {seed}", *runs[-1])
-    show(
-        "mean", average([peer for peer, _ in runs]), average([ours for _, ours in runs])
-    )
+    show("mean", average([peer for peer, _ in runs]), average([ours for _, ours in runs]))
 
 
 if __name__ == "__main__":

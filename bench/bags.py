@@ -6,42 +6,28 @@ A seed's accuracy is over all bags, each answered by the run that did not train 
 
 import argparse
 import json
-import resource
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 from statistics import mean
 
+from commands import children_seconds, run
+
 FOLDS = 10
-
-
-def output_of(*command: object) -> str:
-    done = subprocess.run(
-        [str(word) for word in command], capture_output=True, text=True, check=False
-    )
-    if done.returncode != 0:
-        raise SystemExit(done.stderr)
-    return done.stdout
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def cross_validate(abl: str, data: Path, plain: bool, seed: int) -> float:
     right, tested = 0.0, 0
     with tempfile.TemporaryDirectory() as folder:
-        task, run = Path(folder, "task"), Path(folder, "run")
-        output_of(abl, "init", "bags", task, "--data", data, f"--set=plain={plain}")
+        task, out = Path(folder, "task"), Path(folder, "run")
+        run(abl, "init", "bags", task, "--data", data, f"--set=plain={plain}")
         for fold in range(FOLDS):
             flags = [f"--seed={seed}", f"--set=data.split.fold={fold}", "--threads=1"]
-            result = output_of(abl, "run", task, "--out", run, "--json", *flags)
+            result = run(abl, "run", task, "--out", out, "--json", *flags).output
             test = json.loads(result)["test"]
             right += test["reasoning_accuracy"] * test["examples"]
             tested += test["examples"]
-            shutil.rmtree(run)
+            shutil.rmtree(out)
     return right / tested
 
 
@@ -58,9 +44,7 @@ def main() -> None:
         shares = [cross_validate(args.abl, data, args.plain, s) for s in args.seeds]
         seconds = (children_seconds() - before) / FOLDS / len(shares)
         each = " ".join(f"{share:.3f}" for share in shares)
-        print(
-            f"| {data.name} | {mean(shares):.3f} | {each} | {seconds:.2f} |", flush=True
-        )
+        print(f"| {data.name} | {mean(shares):.3f} | {each} | {seconds:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

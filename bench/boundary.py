@@ -17,9 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 MAIN = ROOT / "host" / "cmd" / "abl" / "main.go"
-BOUNDARY = re.compile(
-    r"google\.golang\.org/|crypto/tls|go-plugin|abl/sdk\.\(?\*?\w+(Client|Server)\b"
-)
+BOUNDARY = re.compile(r"google\.golang\.org/|crypto/tls|go-plugin|abl/sdk\.\(?\*?\w+(Client|Server)\b")
 BACKEND = re.compile(r"example\.com/abl/(plugins|adapters)/")
 
 PROFILER = """package main
@@ -38,15 +36,10 @@ func exit(status int) { pprof.StopCPUProfile(); os.Exit(status) }
 def build(folder: Path) -> Path:
     (folder / "main.go").write_text(MAIN.read_text().replace("os.Exit(", "exit("))
     (folder / "profiler.go").write_text(PROFILER % json.dumps(str(folder)))
-    replaced = {
-        str(MAIN.with_name(name)): str(folder / name)
-        for name in ("main.go", "profiler.go")
-    }
+    replaced = {str(MAIN.with_name(name)): str(folder / name) for name in ("main.go", "profiler.go")}
     (folder / "overlay.json").write_text(json.dumps({"Replace": replaced}))
     subprocess.run(
-        ["go", "build", "-overlay", folder / "overlay.json", "-o", folder, MAIN.parent],
-        cwd=ROOT,
-        check=True,
+        ["go", "build", "-overlay", folder / "overlay.json", "-o", folder, MAIN.parent], cwd=ROOT, check=True
     )
     return folder / "abl"
 
@@ -61,19 +54,11 @@ def main() -> None:
     seconds = {"work": 0.0, "boundary": 0.0, "scheduler and collector": 0.0}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        subprocess.run(
-            [build(folder), "run", *sys.argv[1:], "--out", folder / "run"],
-            capture_output=True,
-            check=True,
-        )
+        subprocess.run([build(folder), "run", *sys.argv[1:], "--out", folder / "run"], capture_output=True, check=True)
         profiles = list(folder.glob("*.pprof"))
         if any(profile.stat().st_size == 0 for profile in profiles):
-            sys.exit(
-                "a plugin was stopped before it wrote its profile; try again on a quieter machine"
-            )
-        traces = subprocess.check_output(
-            ["go", "tool", "pprof", "-traces", "-unit=ms", *profiles], text=True
-        )
+            sys.exit("a plugin was stopped before it wrote its profile; try again on a quieter machine")
+        traces = subprocess.check_output(["go", "tool", "pprof", "-traces", "-unit=ms", *profiles], text=True)
     for stack in re.split(r"^-+\+-+$", traces, flags=re.MULTILINE)[1:-1]:
         seconds[owner(stack)] += float(stack.split("ms", 1)[0]) / 1000
     for part, spent in seconds.items():

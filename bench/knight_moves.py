@@ -11,13 +11,11 @@ import argparse
 import json
 import os
 import random
-import resource
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import clingo
+from commands import run
 
 Square = tuple[int, int]
 
@@ -46,7 +44,9 @@ def name(square: Square) -> str:
 def geometry(squares: list[Square]) -> str:
     facts = [f"square({name(square)})." for square in squares]
     for step, (dx, dy) in STEPS.items():
-        facts += [f"{step}({name((x, y))},{name((x + dx, y + dy))})." for x, y in squares if (x + dx, y + dy) in squares]
+        facts += [
+            f"{step}({name((x, y))},{name((x + dx, y + dy))})." for x, y in squares if (x + dx, y + dy) in squares
+        ]
     return "\n".join(facts) + "\n"
 
 
@@ -73,14 +73,6 @@ def wrong_pairs(squares: list[Square], rules: list[str]) -> int:
     return len(learned ^ {(name(p), name(q)) for p in squares for q in squares if jumps(p, q)})
 
 
-def timed(command: list[str]) -> tuple[str, float, float]:
-    """Returns the output, and the wall and CPU seconds of the command with its children."""
-    before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    wall, after = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
-    return output, wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--abl", default="abl")
@@ -95,14 +87,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "moves.las")
         file.write_text(task(squares, args.boards, args.seed))
-        ours, our_wall, our_cpu = timed([args.abl, "learn", str(file), "--json", "--threads", args.threads])
-        theirs, their_wall, their_cpu = timed([args.fastlas, "--nopl", "--threads", args.threads, str(file)])
-    for learner, rules, wall, cpu in [
-        ("builtin", json.loads(ours)["rules"], our_wall, our_cpu),
-        ("FastLAS", [line for line in theirs.splitlines() if line.endswith(".")], their_wall, their_cpu),
+        ours = run(args.abl, "learn", file, "--json", "--threads", args.threads)
+        theirs = run(args.fastlas, "--nopl", "--threads", args.threads, file)
+    for learner, rules, done in [
+        ("builtin", json.loads(ours.output)["rules"], ours),
+        ("FastLAS", [line for line in theirs.output.splitlines() if line.endswith(".")], theirs),
     ]:
-        print(f"{learner}: {len(rules)} rules, {wrong_pairs(squares, rules)} wrong pairs, {wall:.2f} s, {cpu:.2f} CPU s")
-    print(f"FastLAS / builtin: {their_wall / our_wall:.0f}x in time, {their_cpu / our_cpu:.0f}x in CPU time")
+        wrong = wrong_pairs(squares, rules)
+        print(f"{learner}: {len(rules)} rules, {wrong} wrong pairs, {done.wall:.2f} s, {done.cpu:.2f} CPU s")
+    print(f"FastLAS / builtin: {theirs.wall / ours.wall:.0f}x in time, {theirs.cpu / ours.cpu:.0f}x in CPU time")
 
 
 if __name__ == "__main__":

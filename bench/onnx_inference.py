@@ -10,13 +10,12 @@ Needs numpy and onnxruntime, and `make build`.
 import argparse
 import json
 import os
-import resource
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
+from commands import run
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
@@ -27,9 +26,7 @@ FEW = 2
 class Plugin:
     """A run that uses the model as it is."""
 
-    def __init__(
-        self, abl: str, folder: Path, model: Path, pixels: np.ndarray, classes: int
-    ) -> None:
+    def __init__(self, abl: str, folder: Path, model: Path, pixels: np.ndarray, classes: int) -> None:
         self.abl, self.folder = abl, folder
         np.save(folder / "items.npy", pixels.transpose(0, 2, 3, 1).copy())
         (folder / "rules.lp").write_text("first :- label(a,0).\n")
@@ -52,32 +49,15 @@ class Plugin:
 
     def seconds(self, *arguments: str) -> float:
         library = str(Path(onnxruntime.__file__).parent / "capi")
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        done = subprocess.run(
-            [self.abl, *arguments, "--threads", "1"],
-            cwd=self.folder,
-            env=os.environ | {"ABL_ONNXRUNTIME": library, "CUDA_VISIBLE_DEVICES": ""},
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if done.returncode:
-            raise SystemExit(done.stderr)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        environment = ["env", f"ABL_ONNXRUNTIME={library}", "CUDA_VISIBLE_DEVICES="]
+        return run(*environment, self.abl, *arguments, "--threads", 1, folder=self.folder).cpu
 
     def predict(self, count: int) -> float:
-        (self.folder / "table.csv").write_text(
-            "a\n" + "".join(f"{row}\n" for row in range(count))
-        )
-        return self.seconds(
-            "predict", "run", "--items", "items.npy", "--table", "table.csv"
-        )
+        (self.folder / "table.csv").write_text("a\n" + "".join(f"{row}\n" for row in range(count)))
+        return self.seconds("predict", "run", "--items", "items.npy", "--table", "table.csv")
 
 
-def python_seconds(
-    session: onnxruntime.InferenceSession, floats: np.ndarray, batch: int
-) -> float:
+def python_seconds(session: onnxruntime.InferenceSession, floats: np.ndarray, batch: int) -> float:
     name = session.get_inputs()[0].name
     session.run(None, {name: floats[:batch]})
     started = time.process_time()
@@ -88,49 +68,28 @@ def python_seconds(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "model", type=Path, help="with an input of [any, channels, height, width]"
-    )
+    parser.add_argument("model", type=Path, help="with an input of [any, channels, height, width]")
     parser.add_argument("--items", type=int, default=64)
     parser.add_argument("--batches", type=int, nargs="+", default=[1, 16])
     parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument(
-        "--abl", type=Path, default=Path(__file__).parent.parent / "bin" / "abl"
-    )
+    parser.add_argument("--abl", type=Path, default=Path(__file__).parent.parent / "bin" / "abl")
     args = parser.parse_args()
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(
-        args.model, options, ["CPUExecutionProvider"]
-    )
-    pixels = np.random.default_rng(1).integers(
-        0, 256, (FEW + args.items, *session.get_inputs()[0].shape[1:]), np.uint8
-    )
+    session = onnxruntime.InferenceSession(args.model, options, ["CPUExecutionProvider"])
+    pixels = np.random.default_rng(1).integers(0, 256, (FEW + args.items, *session.get_inputs()[0].shape[1:]), np.uint8)
     floats = pixels[FEW:].astype(np.float32)
     few, many, python = [], [], []
     with tempfile.TemporaryDirectory() as folder:
-        plugin = Plugin(
-            str(args.abl.resolve()),
-            Path(folder),
-            args.model,
-            pixels,
-            session.get_outputs()[0].shape[1],
-        )
+        plugin = Plugin(str(args.abl.resolve()), Path(folder), args.model, pixels, session.get_outputs()[0].shape[1])
         for _ in range(args.rounds):
             few.append(plugin.predict(FEW))
             many.append(plugin.predict(FEW + args.items))
-            python += [
-                (python_seconds(session, floats, batch), batch)
-                for batch in args.batches
-            ]
+            python += [(python_seconds(session, floats, batch), batch) for batch in args.batches]
     ours, (theirs, batch) = min(many) - min(few), min(python)
-    print(
-        f"onnxruntime {onnxruntime.__version__}, batches of {batch}: {1e3 * theirs / args.items:.4f} CPU ms an item"
-    )
-    print(
-        f"abl predict: {1e3 * ours / args.items:.4f} CPU ms an item, after {min(few):.2f} s to start"
-    )
+    print(f"onnxruntime {onnxruntime.__version__}, batches of {batch}: {1e3 * theirs / args.items:.4f} CPU ms an item")
+    print(f"abl predict: {1e3 * ours / args.items:.4f} CPU ms an item, after {min(few):.2f} s to start")
     print(f"abl takes {ours / theirs:.2f} times as long")
 
 

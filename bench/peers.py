@@ -7,38 +7,22 @@ torch and psutil.
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
-from addition import children_seconds
+from commands import run
 
 # abl's settings are about the least effort that passes the peers' accuracy.
-EFFORTS = {
-    "sums": ["--set=loop.effort=fast", "--set=loop.epochs=1"],
-    "formulas": ["--set=loop.effort=fast"],
-}
+EFFORTS = {"sums": ["--set=loop.effort=fast", "--set=loop.epochs=1"], "formulas": ["--set=loop.effort=fast"]}
 PEERS = {"sums": ["ablkit-sums", "deepproblog-sums"], "formulas": ["ablkit-formulas"]}
-
-
-def measure(command: list[str], folder: Path) -> tuple[Any, float]:
-    """Run a command, and return the JSON that it prints and its CPU seconds."""
-    before = children_seconds()
-    done = subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, check=False
-    )
-    if done.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
-    return json.loads(done.stdout), children_seconds() - before
 
 
 def run_peer(peer: str, task: Path, args: argparse.Namespace, ours: float) -> None:
     script = Path(__file__).resolve().with_name("peer_training.py")
     command = ["env", "OMP_NUM_THREADS=1", sys.executable, str(script), peer, str(task)]
     options = [f"--seed={args.seed}", f"--cap={args.cap}"]
-    result, _ = measure(command + options, task.parent)
+    result = json.loads(run(*command, *options, folder=task.parent).output)
     seconds, accuracy = max(result["curve"], key=lambda point: point[1])
     ending = "finished"
     if not result["finished"]:  # so the ratio is only a lower bound
@@ -55,12 +39,10 @@ def compare(name: str, example: list[str], args: argparse.Namespace) -> None:
     abl, seed = str(args.abl.resolve()), f"--seed={args.seed}"
     with tempfile.TemporaryDirectory() as folder:
         task = Path(folder, "task")
-        subprocess.run(
-            [abl, "init", *example, str(task), seed], check=True, capture_output=True
-        )
+        run(abl, "init", *example, task, seed)
         command = [abl, "run", str(task), "--out=run", seed, "--threads=1", "--json"]
-        result, seconds = measure(command + EFFORTS[name], task.parent)
-        accuracy = result["test"]["reasoning_accuracy"]
+        done = run(*command, *EFFORTS[name], folder=task.parent)
+        accuracy, seconds = json.loads(done.output)["test"]["reasoning_accuracy"], done.cpu
         print(f"{name}\n  {'abl':16} {accuracy:.2%} after {seconds:.1f} CPU s")
         for peer in PEERS[name]:
             run_peer(peer, task, args, seconds)

@@ -23,7 +23,8 @@ from pathlib import Path
 
 import item_tasks
 import psutil
-from addition import PR_SET_CHILD_SUBREAPER, children_seconds
+from addition import PR_SET_CHILD_SUBREAPER
+from commands import children_seconds
 from squeeze import Squeeze
 
 SCALES = ["small", "usual", "large"]

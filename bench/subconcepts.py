@@ -9,12 +9,12 @@ Every result is kept under --out, so running a command again does only what is m
 import argparse
 import csv
 import json
-import os
-import subprocess
 import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import mean
+
+import commands
 
 # For each variant, the settings of the example and those of the run.
 VARIANTS: dict[str, tuple[list[str], list[str]]] = {
@@ -38,11 +38,6 @@ def flags(settings: list[str]) -> list[str]:
     return [word for setting in settings for word in ("--set", setting)]
 
 
-def children_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
 def rows(text: str) -> list[dict[str, str]]:
     return list(csv.DictReader(text.splitlines()))
 
@@ -53,20 +48,10 @@ class Bench:
     out: Path
     awa: Path | None
 
-    def abl(self, *words: object) -> str:
-        done = subprocess.run(
-            [self.program, *map(str, words)],
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if done.returncode:
-            raise SystemExit(done.stderr)
-        return done.stdout
+    def abl(self, *words: object) -> commands.Finished:
+        return commands.run(self.program, *words)
 
-    def folder(
-        self, example: str, variant: str, seed: int, settings: list[str]
-    ) -> Path:
+    def folder(self, example: str, variant: str, seed: int, settings: list[str]) -> Path:
         return self.out / "-".join([example, variant, *settings, str(seed)])
 
     def run(self, example: str, variant: str, seed: int, settings: list[str]) -> Score:
@@ -76,34 +61,10 @@ class Bench:
             of_example, of_run = VARIANTS[variant]
             data = ["--data", self.awa] if example == "animals" else []
             with tempfile.TemporaryDirectory() as task:
-                self.abl(
-                    "init",
-                    example,
-                    task,
-                    "--seed",
-                    seed,
-                    *data,
-                    *flags(of_example + settings),
-                )
-                before = children_seconds()
-                result = self.abl(
-                    "run",
-                    task,
-                    "--out",
-                    run,
-                    "--seed",
-                    seed,
-                    "--threads",
-                    1,
-                    "--json",
-                    *flags(of_run),
-                )
-            test = json.loads(result)["test"]
-            score = Score(
-                test["reasoning_accuracy"],
-                test["concept_accuracy"],
-                children_seconds() - before,
-            )
+                self.abl("init", example, task, "--seed", seed, *data, *flags(of_example + settings))
+                result = self.abl("run", task, "--out", run, "--seed", seed, "--threads", 1, "--json", *flags(of_run))
+            test = json.loads(result.output)["test"]
+            score = Score(test["reasoning_accuracy"], test["concept_accuracy"], result.cpu)
             kept.write_text(json.dumps(asdict(score)))
         return Score(**json.loads(kept.read_text()))
 
@@ -112,48 +73,18 @@ class Bench:
         with tempfile.TemporaryDirectory() as name:
             task = Path(name)
             self.abl(
-                "init",
-                "hammer",
-                task,
-                "--seed",
-                seed,
-                *flags(["examples=2"] + ["plain=true"] * (variant == "plain")),
+                "init", "hammer", task, "--seed", seed, *flags(["examples=2"] + ["plain=true"] * (variant == "plain"))
             )
-            inputs = [
-                "--items",
-                task / "images.idx",
-                "--table",
-                task / "test.csv",
-                "--knowledge",
-                task / "rules.lp",
-            ]
-            answers = rows(
-                self.abl(
-                    "predict",
-                    self.folder("arch", variant, seed, []),
-                    *inputs,
-                    "--targets",
-                    "hammer/0",
-                )
-            )
-            tests, truths = (
-                rows((task / "test.csv").read_text()),
-                rows((task / "truth.csv").read_text()),
-            )
+            inputs = ["--items", task / "images.idx", "--table", task / "test.csv", "--knowledge", task / "rules.lp"]
+            run = self.folder("arch", variant, seed, [])
+            answers = rows(self.abl("predict", run, *inputs, "--targets", "hammer/0").output)
+            tests, truths = (rows((task / "test.csv").read_text()), rows((task / "truth.csv").read_text()))
         right = mean(
-            (a["target"] == "hammer") == (t["target"] == "hammer")
-            for a, t in zip(answers, tests, strict=True)
+            (a["target"] == "hammer") == (t["target"] == "hammer") for a, t in zip(answers, tests, strict=True)
         )
         concepts = [name for name in truths[0] if name != "item"]
         return Score(
-            right,
-            {
-                c: mean(
-                    a[f"image.{c}"] == t[c]
-                    for a, t in zip(answers, truths, strict=True)
-                )
-                for c in concepts
-            },
+            right, {c: mean(a[f"image.{c}"] == t[c] for a, t in zip(answers, truths, strict=True)) for c in concepts}
         )
 
 
@@ -165,36 +96,22 @@ def percentages(shares: list[float]) -> str:
 def print_row(example: str, variant: str, scores: list[Score]) -> None:
     accuracies = percentages([score.accuracy for score in scores])
     concepts = ", ".join(
-        f"`{name}` {100 * mean(score.concepts[name] for score in scores):.1f}"
-        for name in scores[0].concepts
+        f"`{name}` {100 * mean(score.concepts[name] for score in scores):.1f}" for name in scores[0].concepts
     )
     worst = percentages([min(score.concepts.values()) for score in scores])
     parts = "|" if variant == "plain" else f"{concepts} | {worst}"
     seconds = mean(score.seconds for score in scores)
-    print(
-        f"| {example} | {variant} | {accuracies} | {parts} | {seconds:.0f} |",
-        flush=True,
-    )
+    print(f"| {example} | {variant} | {accuracies} | {parts} | {seconds:.0f} |", flush=True)
 
 
 def table(bench: Bench, args: argparse.Namespace) -> None:
-    print(
-        "| Example | Variant | Accuracy % | Subconcepts % | Worst subconcept % | CPU s |"
-    )
+    print("| Example | Variant | Accuracy % | Subconcepts % | Worst subconcept % | CPU s |")
     print("|---|---|---|---|---|---|")
     for example in args.examples:
         for variant in args.variants:
-            print_row(
-                example,
-                variant,
-                [bench.run(example, variant, seed, []) for seed in args.seeds],
-            )
+            print_row(example, variant, [bench.run(example, variant, seed, []) for seed in args.seeds])
             if example == "arch":
-                print_row(
-                    "hammer",
-                    variant,
-                    [bench.hammer(variant, seed) for seed in args.seeds],
-                )
+                print_row("hammer", variant, [bench.hammer(variant, seed) for seed in args.seeds])
 
 
 def curve(bench: Bench, args: argparse.Namespace) -> None:
@@ -204,22 +121,13 @@ def curve(bench: Bench, args: argparse.Namespace) -> None:
     panels: list[tuple[str, list[str], list[int]]] = [(args.scenes, [], args.sizes)] + [
         ("animals", [f"classes={pair}"], args.photos) for pair in PAIRS
     ]
-    figure, axes = pyplot.subplots(
-        1, len(panels), figsize=(10, 2.6), sharey=True, layout="constrained"
-    )
+    figure, axes = pyplot.subplots(1, len(panels), figsize=(10, 2.6), sharey=True, layout="constrained")
     for axis, (example, settings, sizes) in zip(axes, panels, strict=True):
-        title = (
-            settings[0].removeprefix("classes=").replace(",", " or ")
-            if settings
-            else example
-        )
+        title = settings[0].removeprefix("classes=").replace(",", " or ") if settings else example
         for variant, label in (("asl", "ASL"), ("plain", "plain CNN")):
             scores = [
                 [
-                    100
-                    * bench.run(
-                        example, variant, seed, [*settings, f"examples={size}"]
-                    ).accuracy
+                    100 * bench.run(example, variant, seed, [*settings, f"examples={size}"]).accuracy
                     for seed in args.seeds
                 ]
                 for size in sizes
@@ -227,28 +135,11 @@ def curve(bench: Bench, args: argparse.Namespace) -> None:
             print(
                 title,
                 label,
-                dict(
-                    zip(
-                        sizes,
-                        [[round(s, 1) for s in each] for each in scores],
-                        strict=True,
-                    )
-                ),
+                dict(zip(sizes, [[round(s, 1) for s in each] for each in scores], strict=True)),
                 flush=True,
             )
-            axis.plot(
-                sizes,
-                [mean(each) for each in scores],
-                marker="o",
-                markersize=3,
-                label=label,
-            )
-            axis.fill_between(
-                sizes,
-                [min(each) for each in scores],
-                [max(each) for each in scores],
-                alpha=0.15,
-            )
+            axis.plot(sizes, [mean(each) for each in scores], marker="o", markersize=3, label=label)
+            axis.fill_between(sizes, [min(each) for each in scores], [max(each) for each in scores], alpha=0.15)
         axis.set(title=title, xscale="log", xlabel="training examples")
         axis.set_xticks(sizes, map(str, sizes))
         axis.minorticks_off()
@@ -258,25 +149,16 @@ def curve(bench: Bench, args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--abl", default="abl")
     parser.add_argument("--out", type=Path, required=True)
-    commands = parser.add_subparsers(required=True)
-    of_table, of_curve = commands.add_parser("table"), commands.add_parser("curve")
+    subcommands = parser.add_subparsers(required=True)
+    of_table, of_curve = subcommands.add_parser("table"), subcommands.add_parser("curve")
     of_table.set_defaults(command=table, awa=None)
     of_table.add_argument("--examples", nargs="+", default=["arch", "gd", "bongard"])
-    of_table.add_argument(
-        "--variants",
-        nargs="+",
-        choices=VARIANTS,
-        default=["asl", "plain", "unlabelled"],
-    )
+    of_table.add_argument("--variants", nargs="+", choices=VARIANTS, default=["asl", "plain", "unlabelled"])
     of_curve.set_defaults(command=curve)
-    of_curve.add_argument(
-        "--awa", type=Path, required=True, help="a folder that is laid out as AwA2 is"
-    )
+    of_curve.add_argument("--awa", type=Path, required=True, help="a folder that is laid out as AwA2 is")
     of_curve.add_argument("--scenes", default="arch")
     of_curve.add_argument("--sizes", type=int, nargs="+", default=[100, 300, 1000])
     of_curve.add_argument("--photos", type=int, nargs="+", default=[6, 18, 54])
