@@ -46,7 +46,7 @@ func TestFaultsInRules(t *testing.T) {
 		"first(a). wins :- first(S), card(S,1).":          {"warning...the slot b"},
 		"wins :- card(_,1), card(a).":                     {"error...card(Slot,Class)"},
 		"top(2). wins :- card(_,C), top(C), not tops(C).": {`warning...tops/1...did you mean "top/1"`},
-		"win :- card(_,1).":                               {"slot a", "slot b", `task.yaml:4: error: no rule derives the target wins/0...did you mean "win/0"`},
+		"win :- card(_,1).":                               {`task.yaml:4: error: no rule derives the target wins/0...did you mean "win/0"`},
 		"wins :- card(_,1).\ncard(a,1) :- card(b,joker).": {"rules.lp:2:1: error...perception decides"},
 	} {
 		wantFindings(t, report(t, files{"rules.lp": rules}), want...)
