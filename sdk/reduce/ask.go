@@ -91,6 +91,9 @@ func (o *opening) abduce(ctx context.Context) ([]*plain, error) {
 	if err := o.network.Infer(ctx, unknowns); err != nil {
 		return nil, err
 	}
+	for node, nats := range o.guides {
+		o.network.Reward(node, -nats)
+	}
 	for _, p := range plains {
 		p.choose()
 	}

@@ -31,6 +31,7 @@ type opening struct {
 	tables     []*table
 	varies     bool // some table does, so a plain task's atoms name their situation
 	network    *abduction.Network
+	guides     map[abduction.Node]float64 // rewards that end with abduction
 	atoms      []*atom
 	situations map[string]*situation // by the rows of the tables that vary
 	rows       int
@@ -78,7 +79,7 @@ type atom struct {
 }
 
 func open(ctx context.Context, t *task) (*opening, error) {
-	o := &opening{task: t, names: newNamer(), network: abduction.NewNetwork(), situations: map[string]*situation{}}
+	o := &opening{task: t, names: newNamer(), network: abduction.NewNetwork(), guides: map[abduction.Node]float64{}, situations: map[string]*situation{}}
 	rules := slices.Concat(o.typeRules(), o.headRules(), o.tableRules())
 	knowledge := &sdk.Knowledge{Sources: append(slices.Clip(t.sources), source("the rules made from "+t.Bias.Name, rules))}
 	shapes := make([]*sdk.Shape, len(t.examples))
@@ -240,14 +241,30 @@ func (o *opening) addExample(ctx context.Context, program *ground.Program, shape
 		return err
 	}
 	c := &copier{opening: o, grounding: g, situation: o.situationOf(g), own: map[circuit.Gate]abduction.Node{}}
-	matches := o.network.And(append(c.copyAll(included), o.network.Nor(c.copyAll(append(excluded, violated...))...))...)
-	if e.Negative {
-		matches = o.network.Nor(matches)
-	}
-	o.network.Reward(matches, e.nats)
+	o.reward(e, c.copyAll(included), o.network.Nor(c.copyAll(append(excluded, violated...))...))
 	c.closeLoops()
 	if o.rows > maxRows {
 		return mistake.Errorf("%s: the body modes hold in more than %d ways; use fewer modes, or mark some (positive)", o.Bias.Name, maxRows)
 	}
 	return nil
+}
+
+// reward gives an example's weight to its being covered. Changing one unknown at a time would never
+// cover a symbolic one with many inclusions, so each of those earns the weight too: for good if
+// the example is hard, which is to ask no more, and otherwise only as a guide to abduction.
+func (o *opening) reward(e *example, included []abduction.Node, nothingExcluded abduction.Node) {
+	matches := o.network.And(append(included, nothingExcluded)...)
+	if e.Negative {
+		matches = o.network.Nor(matches)
+	}
+	o.network.Reward(matches, e.nats)
+	if o.Symbolic == nil || e.Negative || len(included) < 2 {
+		return
+	}
+	for _, inclusion := range included {
+		part := o.network.And(inclusion, nothingExcluded)
+		if o.network.Reward(part, e.nats); e.nats < hard {
+			o.guides[part] = e.nats
+		}
+	}
 }

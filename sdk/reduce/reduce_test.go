@@ -72,6 +72,15 @@ func TestHardExamplesAreFirstAskedTogether(t *testing.T) {
 	wantRules(t, must(greedy(t).Induce(t.Context(), req)), "ball(A) :- round(A), small(A).")
 }
 
+func TestOneExampleMayIncludeManyAtoms(t *testing.T) {
+	for _, weight := range []string{"", "@20"} {
+		req := symbolic(t, `n(1..30). low(1..6). high(25..30). #modeh(p(var(n))). #maxv(1). #max_body(1).
+			#modeb(n(var(n)), (positive)). #modeb(low(var(n)), (positive)). #modeb(high(var(n)), (positive)).
+			#pos(e`+weight+`, {p(1), p(2), p(3), p(4), p(27), p(28), p(29), p(30)}, {p(7), p(8), p(9), p(10), p(20), p(21)}).`)
+		wantRules(t, must(greedy(t, sdk.Weights).Induce(t.Context(), req)), "p(A) :- low(A).", "p(A) :- high(A).")
+	}
+}
+
 func TestOnlyRulesThatAreAllowedAndPayAreKept(t *testing.T) {
 	answer := sdk.Hypothesis{Rules: []string{
 		"h_hits_new1(A,B) :- b_step(A,C), b_step(C,B).", "h_hits_new1(A,B) :- b_leap(A,B).", "h_hits_new1(A,B) :- b_leap(A,C), b_leap(C,B).",
