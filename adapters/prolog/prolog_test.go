@@ -72,6 +72,16 @@ func TestPrograms(t *testing.T) {
 	}
 }
 
+func TestClassesAreAtomsInAnyLocale(t *testing.T) {
+	t.Setenv("LC_ALL", "C")
+	req := request(sdk.Prolog, 1, `t(C) :- sign(b,C), memberchk(C, ['Café "日本"', 'O\'Brien\\']).`)
+	req.Knowledge.Concepts[0].Classes = []string{`"O'Brien\\"`, `"not"`, `"Café \"日本\""`}
+	response, err := started(t, false).Deduce(t.Context(), req)
+	if got := fmt.Sprint(response, err); got != `&{[{[t("Café \"日本\"")] false} {[t("O'Brien\\")] false}]} <nil>` {
+		t.Error(got)
+	}
+}
+
 func TestTrustedProgramRunsInOneProcess(t *testing.T) {
 	b, mark := started(t, true), filepath.ToSlash(filepath.Join(t.TempDir(), "loaded"))
 	text := ":- open('" + mark + "', append, Out), write(Out, x), close(Out).\nt(1) :- writeln(noise)."

@@ -18,6 +18,16 @@ def tied(shape: Shape) -> nn.Module:
     return nn.Sequential(layer, nn.BatchNorm1d(shape.channels), layer)
 
 
+class Marking:
+    """Makes a file when it is unpickled."""
+
+    def __init__(self, marker: Path) -> None:
+        self.marker = marker
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Path.touch, (self.marker,)
+
+
 class NetworkTest(unittest.TestCase):
     def setUp(self) -> None:
         self.folder, self.network = Path(self.enterContext(tempfile.TemporaryDirectory())), Network(tied, SHAPE, [3])
@@ -34,8 +44,13 @@ class NetworkTest(unittest.TestCase):
         self.assertRaisesRegex(Mistake, r"finds \d+ GPUs", _device, "cuda:99")
 
     def test_a_pickle_is_refused(self) -> None:
-        torch.save(self.network.state_dict(), self.folder / FILE)
+        marker = self.folder / "marker"
+        torch.save(Marking(marker), self.folder / FILE)
         self.assertRaisesRegex(Mistake, "damaged", load, self.folder, tied)
+        self.assertFalse(marker.exists())
+        with open(self.folder / FILE, "rb") as file:  # by its name, torch would take it for safetensors
+            torch.load(file, weights_only=False)
+        self.assertTrue(marker.exists())
 
     def test_a_module_for_other_items_is_refused(self) -> None:
         self.assertRaisesRegex(Mistake, r"cannot take .*\[2, 4\]", Network, lambda _: nn.Conv2d(1, 2, 3), SHAPE, [2])

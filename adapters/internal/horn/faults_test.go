@@ -58,6 +58,19 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+func TestEachCallStartsAfresh(t *testing.T) {
+	// The solver adds its examples to a file in its folder, and fails with what that then holds.
+	inducer := mock(t, "popper5", "cat exs.pl >>seen; cat seen; exit 1")
+	for _, name := range []string{"al", "bo"} {
+		l := lessons[0]
+		l.positives, l.negatives = "f("+name+",di)", ""
+		response, err := inducer.Induce(t.Context(), l.request())
+		if err != nil || !strings.HasSuffix(response.Failure, "output:\n  pos(h_f("+name+",di)).") {
+			t.Errorf("got %+v, %v", response, err)
+		}
+	}
+}
+
 // checkOnly is what the host asks before it trains.
 func checkOnly() *sdk.InduceRequest {
 	return &sdk.InduceRequest{Knowledge: &sdk.Knowledge{Dialect: sdk.ASP}, Bias: sdk.Source{Text: "#modeh(p(1))."}, Noise: 0.01}
