@@ -92,7 +92,11 @@ load_stream(Stream, Name, Options) :-
 % A sandboxed program may use a common library, but could not load it.
 preload(File) :-
     read_file_to_string(File, Text, [encoding(utf8)]),
-    forall((common_library(Library, _), format(string(Mention), "library(~w)", [Library]), sub_string(Text, _, _, _, Mention)),
+    forall(( sub_string(Text, Start, _, _, "library("),
+             common_library(Library, _),
+             format(string(Mention), "library(~w)", [Library]),
+             sub_string(Text, Start, _, _, Mention)
+           ),
            use_module(library(Library), [])).
 
 % Prolog would skip a clause that it cannot load, and carry on.

@@ -68,18 +68,19 @@ allowed(Goal) :-
     (   Module == task
     ;   common_library(_, Module)
     ;   predicate_property(task:Goal, iso)
+    ;   Goal = term_string(_, _)
     ;   pure(Names), memberchk(Name, Names)
+    ;   memberchk(Name, ['$wrap_tabled', '$moded_wrap_tabled'])  % from a table directive, as no program may write them
     ).
 
 common_library(dcg/basics, dcg_basics).
 common_library(Name, Name) :-
     member(Name, [aggregate, apply, assoc, clpb, clpfd, dif, error, heaps, lists, occurs, ordsets, pairs, random,
-                  solution_sequences, sort, ugraphs, when, yall]).
+                  rbtrees, solution_sequences, sort, ugraphs, when, yall]).
 
 % What ISO lacks.
 pure([ (*->), (=@=), (\=@=), (?=), (^), not, ignore, forall, findall, findnsols, call, freeze, call_cleanup,
        setup_call_cleanup, call_with_depth_limit, call_with_inference_limit, phrase, call_dcg, tnot, abolish_all_tables,
-       '$wrap_tabled', '$moded_wrap_tabled', '$set_table_wrappers',
        between, succ, plus, divmod, rational, length, msort, sort, memberchk, is_list, string, blob, attvar, cyclic_term,
        compound_name_arity, compound_name_arguments, duplicate_term, numbervars, term_variables, term_hash, unifiable,
        name, atom_number, atom_string, atom_to_term, term_to_atom, atomic_concat, atomic_list_concat, char_type, code_type,
@@ -89,18 +90,32 @@ pure([ (*->), (=@=), (\=@=), (?=), (^), not, ignore, forall, findall, findnsols,
 
 is_fact(Term) :-
     nonvar(Term),
-    \+ memberchk(Term, [_:_, (_ :- _), (_ => _), ?=>(_, _)]).
+    \+ memberchk(Term, [_:_, (_ :- _), (_ => _), ?=>(_, _), (_ --> _), ==>(_, _), (:- _), (?- _)]),
+    \+ is_reserved(Term).
+
+% SWI-Prolog calls some predicates of such names itself, unjudged.
+is_reserved(Term) :-
+    callable(Term),
+    functor(Term, Name, _, _),
+    atom(Name),
+    Name \== '$',
+    sub_atom(Name, 0, _, _, '$').
 
 :- multifile user:term_expansion/2.
 user:term_expansion(Term, []) :-
     reading_program,
+    \+ (is_fact(Term), Term \= [_|_]),
     forall(reaches_out(Term, Part), throw(error(permission_error(load, sandboxed, Part), _))),
     Term = (:- module(_, _)).  % the program stays in its own module, away from any that holds hooks
 
-% Part of a clause or directive names another module or library, or has a table call a predicate unjudged.
+% Part of a rule or directive names another module, another library or a reserved predicate, or makes a table
+% call one unjudged.
 reaches_out(Term, Term) :-
     (var(Term) ; Term = _:_ ; Term = [_|_]),
     !.
+reaches_out(Term, Part) :-
+    sub_term(Part, Term),
+    is_reserved(Part).
 reaches_out(Term, Part) :-
     (Term = (:- Directive) ; Term = (?- Directive)),
     !,

@@ -139,6 +139,7 @@ var marking = map[string]string{
 	"own closure":   "r(G) :- foldl(setarg, [1], G, (MARK)), call(G).\np(1) :- r(once(true)).",
 	"attribute":     "p(X) :- put_attr(X, freeze, task:(MARK)), X = 1.",
 	"lattice":       ":- table p(lattice(m/3)).\nm(_,X,X) :- MARK.\np(1). p(2).",
+	"table hook":    ":- multifile '$table_update'/4.\n'$table_update'(_,_,_,_) :- MARK, fail.\n:- table p(min).\np(2). p(1).",
 	"hook":          "user:portray(_) => MARK.\n" + `p(1) :- format("~p", [x]).`,
 	"expansion":     "term_expansion(x, (user:portray(_) => MARK)).\nx.\n" + `p(1) :- format("~p", [x]).`,
 }
