@@ -111,6 +111,8 @@ func TestBombsAreRefused(t *testing.T) {
 	blank := zipped("x\n") + strings.Repeat(zipped(strings.Repeat("0", 1<<20)+"1\n"), 40)
 	_, err := tryLoad(t, files{"items.csv": blank, "train.csv": bothItems})
 	wantMistakes(t, err, "items.csv:...it unpacks to over 500 times")
+	_, err = tryLoad(t, files{"items.csv": zipped(numPy("|u1", true, "1000, 1000, 1000", []byte{})), "train.csv": bothItems})
+	wantMistakes(t, err, "task.yaml:6: ...ascontiguousarray")
 	_, err = tryLoad(t, files{"items.csv": numPy("<f8", false, "1000000, 4096, 4096", []byte{0}), "train.csv": bothItems})
 	wantMistakes(t, err, "task.yaml:6: ...ends too soon")
 }

@@ -40,6 +40,7 @@ const mostAlike = 5
 // A Log collects findings, and keeps the first few of each sort. The zero value is empty.
 type Log struct {
 	findings []Finding
+	met      int // with those that were not kept
 	sorts    map[findingSort]*tally
 }
 
@@ -66,6 +67,7 @@ func (l *Log) Addf(position, format string, args ...any) {
 		l.findings = append(l.findings, finding)
 	}
 	alike.count++
+	l.met++
 }
 
 // Findings lists what was kept, in order, and says how many were not.

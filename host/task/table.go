@@ -31,6 +31,7 @@ const (
 	mostRowBytes = 8 << 20
 	mostColumns  = 1 << 14 // of examples or labels; as in Excel
 	mostRows     = 5_000_000
+	mostMistakes = 100_000
 	mostCells    = 1 << 28
 )
 
@@ -258,7 +259,11 @@ func (t *table) rows() iter.Seq[row] {
 func (t *table) hold(r row) bool {
 	t.held.rows++
 	t.held.cells += max(len(r.cells), len(t.header.cells))
-	if t.held.rows > mostRows || t.held.cells > mostCells {
+	switch {
+	case t.log.met > mostMistakes:
+		t.log.Addf(r.position, "reading stops here, after %d mistakes", mostMistakes)
+		t.damaged = true
+	case t.held.rows > mostRows || t.held.cells > mostCells:
 		t.log.Addf(r.position, "the table is over the limit of %d rows or %d cells", mostRows, mostCells)
 		t.damaged = true
 	}

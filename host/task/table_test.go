@@ -209,6 +209,11 @@ func TestMistakesInTables(t *testing.T) {
 	}
 }
 
+func TestReadingStopsAfterTooManyMistakes(t *testing.T) {
+	_, err := tryLoad(t, files{"train.csv": "a,b,c,d,target\n" + strings.Repeat("x,x,x,x,\n", 30_000)})
+	same(t, strings.HasSuffix(err.Error(), "train.csv:25003: reading stops here, after 100000 mistakes"), true)
+}
+
 func TestMistakesOfAllFilesComeAtOnceAndAreCapped(t *testing.T) {
 	_, err := tryLoad(t, files{
 		"rules.lp":     "same :- .,\n",

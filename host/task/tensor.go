@@ -20,7 +20,8 @@ const (
 
 	mostItemValues = 1 << 24
 	// mostFortranBytes bounds an array in column order, which must be held whole to find any one item.
-	mostFortranBytes = math.MaxInt32
+	mostFortranBytes       = 2 << 30
+	mostPackedFortranBytes = freeArrayBytes
 	// valuesToGauge is how many of an array's first values give its levels.
 	valuesToGauge   = 1 << 20
 	mostNumPyHeader = 1 << 16

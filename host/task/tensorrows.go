@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -59,21 +60,18 @@ func (a *array) openTensor(content *bufio.Reader, header tensorHeader) error {
 
 // start readies a reader for its first item, and returns some of the values.
 func (a *array) start(r *tensorReader, content *bufio.Reader, itemBytes int) (sample []byte, err error) {
-	switch count := r.extents[0]; {
-	case r.fortran && count > mostFortranBytes/itemBytes:
-		return nil, errors.New("it is in Fortran order and over 2 GiB; save it through numpy.ascontiguousarray")
-	case count > math.MaxInt32:
+	if r.extents[0] > math.MaxInt32 {
 		return nil, errors.New("it has more items than 32 bits can number")
 	}
 	size := r.extents[0] * itemBytes
-	if r.fortran {
-		r.all, err = readBytes(content, size)
-		return r.all, err
-	}
 	if a.plain {
 		if r.plain, err = a.rest(content, int64(size)); err != nil {
 			return nil, err
 		}
+	}
+	if r.fortran {
+		r.all, err = r.readWhole(size)
+		return r.all, err
 	}
 	if sample, err = readBytes(content, min(size, valuesToGauge*r.number.bytes)); err != nil {
 		return nil, err
@@ -100,6 +98,20 @@ func (a *array) rest(content *bufio.Reader, size int64) (*io.SectionReader, erro
 	default:
 		return io.NewSectionReader(a.file, start, size), nil
 	}
+}
+
+// readWhole is for an array in column order, which has every item spread over the whole file.
+func (r *tensorReader) readWhole(size int) ([]byte, error) {
+	switch {
+	case size > mostFortranBytes || r.plain == nil && size > mostPackedFortranBytes:
+		return nil, fmt.Errorf("it is in Fortran order and over %d GiB, or %d MiB if compressed; save it through numpy.ascontiguousarray",
+			mostFortranBytes>>30, mostPackedFortranBytes>>20)
+	case r.plain == nil:
+		return readBytes(r.content, size)
+	}
+	all := make([]byte, size)
+	_, err := io.ReadFull(r.plain, all)
+	return all, err
 }
 
 // readBytes takes memory only as the content bears the size out.
