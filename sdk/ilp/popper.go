@@ -12,8 +12,8 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// ReadPopper reads a folder with bk.pl, exs.pl and bias.pl.
-func ReadPopper(ctx context.Context, folder string) (*Task, error) {
+// readPopper reads a folder with bk.pl, exs.pl and bias.pl.
+func readPopper(ctx context.Context, folder string) (*Task, error) {
 	var sources []sdk.Source
 	for _, name := range []string{"bk.pl", "exs.pl", "bias.pl"} {
 		source, err := readSource(filepath.Join(folder, name))

@@ -39,7 +39,7 @@ type Task struct {
 // Read reads a Popper folder or a .las file. An error in them is a mistake that starts with its position.
 func Read(ctx context.Context, path string) (*Task, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return ReadPopper(ctx, path)
+		return readPopper(ctx, path)
 	}
 	if strings.EqualFold(filepath.Ext(path), ".pl") {
 		return nil, mistake.Errorf("%s is a Prolog file; name the folder that holds bk.pl, exs.pl and bias.pl", path)

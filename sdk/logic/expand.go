@@ -9,9 +9,10 @@ import (
 
 // The limits of expansion.
 const (
-	maxParts  = 10_000    // terms, at any depth, in one rule or #const
-	maxCopies = 100_000   // rules that one rule's pools stand for
-	maxGrowth = 1_000_000 // terms that pools and #const add to a program
+	maxParts     = 10_000    // terms, at any depth, in one rule or #const
+	maxVariables = 1000      // in one rule
+	maxCopies    = 100_000   // rules that one rule's pools stand for
+	maxGrowth    = 1_000_000 // terms that pools and #const add to a program
 )
 
 // Expand returns the program's rules with each #const replaced by its value, and without pools.
@@ -40,8 +41,8 @@ func (c Constants) Expand(rules []Rule) ([]Rule, error) {
 				one = one.MapTerms(c.Replace)
 			}
 			size := parts(maxParts, one.Terms()...)
-			if room -= size; size > maxParts {
-				return nil, rule.Pos.Errorf("this rule has more than %d terms; split it up", maxParts)
+			if room -= size; size > maxParts || size > maxVariables && len(one.Variables()) > maxVariables {
+				return nil, rule.Pos.Errorf("this rule has more than %d terms or %d variables; split it up", maxParts, maxVariables)
 			} else if room < 0 {
 				return nil, rule.Pos.Errorf("up to this rule, pools and #const add more than %d terms; use facts and variables", maxGrowth)
 			}

@@ -16,13 +16,16 @@ var ErrUnsafe = errors.New("unsafe")
 type Bound map[logic.Variable]bool
 
 // Covers reports whether every variable of the terms is bound.
-func (b Bound) Covers(terms ...logic.Term) bool {
+func (b Bound) Covers(terms ...logic.Term) bool { return b.Missing(terms...) == "" }
+
+// Missing returns the first variable of the terms that is not bound, or "".
+func (b Bound) Missing(terms ...logic.Term) logic.Variable {
 	for term := range logic.Subterms(terms...) {
 		if v, ok := term.(logic.Variable); ok && !b[v] {
-			return false
+			return v
 		}
 	}
-	return true
+	return ""
 }
 
 // Add marks the variables of the terms as bound.

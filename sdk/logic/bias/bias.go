@@ -14,8 +14,8 @@ import (
 	"example.com/abl/sdk/logic"
 )
 
-// DefaultMaxVariables is what #maxv is when a bias leaves it out, as in ILASP.
-const DefaultMaxVariables = 3
+// defaultMaxVariables is what #maxv is when a bias leaves it out, as in ILASP.
+const defaultMaxVariables = 3
 
 // A Bias says which rules may be learned.
 type Bias struct {
@@ -45,7 +45,7 @@ type Bias struct {
 
 // New returns the bias of an empty file.
 func New() *Bias {
-	return &Bias{Constants: map[string][]logic.Term{}, MaxVariables: DefaultMaxVariables, HeadCost: 1, BodyCost: 1}
+	return &Bias{Constants: map[string][]logic.Term{}, MaxVariables: defaultMaxVariables, HeadCost: 1, BodyCost: 1}
 }
 
 type limit struct {

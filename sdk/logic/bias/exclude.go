@@ -89,7 +89,7 @@ func (b *Bias) Excludes(rule logic.Rule, concepts []sdk.Concept) ([]string, erro
 			e.checkDirections()
 		}
 	}
-	if len(b.Metarules) > 0 && !slices.ContainsFunc(b.Metarules, func(m Metarule) bool { return m.Outlines(rule) }) {
+	if len(b.Metarules) > 0 && !slices.ContainsFunc(b.Metarules, func(m Metarule) bool { return m.outlines(rule) }) {
 		e.add("it is an instance of no metarule")
 	}
 	return e.reasons, nil

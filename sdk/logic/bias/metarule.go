@@ -77,8 +77,8 @@ func OpenConstant(term logic.Term) (logic.Variable, bool) {
 	return "", false
 }
 
-// Outlines reports whether a rule is an instance of the metarule, with its body in any order.
-func (m Metarule) Outlines(rule logic.Rule) bool {
+// outlines reports whether a rule is an instance of the metarule, with its body in any order.
+func (m Metarule) outlines(rule logic.Rule) bool {
 	const longest = 8 // beyond which the orders are too many to try
 	values := instance{}
 	return rule.Head != nil && len(rule.Body) == len(m.Rule.Body) && values.bind(*m.Rule.Head, *rule.Head) &&

@@ -192,7 +192,10 @@ func TestHardProgramsAgreeWithClingo(t *testing.T) {
 		"pools and bare braces":   `q(1,2;3,4). p(X) :- q(X,2;4,X). s :- 2 { d(I,1) : item(I); on(2) }. r(N) :- N = { d(I,0) }.`,
 		"a tuple that two labels offer": `p(S) :- S = #sum { C : d(_,C) }. r(S) :- S = #sum { C,I : d(I,C); -2 : on(_) }.
 			s :- #sum { C,I : d(I,C) } > 2. u(N) :- d(1,N), N = #count { I : d(I,2) }.`,
-		"arithmetic":   `q(-7/2,-7\2). q(7\ -2,2**(-1)). q(0**0,-2**2). q(2**3**2,1-2-3). p(0**(-1);1/0;-(1,2);-"s";|a|;0x1f). p(X+0) :- item(X).`,
+		"arithmetic": `q(-7/2,-7\2). q(7\ -2,2**(-1)). q(0**0,-2**2). q(2**3**2,1-2-3). p(0**(-1);1/0;-(1,2);-"s";|a|;0x1f). p(X+0) :- item(X).`,
+		"odd aggregates": `p(N) :- N = #sum { a; "b"; 3,I : item(I); -1 }. r(N) :- N = #min { X : d(1,X), X > 1 }. r(N) :- N = #max { : on(2) }.
+			u(N) :- N = #sum+ { -1; X : d(a,X) }. s :- #count { 1/0; X : d(1,X) } = 1.`,
+		"directives":   `#const n = m+1. #const m = 1. #const s = 5. #program base. #defined u/1. s. p(n;m(n);s;-n). r(X) :- d(m,X).`,
 		"both signs":   `r(X) :- d(1,X). -r(X) :- d(a,X).`,
 		"term order":   `base(1;-1;a;-a;b;-b;"a";"ab";f(1);-f(1);g(0);f(0,0);(0,);(0,0);();#inf;#sup). edge(X,Y) :- base(X), base(Y), X < Y.`,
 		"a label rule": `d(3,C+1) :- d(1,C). p(S) :- S = #sum { C,I : d(I,C), I = 3 }.`,

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/analysis"
 )
 
 // FormatRule prints a rule as a clause. The positive atoms keep their order, and a negation or a
@@ -14,7 +15,7 @@ func FormatRule(rule logic.Rule) (string, error) {
 	if rule.Head == nil {
 		return "", rule.Pos.Errorf("Prolog has no constraints, such as %s", rule)
 	}
-	w := writer{pos: rule.Pos, bound: map[logic.Variable]bool{}}
+	w := writer{pos: rule.Pos, bound: analysis.Bound{}}
 	head := w.atom(*rule.Head)
 	var goals []string
 	for rest := slices.Clone(rule.Body); len(rest) > 0; {
@@ -33,29 +34,8 @@ func FormatRule(rule logic.Rule) (string, error) {
 
 type writer struct {
 	pos   logic.Position
-	bound variables
+	bound analysis.Bound
 	err   error
-}
-
-// variables are those that have values at some point in a body.
-type variables map[logic.Variable]bool
-
-func (bound variables) add(terms ...logic.Term) {
-	for term := range logic.Subterms(terms...) {
-		if v, ok := term.(logic.Variable); ok && v != logic.Anonymous {
-			bound[v] = true
-		}
-	}
-}
-
-// missing returns the first of the terms' variables that has no value, or "".
-func (bound variables) missing(terms ...logic.Term) logic.Variable {
-	for term := range logic.Subterms(terms...) {
-		if v, ok := term.(logic.Variable); ok && !bound[v] {
-			return v
-		}
-	}
-	return ""
 }
 
 func (w *writer) refuse(construct any) string {
@@ -71,15 +51,10 @@ func (w *writer) isReady(literal logic.Literal) bool {
 	case literal.Sign == logic.Positive && !isComparison:
 		return true
 	case literal.Sign == logic.Positive && c.Op == logic.Equal:
-		return w.bound.missing(c.Left) == "" && !isArithmetic(c.Right) || w.bound.missing(c.Right) == "" && !isArithmetic(c.Left) ||
-			w.bound.missing(c.Left, c.Right) == ""
+		return w.bound.Covers(c.Left) && !isArithmetic(c.Right) || w.bound.Covers(c.Right) && !isArithmetic(c.Left) ||
+			w.bound.Covers(c.Left, c.Right)
 	}
-	for term := range logic.Subterms(literal.Terms()...) {
-		if v, ok := term.(logic.Variable); ok && v != logic.Anonymous && !w.bound[v] {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(logic.Variables(literal.Terms()...), func(v logic.Variable) bool { return !w.bound[v] })
 }
 
 func (w *writer) literal(literal logic.Literal) (goal string) {
@@ -94,7 +69,7 @@ func (w *writer) literal(literal logic.Literal) (goal string) {
 		return w.refuse(f)
 	}
 	if literal.Sign == logic.Positive {
-		w.bound.add(literal.Terms()...)
+		w.bound.Add(literal.Terms()...)
 	}
 	return strings.Repeat(`\+ `, int(literal.Sign)) + goal
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/analysis"
 )
 
 // A sum is a goal that evaluates its operands. Prolog and clingo agree on that only for small
@@ -29,7 +30,7 @@ func (p *program) checkSums() error {
 		rules = p.proper
 	}
 	for _, s := range p.sums {
-		if v := mixed.integers(s.rule).missing(s.operands...); v != "" {
+		if v := mixed.integers(s.rule).Missing(s.operands...); v != "" {
 			return needsProlog(s.rule.Pos, "arithmetic on %s, which may not be an integer of 32 bits,", v)
 		}
 	}
@@ -70,7 +71,7 @@ func (mixed columns) widen(rules []logic.Rule) bool {
 			}
 		}
 		for at, arg := range argumentsIn(built...) {
-			if !integers.yield(arg) {
+			if !isInteger(arg, integers) {
 				mixed[at] = true
 			}
 		}
@@ -79,8 +80,8 @@ func (mixed columns) widen(rules []logic.Rule) bool {
 }
 
 // integers lists the variables that the body binds to nothing else.
-func (mixed columns) integers(rule logic.Rule) variables {
-	integers := variables{}
+func (mixed columns) integers(rule logic.Rule) analysis.Bound {
+	integers := analysis.Bound{}
 	for _, literal := range rule.Body {
 		if literal.Sign != logic.Positive {
 			continue
@@ -89,21 +90,21 @@ func (mixed columns) integers(rule logic.Rule) variables {
 		case logic.Atom:
 			for at, arg := range argumentsIn(f.Term()) {
 				if !mixed[at] {
-					integers.add(arg)
+					integers.Add(arg)
 				}
 			}
 		case logic.Comparison:
-			if f.Op == logic.Equal && (integers.yield(f.Left) || integers.yield(f.Right)) {
-				integers.add(f.Left, f.Right)
+			if f.Op == logic.Equal && (isInteger(f.Left, integers) || isInteger(f.Right, integers)) {
+				integers.Add(f.Left, f.Right)
 			}
 		}
 	}
 	return integers
 }
 
-// yield reports whether a term is an integer, given that these variables are.
-func (bound variables) yield(term logic.Term) bool {
+// isInteger reports whether a term is an integer, given that these variables are.
+func isInteger(term logic.Term, integers analysis.Bound) bool {
 	v, _ := term.(logic.Variable)
 	_, isNumber := term.(logic.Number)
-	return isNumber || bound[v] || isArithmetic(term)
+	return isNumber || integers[v] || isArithmetic(term)
 }

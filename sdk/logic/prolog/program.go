@@ -104,7 +104,7 @@ func hideLocalVariables(rule logic.Rule) logic.Rule {
 
 // checkFlow follows the values of variables through a clause, from left to right.
 func (p *program) checkFlow(clause Clause, rule logic.Rule) error {
-	bound := variables{}
+	bound := analysis.Bound{}
 	for i, literal := range rule.Body {
 		goal := clause.Body[i]
 		for literal.Sign != logic.Positive && isNegation(goal) {
@@ -120,13 +120,13 @@ func (p *program) checkFlow(clause Clause, rule logic.Rule) error {
 			return needsProlog(clause.Pos, "%s, whose variable %s no earlier goal binds,", called.Predicate(), v)
 		}
 		if literal.Sign == logic.Positive {
-			bound.add(literal.Terms()...)
+			bound.Add(literal.Terms()...)
 		}
 	}
 	if slices.ContainsFunc(rule.Head.Args, isPattern) {
 		return needsProlog(clause.Pos, "the list or term with variables in the head of %s", rule.Head.Predicate())
 	}
-	if v := bound.missing(rule.Head.Args...); v != "" {
+	if v := bound.Missing(rule.Head.Args...); v != "" {
 		return needsProlog(clause.Pos, "%s, whose variable %s the body does not bind,", rule.Head.Predicate(), v)
 	}
 	return nil
@@ -143,7 +143,7 @@ func isPattern(term logic.Term) bool {
 }
 
 // unmet returns a variable that a literal needs but that has no value, or "".
-func unmet(bound variables, literal logic.Literal, name string) logic.Variable {
+func unmet(bound analysis.Bound, literal logic.Literal, name string) logic.Variable {
 	c, compares := literal.Formula.(logic.Comparison)
 	switch {
 	case !compares && literal.Sign == logic.Positive:
@@ -152,12 +152,12 @@ func unmet(bound variables, literal logic.Literal, name string) logic.Variable {
 		bound[logic.Anonymous] = true
 		defer delete(bound, logic.Anonymous)
 	case literal.Sign != logic.Positive:
-	case name == "is" && !isArithmetic(c.Left), name == "=" && bound.missing(c.Right) == "":
-		return bound.missing(c.Right)
+	case name == "is" && !isArithmetic(c.Left), name == "=" && bound.Covers(c.Right):
+		return bound.Missing(c.Right)
 	case name == "=":
-		return bound.missing(c.Left)
+		return bound.Missing(c.Left)
 	}
-	return bound.missing(literal.Terms()...)
+	return bound.Missing(literal.Terms()...)
 }
 
 // check looks at what takes the whole program to see.
