@@ -63,7 +63,7 @@ func TestExclusive(t *testing.T) {
 
 func TestRowsThatSayNothing(t *testing.T) {
 	wantFindings(t, report(t, files{"train.csv": "a,b,target\n0,1,\n"}), "warning: every target cell")
-	wantFindings(t, report(t, files{"train.csv": "id,a,b,target\n1,0,1,wins\nTotal,,,none\n"}), "train.csv:3: warning...no items")
+	wantFindings(t, report(t, files{"train.csv": "id,a,b,target\n1,0,1,wins\nnote,,,none\n"}), "train.csv:3: warning...no items")
 }
 
 func TestOneTargetCannotTeachRules(t *testing.T) {
