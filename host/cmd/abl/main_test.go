@@ -51,6 +51,9 @@ func runScripts(t *testing.T, folder string, own commands) {
 			if name == "onnx" {
 				return os.Getenv("ABL_REQUIRE_ONNX") == "1", nil
 			}
+			if name == "lua" {
+				return clingoHasLua(), nil
+			}
 			if name == "chromium" {
 				return hasBrowser(), nil
 			}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -11,6 +12,12 @@ import (
 // Each fixture's only effect is to make the file "marker" in the script's folder.
 func TestTrust(t *testing.T) {
 	runScripts(t, "testdata/trust", commands{"guarded": guarded, "substitute": substitute, "expand": expand})
+}
+
+// clingoHasLua is taken for granted under CI, where a clingo without it fails the scripts.
+func clingoHasLua() bool {
+	version, _ := exec.Command("clingo", "--version").Output()
+	return strings.Contains(string(version), "with Lua") || os.Getenv("ABL_REQUIRE_CLINGO") == "1"
 }
 
 // guarded ARG... runs an abl command that must ask for --trust, and make the marker only with that.
