@@ -96,8 +96,9 @@ func (p *program) addBias(path string) error {
 
 // reads reports whether the rules use a predicate of some arity that has a column's name and that they do not define.
 func (p *program) reads(column *task.Column, arity int) (sdk.Predicate, bool) {
+	name, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(column.Header), "context."), "(") // a unit may follow
 	for _, used := range p.used {
-		if used.Arity == arity && alike(used.Name, strings.TrimPrefix(strings.ToLower(column.Header), "context.")) && !p.given[used] {
+		if used.Arity == arity && alike(used.Name, name) && !p.given[used] {
 			return used, true
 		}
 	}

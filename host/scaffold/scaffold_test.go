@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"codeberg.org/sbinet/npyio/npz"
+	"gonum.org/v1/gonum/mat"
+
 	"example.com/abl/host/scaffold"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk/mistake"
@@ -39,6 +42,17 @@ func enter(t *testing.T, own files) {
 		must(t, os.MkdirAll(filepath.Dir(name), 0o700))
 		must(t, os.WriteFile(name, []byte(content), 0o600))
 	}
+}
+
+// archive is a .npz file of some arrays, each 2 x 2.
+func archive(t *testing.T, names ...string) string {
+	var file strings.Builder
+	arrays := npz.NewWriter(&file)
+	for _, name := range names {
+		must(t, arrays.Write(name+".npy", mat.NewDense(2, 2, nil)))
+	}
+	must(t, arrays.Close())
+	return file.String()
 }
 
 // write takes the table from t.csv, and rules from r.lp if there is one.
@@ -108,6 +122,10 @@ func TestWhatIsWrittenLoads(t *testing.T) {
 			scaffold.Request{}, files{"t.csv": "a,b,Total\n1,3,2\n", "r.lp": sum},
 			`[a b] [total/1] [total(2)] [digit[0 1 2]] 0`, nil,
 		},
+		"an array in an archive": {
+			scaffold.Request{Items: "d.npz:x"}, files{"t.csv": "a,b,total\n0,1,2\n", "r.lp": sum, "d.npz": archive(t, "x", "y")},
+			`[a b] [total/1] [total(2)] [digit[0 1 2]] 0`, nil,
+		},
 		"an array alone": {
 			scaffold.Request{Items: "rows.csv", Classes: []string{"0..2"}, Concept: "size"}, files{"t.csv": "No,1,2,Sum\n7,0,1,2\n"},
 			`[1 2] [sum/1] [sum(2)] [size[0 1 2]] 0`, []string{`"1", "2" are those of items`},
@@ -118,8 +136,12 @@ func TestWhatIsWrittenLoads(t *testing.T) {
 			`[p] [big/1 odd/0] [big(3) odd] [c[a b]] 0`, nil,
 		},
 		"a column that the rules read": {
-			scaffold.Request{Items: "rows.csv"}, files{"t.csv": "p,Discount,Paid\n0,1,2\n", "r.lp": "paid(X-D) :- c(_,X), known(X), discount(D). known(3)."},
-			`[p] [paid/1] [paid(2)] [c[3]] 0`, []string{`"Discount" gives each row the fact discount(VALUE)`},
+			scaffold.Request{Items: "rows.csv"}, files{"t.csv": "p,Discount (%),Paid\n0,1,2\n", "r.lp": "paid(X-D) :- c(_,X), known(X), discount(D). known(3)."},
+			`[p] [paid/1] [paid(2)] [c[3]] 0`, []string{`"Discount (%)" gives each row the fact discount(VALUE)`},
+		},
+		"a value that the rules join their own way": {
+			scaffold.Request{}, files{"t.csv": "p,Grade\n1.png,Very good\n", "r.lp": "grade(very_good) :- c(p,x)."},
+			`[p] [grade/1] [grade(very_good)] [c[x]] 0`, nil,
 		},
 		"several target columns": {
 			scaffold.Request{}, files{"t.csv": "a,b,Total,Even\n1.png,2.png,2,yes\n", "r.lp": sum + " even :- digit(a,2)."},

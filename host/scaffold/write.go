@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"embed"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -41,7 +42,7 @@ func scalar(name string) string {
 
 func (d *Draft) render(name string) ([]byte, error) {
 	parsed, err := template.New("").Funcs(template.FuncMap{
-		"path": func(path string) string { return strconv.Quote(d.fromDir(path)) }, "isFolder": isFolder,
+		"path": d.quotedPath, "items": d.items, "isFolder": isFolder,
 		"scalar": scalar, "scalars": func(names []string) string { return list(each(names, scalar)) },
 		"terms": listTerms, "join": strings.Join, "shell": shellquote.Join,
 	}).ParseFS(templates, "templates/*")
@@ -61,6 +62,16 @@ func (d *Draft) Report(to io.Writer) error {
 	}
 	return err
 }
+
+func (d *Draft) items(argument string) string {
+	path, array := task.CutArray(argument)
+	if array == "" {
+		return d.quotedPath(path)
+	}
+	return fmt.Sprintf("{path: %s, array: %s}", d.quotedPath(path), scalar(array))
+}
+
+func (d *Draft) quotedPath(path string) string { return strconv.Quote(d.fromDir(path)) }
 
 // fromDir gives a path as the task must. It stays absolute if it was, or if a link makes the relative one ambiguous.
 func (d *Draft) fromDir(path string) string {

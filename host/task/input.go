@@ -85,7 +85,7 @@ func (l *loader) itemsByKind(arguments []string) []itemsSpec {
 			l.Addf(itemsFlag, "%q names no kind; give one path, or KIND=PATH for each of %s", argument, strings.Join(names, ", "))
 			continue
 		}
-		path, array := cutArray(path)
+		path, array := CutArray(path)
 		for kind := range byKind {
 			if named < 0 || named == kind {
 				byKind[kind] = itemsSpec{path: located{filepath.Clean(path), itemsFlag}, member: array, header: l.layout.Kinds[kind].Header}

@@ -12,8 +12,8 @@ import (
 	"github.com/klauspost/compress/zip"
 )
 
-// cutArray splits FILE.npz:ARRAY, which is how a command line chooses an array.
-func cutArray(argument string) (path, array string) {
+// CutArray splits FILE.npz:ARRAY, which is how a command line chooses an array.
+func CutArray(argument string) (path, array string) {
 	if i := strings.LastIndex(argument, ".npz:"); i >= 0 {
 		return argument[:i+len(".npz")], argument[i+len(".npz:"):]
 	}

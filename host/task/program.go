@@ -90,6 +90,7 @@ type vocabulary struct {
 
 func newVocabulary(concepts []sdk.Concept, sources []sdk.Source) *vocabulary {
 	v := &vocabulary{names: newLexicon()}
+	v.names.fold = foldJoints
 	for _, concept := range concepts {
 		for _, class := range concept.Classes {
 			v.add(class)

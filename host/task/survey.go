@@ -33,7 +33,8 @@ type Column struct {
 func Survey(path, items string) (*Sheet, error) {
 	l := newLoader(&Layout{})
 	defer l.close()
-	source := l.catalogue.source(itemsSpec{path: located{text: items}})
+	items, array := CutArray(items)
+	source := l.catalogue.source(itemsSpec{path: located{items, itemsFlag}, member: array})
 	t := l.openTable(located{text: path}, firstWideRow)
 	if err := l.err(); err != nil {
 		return nil, err

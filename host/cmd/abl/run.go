@@ -57,7 +57,7 @@ func (a *app) runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "run TASK",
 		Short:   "Learn a task, given its folder or its YAML file",
-		Example: "  abl run mine --out run\n  abl run mine --set loop.effort=fast --set data.size=48    # a quick first look",
+		Example: "  abl run mine --out run\n  abl run mine --set loop.effort=fast    # a quick first look",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			request.Task, request.Progress = args[0], a.display.Show
