@@ -8,6 +8,7 @@ import (
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
+	"example.com/abl/sdk/logic/ground"
 )
 
 // The predicates that every program is given.
@@ -58,6 +59,8 @@ func checkFact(rule logic.Rule, knowledge *sdk.Knowledge) error {
 		}
 	}
 	switch predicate := rule.Head.Predicate(); {
+	case instances(*rule.Head) > ground.MaxSize:
+		return fmt.Errorf("%.80s stands for more than %d facts; shorten its intervals", rule.Head, ground.MaxSize)
 	case slices.Contains(knowledge.Targets, predicate):
 		return fmt.Errorf("%s asserts the target %s, which gives the answer away; move it to the column target", rule.Head, predicate)
 	case slices.ContainsFunc(knowledge.Concepts, func(c sdk.Concept) bool { return ConceptPredicate(c) == predicate }):
@@ -66,4 +69,17 @@ func checkFact(rule logic.Rule, knowledge *sdk.Knowledge) error {
 		return fmt.Errorf("%s asserts %s, which is given to every example; remove it", rule.Head, predicate)
 	}
 	return nil
+}
+
+// instances multiplies out the intervals between plain numbers. Grounding would find too many later, but cannot name the row.
+func instances(fact logic.Atom) float64 {
+	count := 1.0
+	for term := range logic.Subterms(fact.Args...) {
+		interval, _ := term.(logic.Interval)
+		low, isLow := interval.Low.(logic.Number)
+		if high, isHigh := interval.High.(logic.Number); isLow && isHigh {
+			count *= max(0, float64(high)-float64(low)+1)
+		}
+	}
+	return count
 }

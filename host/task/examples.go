@@ -143,7 +143,7 @@ func (l *loader) parseObservation(c *exampleColumns, r row) (*sdk.Observation, b
 		}
 		atoms, err := target.parse(cell, r.position)
 		if err != nil {
-			l.Addf(r.position, "cannot read %q in the column %s: %v", cell, c.header.cells[target.column], err)
+			l.Addf(r.position, "cannot read %.80q in the column %s: %v", cell, c.header.cells[target.column], err)
 			return nil, false
 		}
 		for _, predicate := range target.predicates {
