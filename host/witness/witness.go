@@ -5,7 +5,6 @@ package witness
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"example.com/abl/sdk"
 )
@@ -13,15 +12,21 @@ import (
 // ErrUndecided says that the Abducer neither found a witness nor proved that there is none.
 var ErrUndecided = errors.New("the reasoner could not search every labelling")
 
-// batch is how many shapes are searched in one call, so that a search stops soon after a find.
-const batch = 512
+const (
+	// Shapes are searched in batches that double up to mostBatch, so that a search stops soon after a find.
+	firstBatch, mostBatch = 16, 4096
+	// patience is how many shapes may be undecided. Each spends a whole budget, and none can prove anything.
+	patience = 32
+)
 
 // Find returns a case of the first shape that has one which meets the constraints and derives the
 // goal, a target without arguments. It returns nil if there is none.
 func Find(ctx context.Context, abducer sdk.Abducer, knowledge *sdk.Knowledge, goal string, shapes []*sdk.Shape) (*sdk.Case, error) {
 	observed := &sdk.Observation{Predicates: []sdk.Predicate{{Name: goal}}, True: []string{goal}}
-	var undecided error
-	for some := range slices.Chunk(shapes, batch) {
+	undecided := 0
+	for size := firstBatch; len(shapes) > 0 && undecided < patience; size = min(2*size, mostBatch) {
+		some := shapes[:min(size, len(shapes))]
+		shapes = shapes[len(some):]
 		request := &sdk.AbduceRequest{Knowledge: knowledge, Best: 1}
 		for _, shape := range some {
 			request.Examples = append(request.Examples, sdk.Example{Shape: shape, Observed: observed})
@@ -35,9 +40,12 @@ func Find(ctx context.Context, abducer sdk.Abducer, knowledge *sdk.Knowledge, go
 				return &sdk.Case{Shape: some[i], Labels: result.Best[0].Labels}, nil
 			}
 			if result.Outcome != sdk.Infeasible {
-				undecided = ErrUndecided
+				undecided++
 			}
 		}
 	}
-	return nil, undecided
+	if undecided > 0 {
+		return nil, ErrUndecided
+	}
+	return nil, nil
 }

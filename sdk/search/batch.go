@@ -44,7 +44,7 @@ func (b *batch) abduce(ctx context.Context, examples []sdk.Example) ([]sdk.Abduc
 		if q.walk != nil {
 			results[i] = q.summarise(b.req, q.walk.found, q.walk.exhausted)
 		} else {
-			results[i] = q.space.table.answer(b.req, q)
+			results[i] = q.space.tables[b.draws(q.space)].answer(b.req, q)
 		}
 	}
 	return results, nil
@@ -74,9 +74,15 @@ func (b *batch) inquiries(examples []sdk.Example) ([]*inquiry, error) {
 	return inquiries, nil
 }
 
-// isSmall allows more labellings to a shape without a context, since many examples will share them.
+// A context may well differ in every row, and then no other example shares the work. So it gets
+// only these parts of the budget for a complete table, and for a sample that gives a likelihood alone.
+const contextTable, contextSample = 8, 64
+
 func (b *batch) isSmall(s *space) bool {
-	return s.size <= float64(b.options.Budget) || s.shape.Context == "" && s.size <= float64(b.options.Exact)
+	if s.shape.Context != "" {
+		return s.size*contextTable <= float64(b.options.Budget)
+	}
+	return s.size <= float64(max(b.options.Exact, b.options.Budget))
 }
 
 func logsOf(beliefs []float32, widths []int) (logs []float64, err error) {

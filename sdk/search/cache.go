@@ -55,14 +55,14 @@ type space struct {
 	shape  *sdk.Shape
 	widths []int
 	size   float64
-	table  *table           // nil until an example needs it
+	tables map[int]*table   // by the number of draws, as examples need them
 	known  map[string]int32 // the conclusions of the labellings that walks have met
 }
 
 func (t *theory) space(shape *sdk.Shape) *space {
 	key := fmt.Sprintf("%#v", *shape)
 	if t.spaces[key] == nil {
-		s := &space{shape: shape, size: 1, known: map[string]int32{}}
+		s := &space{shape: shape, size: 1, tables: map[int]*table{}, known: map[string]int32{}}
 		for _, slot := range shape.Slots {
 			for _, concept := range slot.Concepts {
 				width := t.knowledge.Concepts[concept].Width()

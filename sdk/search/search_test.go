@@ -133,6 +133,22 @@ func TestUniformBeliefsAreSampled(t *testing.T) {
 	}
 }
 
+func TestRowsWithContextsOfTheirOwnCostLittle(t *testing.T) {
+	const rows = 50
+	for _, beliefs := range [][]float32{nil, slices.Repeat([]float32{0.001, 0.001, 0.997, 0.001}, 5)} {
+		calls, req := 0, &sdk.AbduceRequest{Knowledge: knowledge}
+		for row := range rows {
+			e := example(5, 10, beliefs)
+			e.Shape.Context = "row(" + strconv.Itoa(row) + ")."
+			req.Examples = append(req.Examples, e)
+		}
+		response, err := adder(t, &calls, nil).Abduce(t.Context(), req)
+		if err != nil || response.Results[0].Outcome != sdk.Feasible || calls > 40*rows {
+			t.Errorf("%d rows took %d calls, and gave %+v, %v", rows, calls, response, err)
+		}
+	}
+}
+
 func TestBadOptions(t *testing.T) {
 	for _, options := range []map[string]any{{"budget": 0}, {"exact": 1e9}, {"budget": "many"}, {"depth": 1}} {
 		if err := search.New(function.New("none", nil)).Configure(t.Context(), &sdk.Config{Options: options}); !mistake.Is(err) {

@@ -17,12 +17,25 @@ type table struct {
 	bySight     map[*view]map[string][]int32 // indices into labellings
 }
 
+// draws is the size of the sample for a space's table, or 0 if the table is complete.
+func (b *batch) draws(s *space) int {
+	switch {
+	case b.isSmall(s):
+		return 0
+	case s.shape.Context != "" && b.req.Best == 0 && !b.req.Posteriors:
+		return 1 + b.options.Budget/contextSample
+	case s.size <= float64(b.options.Budget):
+		return 0
+	}
+	return b.options.Budget
+}
+
 // tabulate makes the tables that are lacking.
 func (b *batch) tabulate(ctx context.Context, inquiries []*inquiry) error {
 	var lacking []*space
 	var cases []sdk.Case
 	for _, q := range inquiries {
-		if q.walk == nil && q.space.table == nil && !slices.Contains(lacking, q.space) {
+		if q.walk == nil && q.space.tables[b.draws(q.space)] == nil && !slices.Contains(lacking, q.space) {
 			lacking = append(lacking, q.space)
 			for _, labels := range b.listing(q.space) {
 				cases = append(cases, sdk.Case{Shape: q.space.shape, Labels: labels})
@@ -35,7 +48,7 @@ func (b *batch) tabulate(ctx context.Context, inquiries []*inquiry) error {
 	}
 	for _, s := range lacking {
 		labellings := b.listing(s)
-		s.table = &table{labellings, numbers[:len(labellings)], map[*view]map[string][]int32{}}
+		s.tables[b.draws(s)] = &table{labellings, numbers[:len(labellings)], map[*view]map[string][]int32{}}
 		numbers = numbers[len(labellings):]
 		b.cache.bytes += 8 * len(labellings)
 	}
@@ -44,12 +57,13 @@ func (b *batch) tabulate(ctx context.Context, inquiries []*inquiry) error {
 
 // listing returns the labellings of a space's table. Spaces of equal widths share them.
 func (b *batch) listing(s *space) [][]int32 {
-	key := fmt.Sprint(b.isSmall(s), s.widths)
+	draws := b.draws(s)
+	key := fmt.Sprint(draws, s.widths)
 	if b.theory.listings[key] == nil {
-		if b.isSmall(s) {
+		if draws == 0 {
 			b.theory.listings[key] = everyLabelling(s.widths, int(s.size))
 		} else {
-			b.theory.listings[key] = sample(s.widths, b.options.Budget)
+			b.theory.listings[key] = sample(s.widths, draws)
 		}
 		b.cache.bytes += len(b.theory.listings[key]) * (24 + 4*len(s.widths))
 	}
