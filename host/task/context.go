@@ -26,27 +26,32 @@ func ConceptPredicate(concept sdk.Concept) sdk.Predicate {
 }
 
 // parseContext returns a cell's facts in a fixed order and spelling, so that equal contexts have equal text.
-func parseContext(cell string, knowledge *sdk.Knowledge) (string, error) {
-	program, err := logic.Parse("", withFullStop(straighten(cell)))
+func (l *loader) parseContext(cell string) (string, error) {
+	facts, err := logic.ReadFacts(&l.facts, withFullStop(straighten(cell)), l.spellFacts)
+	slices.Sort(facts)
+	return strings.Join(slices.Compact(facts), " "), err
+}
+
+func (l *loader) spellFacts(text string) ([]string, error) {
+	program, err := logic.Parse("", text)
 	if err != nil {
-		return "", errors.New(reason(err))
+		return nil, errors.New(reason(err))
 	}
 	if len(program.Definitions)+len(program.Directives) > 0 {
-		return "", errors.New("a directive is not a fact; move it to the rules")
+		return nil, errors.New("a directive is not a fact; move it to the rules")
 	}
 	rules, err := program.Expand()
 	if err != nil {
-		return "", errors.New(reason(err))
+		return nil, errors.New(reason(err))
 	}
 	facts := make([]string, len(rules))
 	for i, rule := range rules {
-		if err := checkFact(rule, knowledge); err != nil {
-			return "", err
+		if err := checkFact(rule, l.knowledge); err != nil {
+			return nil, err
 		}
 		facts[i] = rule.String()
 	}
-	slices.Sort(facts)
-	return strings.Join(slices.Compact(facts), " "), nil
+	return facts, nil
 }
 
 func checkFact(rule logic.Rule, knowledge *sdk.Knowledge) error {

@@ -105,7 +105,7 @@ func (l *loader) context(cell, position string) string {
 	if context, ok := l.contexts[cell]; ok || cell == "" {
 		return context
 	}
-	context, err := parseContext(cell, l.knowledge)
+	context, err := l.parseContext(cell)
 	if err != nil {
 		l.Addf(position, "in the context, %v", err)
 		return ""

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
 )
 
 // A loader reads the tables and items of one task, or of one request to predict.
@@ -28,7 +29,8 @@ type loader struct {
 	shapes       map[string]*sdk.Shape
 	observations map[string]*sdk.Observation
 	contexts     map[string]string // by the text of the cell
-	key          []byte            // reused to build the keys of maps
+	facts        logic.Phrasebook[[]string]
+	key          []byte // reused to build the keys of maps
 }
 
 func newLoader(layout *Layout) *loader {

@@ -39,7 +39,7 @@ func (w *worker) search(ctx context.Context, q *query, example *sdk.Example) (sd
 
 func pose(grounding *ground.Grounding, observation *sdk.Observation) (*search.Problem, error) {
 	hold, fail, err := grounding.Conditions(observation)
-	return search.New(grounding.Circuit, grounding.Orders()[0], hold, fail), err
+	return search.New(grounding.Circuit, grounding.Circuit.Contenders(grounding.Order())[0], hold, fail), err
 }
 
 // searchRequest takes the seed from the beliefs: so an answer does not depend on the rest of its

@@ -34,9 +34,18 @@ const (
 
 func newCompiler(grounding *ground.Grounding, budget int) *compiler {
 	c := &compiler{grounding: grounding, budget: budget}
-	c.order = c.race(grounding.Orders())
-	c.unshared, c.used = !c.compileTargets(budget), true
+	if c.order = grounding.Order(); !c.isPlain() {
+		c.order = c.race(grounding.Circuit.Contenders(c.order))
+		c.unshared = !c.compileTargets(budget)
+	}
+	c.used = true
 	return c
+}
+
+// isPlain compiles a single target, if its diagram is so small that no other order is worth a look.
+func (c *compiler) isPlain() bool {
+	const fewNodes = 200
+	return len(c.grounding.Targets()) <= 1 && c.grounding.Violation() == circuit.False && c.compileTargets(min(fewNodes, c.budget))
 }
 
 // race tries orders under a growing budget, and returns the first if none fits. The choice

@@ -115,9 +115,6 @@ func (g *Grounding) Violation() circuit.Gate { return g.relation(analysis.Violat
 // Order returns an order of the labels that suits the targets and the constraints.
 func (g *Grounding) Order() []int { return g.Circuit.Order(append(g.Targets(), g.Violation())...) }
 
-// Orders returns Order, after any others that keep each gate's labels closer together, the closest first.
-func (g *Grounding) Orders() [][]int { return g.Circuit.Contenders(g.Order()) }
-
 // Targets returns the gates of the target atoms.
 func (g *Grounding) Targets() (gates []circuit.Gate) {
 	for _, target := range g.program.knowledge.Targets {

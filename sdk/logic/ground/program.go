@@ -62,6 +62,8 @@ type source struct {
 	options   Options
 	constants logic.Constants
 	rules     []logic.Rule
+	facts     logic.Phrasebook[[]logic.Rule] // of contexts
+	slots     logic.Phrasebook[logic.Term]
 }
 
 type concept struct {

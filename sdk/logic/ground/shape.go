@@ -98,52 +98,6 @@ func (p *Program) ground(ctx context.Context, shape *sdk.Shape, widths []int, is
 	return j.Grounding, nil
 }
 
-// context reads a shape's facts.
-func (s *source) context(shape *sdk.Shape) ([]logic.Rule, error) {
-	if shape.Context == "" {
-		return nil, nil
-	}
-	program := logic.Program{Rules: make([]logic.Rule, 0, strings.Count(shape.Context, "."))}
-	parser := logic.NewParser("context", shape.Context)
-	for !parser.Done() {
-		start := parser.Peek()
-		if start.Kind == logic.DirectiveToken {
-			parser.Failf(start.Pos, "a context holds only facts, but this is %s", start.Text)
-		}
-		program.Rules = append(program.Rules, parser.Rule())
-	}
-	if err := parser.Err(); err != nil {
-		return nil, err
-	}
-	facts := program.Rules
-	if len(s.constants) > 0 || slices.ContainsFunc(facts, func(fact logic.Rule) bool { return !fact.IsPlainFact() }) {
-		var err error
-		if facts, err = s.constants.Expand(facts); err != nil {
-			return nil, err
-		}
-	}
-	for _, fact := range facts {
-		if err := s.checkFact(fact); err != nil {
-			return nil, err
-		}
-	}
-	return facts, nil
-}
-
-func (s *source) checkFact(fact logic.Rule) error {
-	if fact.Head == nil || len(fact.Body) > 0 {
-		return fact.Pos.Errorf("a context holds only facts; move this rule to the knowledge: %s", fact)
-	}
-	predicate := fact.Head.Predicate()
-	if slices.Contains(s.knowledge.Targets, predicate) {
-		return fact.Pos.Errorf("the context asserts %s, but %s is a target, which only rules may derive", fact.Head, predicate)
-	}
-	if slices.ContainsFunc(s.knowledge.Concepts, func(c sdk.Concept) bool { return predicateOf(c) == predicate }) {
-		return fact.Pos.Errorf("the context asserts %s, but %s is a concept, which perception decides", fact.Head, predicate)
-	}
-	return nil
-}
-
 // maxVariants bounds the static parts that a program keeps beside its own.
 const maxVariants = 16
 
@@ -178,7 +132,7 @@ func (p *Program) variantFor(ctx context.Context, facts []logic.Rule) (*Program,
 func (g *Grounding) addLabels(shape *sdk.Shape, is labeller) error {
 	p, label := g.program, 0
 	for _, slot := range shape.Slots {
-		value, err := p.value(slot.Name)
+		value, err := p.slots.Phrase(slot.Name, p.value)
 		if err != nil {
 			return fmt.Errorf("the name of a slot: %w", err)
 		}
