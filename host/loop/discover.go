@@ -61,6 +61,7 @@ type discovery struct {
 	*suspicion
 	unaware *snapshot // before detection: where the trial without a new class begins
 	start   *snapshot // after it: where the others do
+	rounds  int       // that the last trial had; the next gets no fewer, or it would lose for want of training
 }
 
 func (l *learner) discoverAt(ctx context.Context, at site) error {

@@ -70,8 +70,10 @@ func (l *lesson) sharpen(power float64) {
 
 func (l *lesson) classWeights() []float32 {
 	weights := make([]float32, l.targets.Columns)
-	for i, value := range l.targets.Values {
-		weights[i%len(weights)] += value
+	for row := range slices.Chunk(l.targets.Values, len(weights)) {
+		for column, value := range row {
+			weights[column] += value
+		}
 	}
 	return weights
 }

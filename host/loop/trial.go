@@ -45,10 +45,11 @@ func (d *discovery) try(ctx context.Context, groups []int32, count int) (*trial,
 			return nil, err
 		}
 		// Mere suspects take longer to become a class than their rules do to settle.
-		steady := round > 0 && (d.share > 0 || count == 0) && slices.Equal(theory.Rules, d.state.Rules)
+		steady := round >= max(1, d.rounds) && (d.share > 0 || count == 0) && slices.Equal(theory.Rules, d.state.Rules)
 		d.state.Theory = theory
 		d.record("discover", Figure{"classes", float64(count)}, fitted.agreement(), Figure{"wrong targets", theory.Noise})
 		if steady || round == d.plan.trialRounds {
+			d.rounds = round
 			tried := &trial{count: count}
 			if tried.fit, err = d.completeFit(ctx, fitted, evidence); err != nil {
 				return nil, err

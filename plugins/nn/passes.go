@@ -63,6 +63,7 @@ func (p *perceiver) lesson(req *sdk.TrainRequest, file *items.File) *engine.Less
 		Count: len(req.Rows), Done: req.Cycle.Done, Batch: p.options.batch(req.Cycle), Decay: p.options.Decay, Targets: targets,
 		Rate: func(first, end int) float64 { return p.options.rate((progress(first) + progress(end)) / 2) },
 		Feed: func(worker, i int, into engine.Input) {
+			file.Ahead(req.Rows, i)
 			p.feeder.feed(worker, file, int(req.Rows[i]), changes[i], into)
 		},
 		Judge: func(i int, logits, gradients []float32) (loss float64) {
@@ -100,6 +101,7 @@ func (p *perceiver) Predict(ctx context.Context, req *sdk.PredictRequest) (*sdk.
 	err = p.executor.Predict(ctx, &engine.Prediction{
 		Count: len(req.Rows), Embeddings: res.Embeddings.Values,
 		Feed: func(worker, i int, into engine.Input) {
+			file.Ahead(req.Rows, i)
 			p.feeder.feed(worker, file, int(req.Rows[i]), variation{}, into)
 		},
 		Read: func(i int, logits []float32) {

@@ -18,13 +18,16 @@ func standardise(model *network.Model, file *items.File, rows []int32) {
 	}
 	const enough = 1 << 18
 	area := file.Shape.Height * file.Shape.Width
-	sample := min(len(rows), max(enough/area, 64))
-	spreads := make([]spread, file.Shape.Channels)
+	sample := make([]int32, min(len(rows), max(enough/area, 64)))
 	for i := range sample {
-		if row := int(rows[i*len(rows)/sample]); file.Type == items.Float32 {
-			tally(spreads, file.Floats(row))
+		sample[i] = rows[i*len(rows)/len(sample)]
+	}
+	spreads := make([]spread, file.Shape.Channels)
+	for i, row := range sample {
+		if file.Ahead(sample, i); file.Type == items.Float32 {
+			tally(spreads, file.Floats(int(row)))
 		} else {
-			tally(spreads, file.Bytes(row))
+			tally(spreads, file.Bytes(int(row)))
 		}
 	}
 	for channel, s := range spreads {

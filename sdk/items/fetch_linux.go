@@ -8,18 +8,19 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Fetch starts to read rows that are about to be used, if a sample of them is not in memory. Left to
-// itself, the system would read them one at a time, each with hundreds of neighbours that nobody wants.
-func (f *File) Fetch(rows []int32) {
-	const sampled, mostBytes = 16, 256 << 20
-	rows = rows[:min(len(rows), mostBytes/max(f.rowBytes(), os.Getpagesize()))]
+// fetch starts to read the rows, if a sample of them is not in memory. Left to itself, the system
+// would read them one at a time, each with hundreds of neighbours that nobody wants.
+func (f *File) fetch(rows []int32) {
+	const sampled = 8
 	for some := range slices.Chunk(rows, len(rows)/sampled+1) {
-		if !inMemory(f.pages(some[0])) {
-			for _, row := range rows {
-				_ = unix.Madvise(f.pages(row), unix.MADV_WILLNEED) // it is only advice
-			}
-			return
+		if inMemory(f.pages(some[0])) {
+			continue
 		}
+		_ = unix.Madvise(f.data, unix.MADV_RANDOM) // both are only advice
+		for _, row := range rows {
+			_ = unix.Madvise(f.pages(row), unix.MADV_WILLNEED)
+		}
+		return
 	}
 }
 

@@ -2,5 +2,5 @@
 
 package items
 
-// Fetch starts to read rows that are about to be used, on Linux. Here they are read as they are used.
-func (*File) Fetch([]int32) {}
+// fetch leaves rows to be read as they are used.
+func (*File) fetch([]int32) {}

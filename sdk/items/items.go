@@ -89,5 +89,17 @@ func (f *File) Floats(row int) []float32 {
 	return unsafe.Slice((*float32)(unsafe.Pointer(&stored[0])), len(stored)/4)
 }
 
+// Ahead says that rows[i] is about to be used, and the later rows after it. Called for each, it keeps
+// the disk ahead of a reader whose items are not all in memory. Otherwise it costs next to nothing.
+func (f *File) Ahead(rows []int32, i int) {
+	const stepBytes, pageBytes = 4 << 20, 4 << 10
+	step := 1 + stepBytes/(f.rowBytes()+pageBytes)
+	if i == 0 {
+		f.fetch(rows[:min(2*step, len(rows))])
+	} else if i%step == 0 && i+step < len(rows) {
+		f.fetch(rows[i+step : min(i+2*step, len(rows))])
+	}
+}
+
 // Close unmaps the file.
 func (f *File) Close() error { return f.data.Unmap() }

@@ -17,6 +17,7 @@ import (
 type Items struct {
 	file    *items.File
 	info    os.FileInfo
+	finite  []bool // for each row, whether it is known to be
 	cleanup runtime.Cleanup
 }
 
@@ -32,7 +33,7 @@ func (m *Items) Open(set items.Set, rows []int32, shape items.Shape) (*items.Fil
 	if err := m.remap(set); err != nil {
 		return nil, err
 	}
-	return m.file, checkRows(m.file, rows)
+	return m.file, m.check(rows)
 }
 
 func (m *Items) remap(set items.Set) error {
@@ -48,7 +49,7 @@ func (m *Items) remap(set items.Set) error {
 	if err != nil {
 		return err
 	}
-	*m = Items{file, info, runtime.AddCleanup(m, func(f *items.File) { _ = f.Close() }, file)}
+	*m = Items{file, info, make([]bool, set.Count), runtime.AddCleanup(m, func(f *items.File) { _ = f.Close() }, file)}
 	if old.file == nil {
 		return nil
 	}
@@ -56,17 +57,22 @@ func (m *Items) remap(set items.Set) error {
 	return old.file.Close()
 }
 
-func checkRows(file *items.File, rows []int32) error {
+func (m *Items) check(rows []int32) error {
+	var unseen []int32
 	for _, row := range rows {
-		if row < 0 || int(row) >= file.Count {
-			return fmt.Errorf("there is no item %d in a set of %d", row, file.Count)
+		if row < 0 || int(row) >= m.file.Count {
+			return fmt.Errorf("there is no item %d in a set of %d", row, m.file.Count)
+		}
+		if m.file.Type == items.Float32 && !m.finite[row] {
+			unseen = append(unseen, row)
 		}
 	}
-	file.Fetch(rows)
-	for _, row := range rows {
-		if file.Type == items.Float32 && slices.ContainsFunc(file.Floats(int(row)), vectors.NotFinite) {
+	for i, row := range unseen {
+		m.file.Ahead(unseen, i)
+		if slices.ContainsFunc(m.file.Floats(int(row)), vectors.NotFinite) {
 			return mistake.Errorf("item %d holds a value that is not finite; fill it in or remove the item", row)
 		}
+		m.finite[row] = true
 	}
 	return nil
 }
