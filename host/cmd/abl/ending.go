@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -48,16 +49,15 @@ func untilSignalled(display io.Writer) context.Context {
 
 // complain says why a command failed and what to do, and returns the exit status.
 func complain(ctx context.Context, err error) (status int) {
-	status, message := failed, err.Error()
+	status, message, full := failed, err.Error(), fullDisk.FindString(err.Error())
 	switch {
 	case ctx.Err() != nil:
 		message = "interrupted"
 	case errors.Is(err, errReported):
 		return mistaken
-	case isDiskFull(message):
-		message, _, _ = strings.Cut(message, "\n") // the other writes failed alike
-		message += "\nMake room on that disk."
-		if strings.Contains(err.Error(), process.PrivatePrefix(process.TempRoot())) {
+	case full != "": // without a traceback, or the other writes that failed alike
+		message = full + "\nMake room on that disk."
+		if strings.Contains(full, process.PrivatePrefix(process.TempRoot())) {
 			message += " It holds the temporary folder, which TMPDIR can move."
 		}
 	case mistake.Is(err):
@@ -74,11 +74,8 @@ func complain(ctx context.Context, err error) (status int) {
 	return status
 }
 
-// isDiskFull goes by the system's words, since those are all that is left of a plugin's error.
-func isDiskFull(message string) bool {
-	first, _, _ := strings.Cut(strings.ToLower(message), "\n")
-	return strings.Contains(first, syscall.ENOSPC.Error()) || strings.Contains(first, syscall.EDQUOT.Error()) || strings.HasSuffix(first, ": "+syscall.EFBIG.Error())
-}
+// fullDisk matches a line by the system's words, since those are all that is left of a plugin's error.
+var fullDisk = regexp.MustCompile(fmt.Sprintf(`(?im)^.*[:\]] (%v|%v|%v)( \(.*)?$`, syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG))
 
 // resumeLine is the command line that started a run, changed to resume it.
 func resumeLine(args []string, folder string) string {

@@ -38,7 +38,7 @@ func execute() int {
 	switch {
 	case err == nil:
 		return succeeded
-	case !a.parsed && !isDiskFull(err.Error()):
+	case !a.parsed && !fullDisk.MatchString(err.Error()):
 		fmt.Fprintf(os.Stderr, "abl: %v\nUsage: %s\nSee '%s --help'.\n", err, command.UseLine(), command.CommandPath())
 		return mistaken
 	}
