@@ -3,6 +3,7 @@ package check
 import (
 	"bufio"
 	"encoding/binary"
+	"errors"
 	"hash/maphash"
 	"io"
 	"maps"
@@ -33,7 +34,7 @@ func (c *checker) checkKind(kind int) error {
 			return err
 		}
 		c.checkFeatures(kind, file)
-		if err := file.Close(); err != nil {
+		if err := errors.Join(file.Close(), c.checkExtremes(kind)); err != nil {
 			return err
 		}
 	}
@@ -63,23 +64,29 @@ func findTwins(training, testing task.Kind) (map[int32]task.Origin, error) {
 }
 
 // eachFingerprint hashes each item's content, or its origin if different items may well have that content.
-// It reads the file rather than map it, which would add all of it to the host's memory.
 func eachFingerprint(kind task.Kind, seed maphash.Seed, visit func(row int, hash uint64)) error {
-	file, err := os.Open(kind.Items.Path)
+	return eachItem(kind.Items, func(row int, item []byte) {
+		if hasFeatures(kind.Items) && allWhole(item) {
+			visit(row, maphash.Comparable(seed, kind.Origins[row]))
+		} else {
+			visit(row, maphash.Bytes(seed, item))
+		}
+	})
+}
+
+// eachItem reads the file rather than map it, which would add all of it to the host's memory.
+func eachItem(set items.Set, visit func(row int, item []byte)) error {
+	file, err := os.Open(set.Path)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	content, item := bufio.NewReaderSize(file, 1<<18), make([]byte, kind.Items.Shape.Size()*kind.Items.Type.Bytes())
-	for row, origin := range kind.Origins {
+	content, item := bufio.NewReaderSize(file, 1<<18), make([]byte, set.Shape.Size()*set.Type.Bytes())
+	for row := range set.Count {
 		if _, err := io.ReadFull(content, item); err != nil {
 			return err
 		}
-		if hasFeatures(kind.Items) && allWhole(item) {
-			visit(row, maphash.Comparable(seed, origin))
-		} else {
-			visit(row, maphash.Bytes(seed, item))
-		}
+		visit(row, item)
 	}
 	return nil
 }
