@@ -18,8 +18,8 @@ type Selector struct {
 	Knowledge *sdk.Knowledge
 }
 
-// MostProbable picks the explanation that the beliefs favour.
-func (s Selector) MostProbable(ctx context.Context, examples []sdk.Example) ([][]int32, error) {
+// mostProbable picks the explanation that the beliefs favour.
+func (s Selector) mostProbable(ctx context.Context, examples []sdk.Example) ([][]int32, error) {
 	response, err := s.Abducer.Abduce(ctx, &sdk.AbduceRequest{Knowledge: s.Knowledge, Examples: examples, Best: 1})
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func (s Selector) FewestChanges(ctx context.Context, examples []sdk.Example) ([]
 	for i, example := range examples {
 		stubborn[i] = s.stubborn(example)
 	}
-	return s.MostProbable(ctx, stubborn)
+	return s.mostProbable(ctx, stubborn)
 }
 
 // changeCost is what a stubborn belief charges for any change, in nats.

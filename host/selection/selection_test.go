@@ -70,7 +70,7 @@ func TestChoicesAgreeWithListingEveryExplanation(t *testing.T) {
 				nearest = slices.Insert(nearest, 0, likeliest)
 			}
 		}
-		probable, _ := s.MostProbable(t.Context(), examples)
+		probable, _ := s.mostProbable(t.Context(), examples)
 		least, _ := s.FewestChanges(t.Context(), examples)
 		lists, _ := s.leastChanged(t.Context(), examples)
 		if !slices.Equal(probable[0], likeliest) || (likeliest == nil) != (least[0] == nil) || likeliest != nil && !slices.Equal(least[0], nearest[0]) {
