@@ -71,13 +71,32 @@ func (e Extreme) String() string  { return string(e) }
 func (p Pool) String() string     { return "(" + join(p.Alternatives, ";") + ")" }
 
 func (f Function) String() string {
-	switch {
-	case f.Name != "" && len(f.Args) == 0:
+	if f.Name != "" && len(f.Args) == 0 {
 		return f.Name
-	case f.Name == "" && len(f.Args) == 1:
-		return "(" + f.Args[0].String() + ",)"
 	}
-	return f.Name + "(" + join(f.Args, ",") + ")"
+	return string(f.appendTo(make([]byte, 0, 64)))
+}
+
+// appendTo takes linear time even for a Prolog list, which is as deep as it is long.
+func (f Function) appendTo(text []byte) []byte {
+	if text = append(text, f.Name...); f.Name != "" && len(f.Args) == 0 {
+		return text
+	}
+	text = append(text, '(')
+	for i, arg := range f.Args {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		if inner, ok := arg.(Function); ok {
+			text = inner.appendTo(text)
+		} else {
+			text = append(text, arg.String()...)
+		}
+	}
+	if f.Name == "" && len(f.Args) == 1 {
+		text = append(text, ',')
+	}
+	return append(text, ')')
 }
 
 func (u Unary) String() string {
