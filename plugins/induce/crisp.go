@@ -1,6 +1,7 @@
 package induce
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -119,9 +120,12 @@ func (s *symbolic) encode(rules []logic.Rule) (*encoding, error) {
 		modes.Listed[i].Rule = headed(listed.Rule)
 	}
 	e.Bias, e.Noise = modes.Source(s.Bias.Name), 0.5
-	for _, rule := range rules {
-		e.addRule(rule)
+	file, line := "the background", 1
+	for _, rule := range rules { // each on its own line, so that an error points into the user's file
+		fmt.Fprint(&e.rules, strings.Repeat("\n", max(0, rule.Pos.Line-line)), headed(rule), " ")
+		file, line = cmp.Or(rule.Pos.File, file), max(line, rule.Pos.Line)
 	}
+	e.rules.WriteString("\n")
 	scale := 1
 	if s.settings.PreferExact {
 		scale = facts.PerError
@@ -139,7 +143,7 @@ func (s *symbolic) encode(rules []logic.Rule) (*encoding, error) {
 		e.rules.WriteString(matchRules)
 	}
 	e.Knowledge = &sdk.Knowledge{
-		Sources: []sdk.Source{{Name: "the background", Text: e.rules.String()}},
+		Sources: []sdk.Source{{Name: file, Text: e.rules.String()}},
 		Targets: []sdk.Predicate{holdsTarget, brokenTarget, matchesTarget},
 	}
 	return e, nil
