@@ -7,9 +7,9 @@ import (
 )
 
 func TestADumpBecomesAFarSmallerIndex(t *testing.T) {
-	path, cache := filepath.Join(t.TempDir(), "dump.csv.gz"), t.TempDir()
+	path, cache := filepath.Join(t.TempDir(), "dump.csv.gz"), emptyCache(t)
 	generateDump(t, path, 10_000)
-	g := open(t, Options{Path: path, Cache: cache})
+	g := open(t, path)
 	files, err := filepath.Glob(filepath.Join(cache, "*.index"))
 	if err != nil || len(files) != 1 || g.Edges() < 500 {
 		t.Fatalf("%d edges in %v, %v", g.Edges(), files, err)
