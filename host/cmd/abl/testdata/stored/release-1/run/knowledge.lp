@@ -1,0 +1,13 @@
+% Nothing here knows of a size between medium and huge.
+next(small,medium).
+below(medium,huge).
+below(A,B) :- next(A,B).
+below(A,C) :- below(A,B), below(B,C).
+rises :- size(a,A), size(b,B), below(A,B).
+
+% Learned rules
+next(new1,huge).
+next(medium,new1).
+
+% What an example may supply
+#defined size/2.

@@ -1,0 +1,1 @@
+#modeh(next(const(size), const(size))).
