@@ -68,6 +68,16 @@ func TestScreeningKeepsTheAnswer(t *testing.T) {
 	}
 }
 
+func TestLeavesOutContextsBeyondItsBudget(t *testing.T) {
+	req := boards(4000, "").request(t, sharp, 1)
+	req.Bias.Text = "3 ~ moves(new1,P,Q) :- up(P,Q)."
+	response, err := learner(t, 2, map[string]any{"work": 1}).Induce(t.Context(), req)
+	must(t, err)
+	if response.Outcome != sdk.Feasible || !strings.Contains(fmt.Sprint(response.Limits), "of 4000 contexts") {
+		t.Errorf("got %+v", response)
+	}
+}
+
 func TestLearnsATargetThatWinsOverOthers(t *testing.T) {
 	w := multiples(30)
 	for _, s := range []sight{sharp, noisy} {

@@ -1,7 +1,6 @@
 package induce
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -53,24 +52,40 @@ type worker struct {
 	constants *diagram.Manager
 }
 
+// newScorer leaves out the last shapes once the diagrams of the given rules have as many words as
+// the budget has steps. Every hypothesis takes time in proportion to those.
 func newScorer(ctx context.Context, t *task, evidence [][]*sdk.Evidence, req *sdk.InduceRequest, budget, threads int) (*scorer, error) {
 	s := &scorer{task: t, ctx: ctx, budget: budget, groups: make([]group, len(evidence)), workers: make([]worker, threads), current: new(hypothesis)}
 	for i := range s.workers {
 		s.workers[i].constants = diagram.NewManager(nil, nil, diagram.DefaultBudget)
 	}
-	failures := make([]error, len(evidence))
-	parallel.For(threads, len(evidence), func(worker, i int) {
-		g := &s.groups[i]
-		g.network, g.shape, g.major = t.networks[i], int32(i), heats*len(evidence[i]) >= len(req.Evidence)
-		if failures[i] = cmp.Or(ctx.Err(), g.divide(evidence[i], req)); failures[i] == nil {
-			s.rebuild(&s.workers[worker], g)
-			failures[i] = g.manager.Err()
+	done := 0
+	for words := 0; done < len(evidence) && words < budget; {
+		some := s.groups[done:min(done+chunkSize, len(evidence))]
+		err := parallel.Try(ctx, threads, len(some), func(worker, i int) error {
+			return s.begin(&s.workers[worker], done+i, evidence[done+i], req)
+		})
+		if err != nil {
+			return nil, fmt.Errorf("scoring the given rules: %w", err)
 		}
-	})
-	if err := cmp.Or(failures...); err != nil {
-		return nil, fmt.Errorf("scoring the given rules: %w", err)
+		for i := range some {
+			words += some[i].manager.Words()
+		}
+		done += len(some)
 	}
+	s.groups = s.groups[:done]
 	return s, nil
+}
+
+// begin makes the group of a shape.
+func (s *scorer) begin(w *worker, shape int, evidence []*sdk.Evidence, req *sdk.InduceRequest) error {
+	g := &s.groups[shape]
+	g.network, g.shape, g.major = s.networks[shape], int32(shape), heats*len(evidence) >= len(req.Evidence)
+	if err := g.divide(evidence, req); err != nil {
+		return err
+	}
+	s.rebuild(w, g)
+	return g.manager.Err()
 }
 
 // divide makes a batch for each observation.

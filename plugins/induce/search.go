@@ -180,6 +180,9 @@ func (s *search) response() *sdk.InduceResponse {
 	if s.pool.oversized || slices.ContainsFunc(s.scorer.groups, func(g group) bool { return g.tooLarge }) {
 		s.limit("some rules were skipped, for their ground instances or decision diagrams are too large")
 	}
+	if used, all := len(s.scorer.groups), len(s.scorer.networks); used < all {
+		s.limit(fmt.Sprintf("the search used the examples of only %d of %d contexts, for their decision diagrams are large; a higher work uses more", used, all))
+	}
 	whole := len(s.limits) == 0 // max-body only says what the space is
 	if s.bodyCut || slices.ContainsFunc(s.best.clauses, s.atBodyLimit) {
 		s.limit(fmt.Sprintf("a rule reached the limit of %d body literals; a higher max-body may give a better one", s.options.MaxBody))

@@ -19,11 +19,22 @@ type stratum struct {
 
 type atom struct{ predicate, row int32 }
 
+func (a atom) compare(b atom) int {
+	if a.predicate != b.predicate {
+		return cmp.Compare(a.predicate, b.predicate)
+	}
+	return cmp.Compare(a.row, b.row)
+}
+
 // A premise is a body atom of the stratum that is being derived. Under negation it may not have
 // been found yet, so until the stratum is complete its row indexes joiner.postponed.
 type premise struct {
 	atom
 	sign logic.Sign
+}
+
+func (p premise) compare(q premise) int {
+	return cmp.Or(p.atom.compare(q.atom), cmp.Compare(p.sign, q.sign))
 }
 
 // A derivation is a ground rule that its head's gate does not include yet.
@@ -143,17 +154,35 @@ func (j *joiner) definitions() (definitions []definition) {
 			}
 		}
 	}
-	slices.SortFunc(j.pending, func(a, b derivation) int {
-		return cmp.Or(cmp.Compare(a.head.predicate, b.head.predicate), cmp.Compare(a.head.row, b.head.row))
-	})
+	slices.SortFunc(j.pending, func(a, b derivation) int { return a.head.compare(b.head) })
 	for rest := j.pending; len(rest) > 0; {
 		head, run := rest[0].head, 1
 		for run < len(rest) && rest[run].head == head {
 			run++
 		}
-		definitions, rest = append(definitions, definition{head, *j.gate(head), rest[:run]}), rest[run:]
+		definitions, rest = append(definitions, definition{head, *j.gate(head), j.factor(rest[:run])}), rest[run:]
 	}
 	return definitions
+}
+
+// factor joins the derivations of one atom that have the same premises. The premises often depend
+// on many labels and the rest on few, so each large diagram is then conjoined once.
+func (j *joiner) factor(derivations []derivation) []derivation {
+	if !slices.ContainsFunc(derivations[1:], func(d derivation) bool { return d.gate > circuit.True && len(d.premises) > 0 }) {
+		return derivations
+	}
+	compare := func(a, b derivation) int { return slices.CompareFunc(a.premises, b.premises, premise.compare) }
+	slices.SortStableFunc(derivations, compare)
+	factored := derivations[:0]
+	for rest := derivations; len(rest) > 0; {
+		first, gates := rest[0], j.stack[:0]
+		for ; len(rest) > 0 && compare(first, rest[0]) == 0; rest = rest[1:] {
+			gates = append(gates, rest[0].gate)
+		}
+		first.gate, j.stack = j.Circuit.Or(gates...), gates[:0]
+		factored = append(factored, first)
+	}
+	return factored
 }
 
 // iterate finds the least fixed point of atoms that depend on each other. Whatever the labels,
