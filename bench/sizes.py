@@ -22,6 +22,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import item_tasks
+import logic_tasks
 import psutil
 from addition import PR_SET_CHILD_SUBREAPER
 from commands import children_seconds
@@ -96,6 +97,19 @@ def library(bench: Bench) -> Commands:
     yield "examples/library", [str(program), f"-rows={bench.size}"]
 
 
+def logic(name: str) -> Callable[[Bench], Commands]:
+    def commands(bench: Bench) -> Commands:
+        task = logic_tasks.TASKS[name](bench.size)
+        bench.generate(lambda folder: logic_tasks.write(task, folder, bench.args.seed))
+        yield from on_items(bench, "items.npy")
+        yield "explain", bench.abl("explain", "run", "--row=1")
+        yield "report", bench.abl("report", "run")
+        yield "rename", bench.abl("rename", "run", "new1", "found")
+
+    return commands
+
+
+ROWS = (1_000, 10_000, 100_000)
 ITEMS = (6_000, 60_000, 600_000)
 CLASSES = (10, 30, 100)
 
@@ -108,6 +122,8 @@ WORKLOADS: dict[str, tuple[Callable[[Bench], Commands], tuple[int, int, int]]] =
     "library": (library, (3_000, 30_000, 300_000)),
     "image-classes": (items("images"), CLASSES),
     "vector-classes": (items("vectors"), CLASSES),
+    **{name: (logic(name), ROWS) for name in ("boards", "graphs")},
+    **{name: (logic(name), CLASSES) for name in ("order", "sum", "product", "sum3")},
 }
 
 
