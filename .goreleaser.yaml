@@ -16,25 +16,23 @@ builds:
     ldflags: &stamp -s -w -X {{ .ModulePath }}/sdk.Version={{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
 
-  # zig compiles the binding's C for every platform. Go's own linker then needs no macOS SDK.
+  # zig compiles the binding's C against an old glibc. For macOS that would take Apple's SDK.
   - id: onnx
     main: ./plugins/onnx/cmd/abl-plugin-onnx
     binary: abl-plugin-onnx
-    goos: [linux, darwin]
+    goos: [linux]
     goarch: [amd64, arm64]
     env:
       - CGO_ENABLED=1
-      - >-
-        CC=zig cc -target {{ if eq .Arch "amd64" }}x86_64{{ else }}aarch64{{ end }}-{{ if eq .Os "linux" }}linux-gnu.2.28{{ else }}macos{{ end }}
+      - CC=zig cc -target {{ if eq .Arch "amd64" }}x86_64{{ else }}aarch64{{ end }}-linux-gnu.2.28
     flags: [-trimpath]
     tags: [netgo, osusergo]
-    ldflags:
-      - *stamp
-      - '{{ if eq .Os "darwin" }}-linkmode=internal{{ end }}'
+    ldflags: *stamp
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:
   - wrap_in_directory: true
+    allow_different_binary_count: true
     files:
       - README.md
       - CHANGELOG.md
