@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"example.com/abl/host/model"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/vectors"
@@ -44,7 +45,7 @@ func (l *learner) suitPivots(ctx context.Context, s *style) error {
 	s.fewest = min(pivotExamples, examples)
 	s.leastItems = pivotStretches * s.fewest * countItems(l.data.all) / examples
 	s.trustsStarts = true
-	s.lessons, s.conclude, s.judge = found.pivotLessons, found.setThreshold, harden
+	s.lessons, s.conclude, s.judge = found.pivotLessons, found.setThreshold, l.harden
 	s.kinds[0].firm = func(*lesson, float64, float64) {} // pivots are sharp already
 	return nil
 }
@@ -158,11 +159,12 @@ func (l *lesson) resample(count int, random *rand.Rand) *lesson {
 }
 
 // harden makes beliefs all but certain, so that an example is judged by its likeliest labelling.
-func harden(evidence []sdk.Evidence) {
+func (l *learner) harden(evidence []sdk.Evidence) {
 	for _, example := range evidence {
-		for belief := range slices.Chunk(example.Beliefs, 2) {
+		for _, belief := range model.Distributions(&l.state.Knowledge, example.Shape, example.Beliefs) {
+			greatest := slices.Max(belief)
 			for class, p := range belief {
-				belief[class] = float32(max(math.Pow(float64(p), hardening), negligible))
+				belief[class] = float32(max(math.Pow(float64(p/greatest), hardening), negligible))
 			}
 			scaleTo(1, belief)
 		}

@@ -86,8 +86,8 @@ func (l *learner) settle(ctx context.Context, evidence []sdk.Evidence) error {
 		l.state.Theory = unchanged
 		return nil
 	}
-	if l.Review == nil {
-		return nil
+	if err := l.prune(ctx); err != nil || l.Review == nil || slices.Equal(unchanged.Rules, l.state.Rules) {
+		return err
 	}
 	return l.review(ctx, unchanged, evidence, effect)
 }
