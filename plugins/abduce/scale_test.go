@@ -75,6 +75,21 @@ func TestLongTablesGuideTheJoin(t *testing.T) {
 	}
 }
 
+// A node for each of the 27,000 instances would pass the budget.
+func TestRulesOverManyClassesStayExact(t *testing.T) {
+	const classes = 30
+	knowledge := knowledgeOf("out(A+B+C) :- is(1,A), is(2,B), is(3,C).")
+	knowledge.Concepts = []sdk.Concept{{Name: "is"}}
+	for class := range classes {
+		knowledge.Concepts[0].Classes = append(knowledge.Concepts[0].Classes, fmt.Sprint(class))
+	}
+	example := sdk.Example{Shape: shapeOf(3, ""), Observed: observed("out(29)")}
+	result := explain(t, newBackend(t, 1, map[string]any{"nodes": 45_000}), knowledge, example)[0]
+	if want := math.Log(30 * 31 / 2.0 / 27_000); result.Outcome != sdk.Optimal || math.Abs(result.LogLikelihood-want) > 1e-9 {
+		t.Errorf("the outcome is %q, and the log-likelihood %v, want %v", result.Outcome, result.LogLikelihood, want)
+	}
+}
+
 func TestTinyLikelihoodsStayExact(t *testing.T) {
 	const slots = 3000
 	example := sdk.Example{Shape: shapeOf(slots, ""), Observed: observed()}

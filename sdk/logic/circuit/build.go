@@ -68,6 +68,33 @@ func (c *Circuit) And(operands ...Gate) Gate { return c.combine(And, True, opera
 // Or returns the gate that holds when any operand does.
 func (c *Circuit) Or(operands ...Gate) Gate { return c.combine(Or, False, operands) }
 
+// Any is Or for the ways to derive an atom. Hundreds of conjunctions over a few wide labels would
+// each need a wide node in a diagram, so it takes out the operands that they have in common.
+func (c *Circuit) Any(ways ...Gate) Gate {
+	const many = 256
+	if len(ways) < many || len(c.Widths) == 0 || len(c.Widths) > fewLabels {
+		return c.Or(ways...)
+	}
+	var factored, factors []Gate
+	rests := map[Gate][]Gate{}
+	for _, way := range ways {
+		if c.Op(way) != And {
+			factored = append(factored, way)
+			continue
+		}
+		operands := c.Operands(way)
+		factor := operands[len(operands)-1]
+		if rests[factor] == nil {
+			factors = append(factors, factor)
+		}
+		rests[factor] = append(rests[factor], c.And(operands[:len(operands)-1]...))
+	}
+	for _, factor := range factors {
+		factored = append(factored, c.And(factor, c.Any(rests[factor]...)))
+	}
+	return c.Or(factored...)
+}
+
 func (c *Circuit) combine(op Op, neutral Gate, operands []Gate) Gate {
 	if len(operands) == 1 {
 		return operands[0]

@@ -235,7 +235,7 @@ func (j *joiner) update(definition *definition) bool {
 	j.stack = ways[:0]
 	gate := j.gate(definition.head)
 	before := *gate
-	*gate = j.Circuit.Or(ways...)
+	*gate = j.Circuit.Any(ways...)
 	return *gate != before
 }
 
