@@ -98,14 +98,3 @@ func (c *Circuit) Cone(roots ...Gate) (cone []Gate) {
 	slices.Sort(cone)
 	return cone
 }
-
-// Switches lists, in order, the names of the switches that the gates depend on.
-func (c *Circuit) Switches(roots ...Gate) (names []int32) {
-	for _, gate := range c.Cone(roots...) {
-		if c.Op(gate) == Switch {
-			names = append(names, c.Switch(gate))
-		}
-	}
-	slices.Sort(names)
-	return names
-}

@@ -202,6 +202,19 @@ func TestOrderKeepsPairsTogetherAndTheBudgetHolds(t *testing.T) {
 	}
 }
 
+func TestAnExplodingDiagramIsGivenUpEarly(t *testing.T) {
+	const pairs, budget = 300, 100_000
+	c := circuit.New(slices.Repeat([]int{2}, 2*pairs))
+	var gates []circuit.Gate
+	for i := range pairs {
+		gates = append(gates, c.And(c.Is(i, 1), c.Is(pairs+i, 1)))
+	}
+	manager := diagram.NewManager(c.Widths, slices.Sorted(slices.Values(c.Order())), budget)
+	if diagram.NewCompiler(manager, c, nil).Conjoin(nil, gates); !errors.Is(manager.Err(), diagram.ErrTooLarge) || manager.Spent() > budget/4 {
+		t.Errorf("it spent %d nodes, and gave %v", manager.Spent(), manager.Err())
+	}
+}
+
 func TestLoadRefusesBadBeliefs(t *testing.T) {
 	for _, beliefs := range [][]float32{{1}, {1, -1}, {1, float32(math.NaN())}, {1, float32(math.Inf(1))}} {
 		if err := new(diagram.Counter).Load([]int{2}, beliefs); err == nil {

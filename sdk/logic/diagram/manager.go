@@ -194,9 +194,9 @@ func (m *Manager) AndAll(nodes []Node) Node {
 		return m.And(nodes[0], nodes[1])
 	}
 	slices.SortFunc(nodes, func(a, b Node) int { return cmp.Compare(m.level(b), m.level(a)) })
-	result := True
-	for len(nodes) > 0 && result != False {
-		run, level := 1, m.level(nodes[0])
+	result, lastCost := True, 0
+	for len(nodes) > 0 && result != False && m.err == nil {
+		run, level, spent := 1, m.level(nodes[0]), m.Spent()
 		for run < len(nodes) && m.level(nodes[run]) == level {
 			run++
 		}
@@ -205,8 +205,20 @@ func (m *Manager) AndAll(nodes []Node) Node {
 		} else {
 			result, nodes = m.andLevel(result, nodes[:run]), nodes[run:]
 		}
+		cost := m.Spent() - spent
+		m.foresee(min(cost, lastCost) * (len(nodes) / run))
+		lastCost = cost
 	}
 	return result
+}
+
+// foresee gives up when the rest of a job, at its present pace, would cost the budget several times
+// over. A diagram that explodes would otherwise take seconds to reach the same end.
+func (m *Manager) foresee(cost int) {
+	const margin = 3
+	if m.err == nil && cost/margin > m.budget {
+		m.err = mistake.Errorf("%w: it is set to exceed the budget of %d nodes", ErrTooLarge, m.budget)
+	}
 }
 
 // andLevel joins nodes of one level with one that lies below them.

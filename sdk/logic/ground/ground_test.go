@@ -115,8 +115,9 @@ func TestSwitches(t *testing.T) {
 		t.Fatal("only link/2 should be static")
 	}
 	g := must(program.Ground(t.Context(), oracleShape("wanted(1).")))(t)
-	if names := g.Circuit.Switches(g.Targets()...); len(names) != 1 || program.Static().Term(names[0]).String() != "(1,2)" {
-		t.Errorf("the goal depends on the switches %v", names)
+	switches := slices.DeleteFunc(g.Circuit.Cone(g.Targets()...), func(gate circuit.Gate) bool { return g.Circuit.Op(gate) != circuit.Switch })
+	if len(switches) != 1 || program.Static().Term(g.Circuit.Switch(switches[0])).String() != "(1,2)" {
+		t.Errorf("the goal depends on the switches %v", switches)
 	}
 	g = must(program.Ground(t.Context(), oracleShape("wanted(0).")))(t)
 	gate := g.Targets()[0]
