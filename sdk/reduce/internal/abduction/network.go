@@ -20,8 +20,10 @@ const (
 type Network struct {
 	nodes   []node
 	loops   []loop
+	all     []loop          // the same, in the order of their cycles
 	feeds   map[Node][]int  // by derived node, indices of loops
 	reached map[Node][]loop // by unknown, in the order of their cycles
+	hubs    map[Node]bool   // the inputs of loops that were among most of all in such a list
 	pending []Node
 	work    int
 }
@@ -42,7 +44,7 @@ type loop struct {
 
 // NewNetwork returns a network of the two constants.
 func NewNetwork() *Network {
-	return &Network{nodes: []node{{}, {value: true}}, feeds: map[Node][]int{}, reached: map[Node][]loop{}}
+	return &Network{nodes: []node{{}, {value: true}}, feeds: map[Node][]int{}, reached: map[Node][]loop{}, hubs: map[Node]bool{}}
 }
 
 // Input adds a node that is false until it is set.
@@ -79,7 +81,10 @@ func (n *Network) Loop(cycle int, assumed, derived Node) {
 }
 
 // Close ends the building.
-func (n *Network) Close() { n.iterate(inOrder(slices.Clone(n.loops))) }
+func (n *Network) Close() {
+	n.all = inOrder(slices.Clone(n.loops))
+	n.iterate(n.all)
+}
 
 func inOrder(loops []loop) []loop {
 	slices.SortStableFunc(loops, func(a, b loop) int { return cmp.Compare(a.cycle, b.cycle) })
@@ -147,7 +152,8 @@ func (n *Network) carry(input Node, value bool) (gain float64) {
 	return gain
 }
 
-// loopsOf lists the loops that an unknown can affect.
+// loopsOf lists the loops that an unknown can affect. In a large cycle each unknown affects most,
+// so after the first it lists all, and spares a walk through the whole network.
 func (n *Network) loopsOf(unknown Node) []loop {
 	if len(n.loops) == 0 {
 		return nil
@@ -158,12 +164,18 @@ func (n *Network) loopsOf(unknown Node) []loop {
 	}
 	seen := map[Node]bool{}
 	for pending := []Node{unknown}; len(pending) > 0; pending = pending[1:] {
-		if id := pending[0]; !seen[id] {
+		if id := pending[0]; n.hubs[id] {
+			n.reached[unknown] = n.all
+			return n.all
+		} else if !seen[id] {
 			seen[id], pending = true, append(pending, n.nodes[id].readers...)
 			for _, i := range n.feeds[id] {
 				loops, pending = append(loops, n.loops[i]), append(pending, n.loops[i].assumed)
 			}
 		}
+	}
+	for i := 0; 2*len(loops) > len(n.all) && i < len(loops); i++ {
+		n.hubs[loops[i].assumed] = true
 	}
 	n.reached[unknown] = inOrder(loops)
 	return loops

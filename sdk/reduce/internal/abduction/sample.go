@@ -16,6 +16,9 @@ const (
 	mostWork      = 40_000_000
 )
 
+// hopeless is the gain, in nats, below which an unknown is left false where sweeps are dear.
+const hopeless = -40
+
 // warmingOdds are the prior odds of an unknown until its family's can be estimated.
 const warmingOdds = 0.1
 
@@ -46,7 +49,7 @@ func (n *Network) Infer(ctx context.Context, unknowns []*Unknown) error {
 			s.draw(u, sweeps < warmingSweeps)
 		}
 	}
-	for _, u := range unknowns {
+	for _, u := range s.order {
 		u.Probability /= float64(sweeps - warmingSweeps)
 		u.Gain /= float64(sweeps - warmingSweeps)
 		u.Needed = -n.Set(u.Node, false)
@@ -76,6 +79,10 @@ func (s *sampler) arrange(ctx context.Context, unknowns []*Unknown) {
 		s.Set(u.Node, false)
 	}
 	s.order = slices.SortedStableFunc(slices.Values(unknowns), func(a, b *Unknown) int { return cmp.Compare(alone[b], alone[a]) })
+	for dear := s.work > mostWork/8; dear && len(s.order) > 0 && alone[s.order[len(s.order)-1]] < hopeless; {
+		last := s.order[len(s.order)-1]
+		last.Gain, s.order = alone[last], s.order[:len(s.order)-1]
+	}
 }
 
 func (s *sampler) draw(u *Unknown, warming bool) {
