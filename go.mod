@@ -38,9 +38,9 @@ require (
 )
 
 require (
-	github.com/bep/imagemeta v1.1.0 // indirect
+	github.com/bep/imagemeta v1.1.0
 	github.com/blevesearch/snowballstem v0.9.0
-	github.com/x448/float16 v0.8.4 // indirect
+	github.com/x448/float16 v0.8.4
 )
 
 require (
@@ -78,7 +78,7 @@ require (
 	github.com/power-devops/perfstat v0.0.0-20260916203055-22a1a467d9f0 // indirect
 	github.com/rivo/uniseg v0.4.7 // indirect
 	github.com/schollz/progressbar/v2 v2.15.0 // indirect
-	github.com/spf13/pflag v1.0.9 // indirect
+	github.com/spf13/pflag v1.0.9
 	github.com/sugarme/regexpset v0.0.0-20200920021344-4d4ec8eaf93c // indirect
 	github.com/sugarme/tokenizer v0.3.0
 	github.com/tklauser/go-sysconf v0.4.0 // indirect
