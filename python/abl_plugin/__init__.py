@@ -1,4 +1,4 @@
-"""Backends for abl, in Python. docs/python.md is the manual.
+"""Backends for abl, in Python. docs/plugins.md is the manual.
 
 abl_plugin.pytorch serves a PyTorch module as perception, and abl_plugin.function a function as the reasoner.
 Any other backend is a subclass of Backend, given to serve.

@@ -28,7 +28,8 @@ func iriTerm(iri string) rdfTerm { return rdfTerm{Term: Term{Entity, iri}} }
 // A statement is a subject, predicate and object.
 type statement [3]rdfTerm
 
-// A parser reads N-Triples, N-Quads or Turtle by the grammars of RDF 1.1.
+// A parser reads N-Triples, N-Quads or Turtle by the grammars of RDF 1.1. It is our own
+// because knakk/rdf can crash on damaged input and misreads some Turtle, and gonum reads no Turtle.
 // After a mistake every token is the end of the file, which ends every rule.
 type parser struct {
 	lexer
