@@ -124,6 +124,9 @@ func readBytes(content io.Reader, size int) ([]byte, error) {
 }
 
 func (r *tensorReader) levelsOf(sample []byte) Levels {
+	if r.element == "u1" { // the usual case, and one that the start of a prediction would feel
+		return Levels{float64(slices.Min(sample)), float64(slices.Max(sample))}
+	}
 	levels := Levels{math.MaxFloat32, -math.MaxFloat32}
 	for i := 0; i < len(sample); i += r.number.bytes {
 		if value := r.number.read(r.order, sample[i:]); math.Abs(value) <= math.MaxFloat32 {
