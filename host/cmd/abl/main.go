@@ -15,9 +15,11 @@ import (
 	"example.com/abl/host/run"
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/process"
 )
 
 func main() {
+	process.HeedMemoryCap()
 	bundled.ServeIfAsked() // before any handling of signals, since the host decides when a backend stops
 	os.Exit(execute())
 }

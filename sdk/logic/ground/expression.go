@@ -92,8 +92,14 @@ func (j *joiner) compute(e *expression) Term {
 	case len(e.args) == 1:
 		return j.unary(e.op, j.value(&e.args[0]))
 	}
-	left, isLeft := j.terms.asNumber(j.value(&e.args[0]))
-	right, isRight := j.terms.asNumber(j.value(&e.args[1]))
+	a, b := j.value(&e.args[0]), j.value(&e.args[1])
+	if e.op == logic.Plus && a&b&1 == 1 { // the commonest case, without a call
+		if sum := int64(a) + int64(b) - 1; logic.Fits(sum) {
+			return Term(sum)
+		}
+	}
+	left, isLeft := j.terms.asNumber(a)
+	right, isRight := j.terms.asNumber(b)
 	if result, defined := e.op.Apply(left, right); isLeft && isRight && defined {
 		return j.integer(result)
 	}

@@ -3,6 +3,8 @@ package ground
 import (
 	"context"
 	"errors"
+	"runtime/debug"
+	"sync"
 
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/logic/circuit"
@@ -19,6 +21,12 @@ const (
 	// What counts as one towards MaxSize, and as a step.
 	wordsEach, operationsEach = 8, 5
 )
+
+// sizeLimit is MaxSize, or less in a process that has no room for as much.
+var sizeLimit = sync.OnceValue(func() int {
+	const bytesEach = 200
+	return int(min(MaxSize, debug.SetMemoryLimit(-1)/bytesEach))
+})
 
 // ErrTooLarge says that a grounding has passed MaxSize or MaxWork.
 var ErrTooLarge = errors.New("grounding passes its limit")
@@ -41,6 +49,9 @@ type joiner struct {
 	tuples    intern.Table
 	supports  *circuit.Supports // made when an aggregate first needs them
 
+	growing []int // the predicates that have grown in the last round of recursion, or may in this one
+	due     []int // the recursive rules of this round
+
 	premises  []premise // the unsettled atoms among the goals met so far
 	pending   []derivation
 	room      []premise    // for those of later derivations
@@ -55,6 +66,7 @@ func (p *Program) newJoiner(ctx context.Context, g *Grounding) *joiner {
 	*j = joiner{
 		Grounding: g, ctx: ctx, err: ctx.Err(),
 		frame: j.frame[:0], stack: j.stack[:0], conjuncts: j.conjuncts[:0], offers: j.offers[:0], pending: j.pending[:0],
+		growing: j.growing, due: j.due,
 	}
 	return j
 }
@@ -76,9 +88,9 @@ func (j *joiner) spend() bool {
 func (j *joiner) checkLimits() {
 	switch {
 	case j.err != nil:
-	case j.size+len(j.offers)+(j.Circuit.Words()+j.terms.table.Words()+j.tuples.Words()+j.postponed.Words())/wordsEach > MaxSize:
+	case j.size+len(j.offers)+(j.Circuit.Words()+j.terms.table.Words()+j.tuples.Words()+j.postponed.Words())/wordsEach > sizeLimit():
 		j.failf("%w of %d ground rules, gates and terms in this rule: %.300s\n"+
-			"Bound its recursion and intervals, or split it so that each part joins fewer labels", ErrTooLarge, MaxSize, j.rule.clause.Rule)
+			"Bound its recursion and intervals, or split it so that each part joins fewer labels", ErrTooLarge, sizeLimit(), j.rule.clause.Rule)
 	case max(j.work, j.operations/operationsEach) > MaxWork:
 		j.failf("%w of %d steps in this rule: %.300s\n"+
 			"Split it so that each part joins fewer atoms", ErrTooLarge, MaxWork, j.rule.clause.Rule)

@@ -15,8 +15,9 @@ type rule struct {
 	frame  []Term // as a join starts: the constants are in place
 	// A recursive rule has a chain for each recursive atom, which reads only that atom's new rows.
 	// Any other rule has one chain.
-	chains    []step
-	recursive bool
+	chains []step
+	head   int
+	reads  []int // the predicates of its recursive atoms
 }
 
 // A planner compiles one rule.
@@ -30,23 +31,23 @@ type planner struct {
 
 // plan compiles a safe clause. The predicates of recursion are those being derived with its head.
 func (g *Grounding) plan(clause *analysis.Clause, recursion map[int]bool) *rule {
-	p := planner{Grounding: g, rule: &rule{clause: clause}, recursion: recursion}
-	head := &deriveStep{predicate: g.program.numbers[analysis.HeadOf(clause.Rule)]}
+	p := planner{Grounding: g, rule: &rule{clause: clause, head: g.program.numbers[analysis.HeadOf(clause.Rule)]}, recursion: recursion}
+	head := &deriveStep{predicate: p.head}
 	if clause.Head != nil {
 		head.args = p.expressions(clause.Head.Args...)
 	}
 	body := p.setApart(clause)
 	for i := range body {
 		if goal := &body[i]; goal.Kind == analysis.Match && recursion[p.predicateOf(goal)] {
-			if !p.recursive {
-				p.recursive, p.windows = true, map[*analysis.Goal]window{}
+			if p.reads = append(p.reads, p.predicateOf(goal)); p.windows == nil {
+				p.windows = map[*analysis.Goal]window{}
 			}
 			p.delta, p.windows[goal] = goal, newRows
 			p.chains = append(p.chains, p.chain(body, analysis.Bound{}, head))
 			p.windows[goal] = oldRows // so that later chains do not repeat this one's work
 		}
 	}
-	if !p.recursive {
+	if p.reads == nil {
 		p.chains = []step{p.chain(body, analysis.Bound{}, head)}
 	}
 	return p.rule

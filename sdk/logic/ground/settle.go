@@ -15,6 +15,7 @@ import (
 type stratum struct {
 	predicates      []int
 	once, recursive []*rule
+	readers         map[int][]int // by predicate: which of the recursive rules match its atoms
 }
 
 type atom struct{ predicate, row int32 }
@@ -50,23 +51,31 @@ func (j *joiner) evaluate(s *stratum) {
 	for _, r := range s.once {
 		j.apply(r)
 	}
-	for j.advance(s) && j.err == nil {
-		for _, r := range s.recursive {
-			j.apply(r)
+	j.growing = append(j.growing[:0], s.predicates...)
+	for j.advance(s); len(j.due) > 0 && j.err == nil; j.advance(s) {
+		for _, i := range j.due {
+			j.apply(s.recursive[i])
+			j.growing = append(j.growing, s.recursive[i].head)
 		}
 	}
 	j.settle()
 	j.pending, j.postponed = j.pending[:0], intern.Table{}
 }
 
-// advance starts a round, and reports whether the last one found anything.
-func (j *joiner) advance(s *stratum) (grew bool) {
-	for _, predicate := range s.predicates {
+// advance starts a round. Only the rules that read what the last one found are due, since a long
+// cycle takes a round for each of its rules.
+func (j *joiner) advance(s *stratum) {
+	slices.Sort(j.growing)
+	touched := slices.Compact(j.growing)
+	j.growing, j.due = j.growing[:0], j.due[:0]
+	for _, predicate := range touched {
 		r := j.relations[predicate]
-		r.old, r.known = r.known, r.rows.Len()
-		grew = grew || r.old < r.known
+		if r.old, r.known = r.known, r.rows.Len(); r.old < r.known {
+			j.growing, j.due = append(j.growing, predicate), append(j.due, s.readers[predicate]...)
+		}
 	}
-	return grew
+	slices.Sort(j.due)
+	j.due = slices.Compact(j.due)
 }
 
 // derive records that an atom holds when the gate and j.premises do.

@@ -151,16 +151,20 @@ func (p *Program) checkRecursion(clauses []*analysis.Clause, members map[int]boo
 }
 
 func (p *Program) stratum(predicates []int, members map[int]bool, clauses []*analysis.Clause, dynamic bool) *stratum {
-	s := &stratum{predicates: predicates}
+	s := &stratum{predicates: predicates, readers: map[int][]int{}}
 	for _, clause := range clauses {
 		if p.readsDynamic(clause) != dynamic {
 			continue
 		}
-		if r := p.static.plan(clause, members); r.recursive {
-			s.recursive = append(s.recursive, r)
-		} else {
+		r := p.static.plan(clause, members)
+		if r.reads == nil {
 			s.once = append(s.once, r)
+			continue
 		}
+		for _, predicate := range r.reads {
+			s.readers[predicate] = append(s.readers[predicate], len(s.recursive))
+		}
+		s.recursive = append(s.recursive, r)
 	}
 	return s
 }
