@@ -92,7 +92,7 @@ func (s *symbolic) hasNegatives() bool {
 // atoms, and the targets say which of those hold.
 type encoding struct {
 	sdk.InduceRequest
-	rules    strings.Builder
+	rules    page
 	asked    []sdk.Predicate
 	contexts map[string]string // the facts that stand for each
 	hard     int               // the weight of a hard example: low enough for sums to stay exact
@@ -120,10 +120,11 @@ func (s *symbolic) encode(rules []logic.Rule) (*encoding, error) {
 		modes.Listed[i].Rule = headed(listed.Rule)
 	}
 	e.Bias, e.Noise = modes.Source(s.Bias.Name), 0.5
-	file, line := "the background", 1
-	for _, rule := range rules { // each on its own line, so that an error points into the user's file
-		fmt.Fprint(&e.rules, strings.Repeat("\n", max(0, rule.Pos.Line-line)), headed(rule), " ")
-		file, line = cmp.Or(rule.Pos.File, file), max(line, rule.Pos.Line)
+	file := "the background"
+	for _, rule := range rules {
+		e.rules.moveTo(rule.Pos)
+		fmt.Fprint(&e.rules, headed(rule), " ")
+		file = cmp.Or(rule.Pos.File, file)
 	}
 	e.rules.WriteString("\n")
 	scale := 1

@@ -203,9 +203,11 @@ func (p *program) opened(domains *domains, closed []bool) *sdk.Knowledge {
 			w.learned(logic.Rule{Head: new(pattern.Literal.Formula.(logic.Atom)), Body: append(p.typeAtomsOf(pattern), open)})
 		}
 	}
+	offered := &writer{program: p}
 	for i, listed := range p.listed {
 		open := w.open(openAtom(len(p.space.Heads)+i, nil), nil)
-		w.learned(logic.Rule{Head: listed.Rule.Head, Body: append([]logic.Literal{open}, listed.Rule.Body...)})
+		offered.text.moveTo(listed.Rule.Pos)
+		offered.learned(logic.Rule{Head: listed.Rule.Head, Body: append([]logic.Literal{open}, listed.Rule.Body...)})
 	}
 	for _, rule := range p.pinned {
 		w.learned(rule)
@@ -213,7 +215,8 @@ func (p *program) opened(domains *domains, closed []bool) *sdk.Knowledge {
 	w.views()
 	w.answers()
 	knowledge := *p.knowledge
-	knowledge.Sources = append(slices.Clip(knowledge.Sources), sdk.Source{Name: "the rules made from " + p.bias.Name, Text: w.text.String()})
+	knowledge.Sources = append(slices.Clip(knowledge.Sources),
+		sdk.Source{Name: "the rules made from " + p.bias.Name, Text: w.text.String()}, sdk.Source{Name: p.bias.Name, Text: offered.text.String()})
 	return &knowledge
 }
 
@@ -234,11 +237,24 @@ func (p *program) typeAtomsOf(pattern bias.Pattern) (atoms []logic.Literal) {
 // A writer prints the rules that open a program.
 type writer struct {
 	*program
-	text strings.Builder
+	text page
+}
+
+// A page holds rules on the lines that they came from, so that an error points into the user's file.
+type page struct {
+	strings.Builder
+	breaks int
+}
+
+func (p *page) moveTo(pos logic.Position) {
+	if more := pos.Line - 1 - p.breaks; more > 0 {
+		p.WriteString(strings.Repeat("\n", more) + strings.Repeat(" ", max(0, pos.Column-1)))
+		p.breaks += more
+	}
 }
 
 func (w *writer) rule(head logic.Atom, body ...logic.Literal) {
-	fmt.Fprintln(&w.text, logic.Rule{Head: &head, Body: body})
+	fmt.Fprint(&w.text, logic.Rule{Head: &head, Body: body}, " ")
 }
 
 func (w *writer) open(atom logic.Atom, guards []logic.Literal) logic.Literal {
@@ -247,7 +263,7 @@ func (w *writer) open(atom logic.Atom, guards []logic.Literal) logic.Literal {
 }
 
 func (w *writer) learned(rule logic.Rule) {
-	fmt.Fprintln(&w.text, rule)
+	fmt.Fprint(&w.text, rule, " ")
 	if !w.exclusive || rule.Head == nil {
 		return
 	}
