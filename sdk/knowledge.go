@@ -1,6 +1,9 @@
 package sdk
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Dialect names the language of a program.
 type Dialect string
@@ -17,6 +20,15 @@ const (
 type Source struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
+}
+
+// NamesOf names the sources of one program, for a message.
+func NamesOf(sources []Source) string {
+	var names []string
+	for _, source := range sources {
+		names = append(names, source.Name)
+	}
+	return strings.Join(names, " with ")
 }
 
 // Knowledge is a program and its interface to perception. Terms and atoms travel as text,

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -42,6 +43,8 @@ type backend struct {
 	options options
 	threads int
 	trusted bool
+	// measured says that a batch with cases was within the limit on size. Later ones are much like it.
+	measured atomic.Bool
 }
 
 // New returns the backend named "clingo".

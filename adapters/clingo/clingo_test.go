@@ -3,6 +3,8 @@ package clingo
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -50,6 +52,7 @@ func TestFullPrograms(t *testing.T) {
 		{"% #script\nt(1) t(2).", agreed, "rules.lp:2:6: syntax error"},
 		{"\n#script (lua) x = 1 #end.", agreed, "rules.lp:2:1: #script would run the task's own code; pass --trust"},
 		{`#include "other.lp".`, agreed, "rules.lp:1:1: #include is refused"},
+		{"{ q(1..3) }. :- #sum { 2000000000,X : q(X) } > 5.", agreed, "clingo refuses rules.lp: "},
 		{"#program step(n).", agreed, "other than base"},
 		{"#theory x {}.", agreed, "#theory is refused"},
 	} {
@@ -89,10 +92,32 @@ func TestContextsShareProcesses(t *testing.T) {
 	}
 }
 
-func TestEndlessGroundingIsStopped(t *testing.T) {
+func TestEndlessJoinIsStopped(t *testing.T) {
 	_, err := configured(t, &sdk.Config{Options: map[string]any{"seconds": 1}}).Deduce(t.Context(),
-		&sdk.DeduceRequest{Knowledge: knowledgeOf("t(0). t(N+1) :- t(N).")})
-	if !mistake.Is(err) || !strings.Contains(err.Error(), "time limit") {
+		&sdk.DeduceRequest{Knowledge: knowledgeOf("n(1..1000). :- n(A), n(B), n(C), n(D), A+B+C+D < 0.")})
+	if !mistake.Is(err) || !strings.Contains(err.Error(), "time limit on rules.lp") {
 		t.Error(err)
+	}
+}
+
+// clingo takes seconds to reach the limits, so a script stands in for it.
+func TestLimitsNameTheirCause(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it needs a shell")
+	}
+	for script, want := range map[string]string{
+		"exec yes 'n(7).'":     "rules.lp:3:1: grounding passes its limit of 5000000 ground rules in this rule or a later one for n, at n(7).",
+		"exec yes ':-x,n(7).'": "in a rule of rules.lp, at :-x,n(7).",
+		"exit 33":              "clingo ran out of memory on rules.lp",
+	} {
+		path := filepath.Join(t.TempDir(), "clingo")
+		if err := os.WriteFile(path, []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		_, err := configured(t, &sdk.Config{Options: map[string]any{"clingo": path}, Trusted: true}).Deduce(t.Context(),
+			&sdk.DeduceRequest{Knowledge: knowledgeOf("n(0).\n:- n(X), X < 0.\nn(X+1) :- n(X).")})
+		if !mistake.Is(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %s", script, err, want)
+		}
 	}
 }

@@ -123,10 +123,13 @@ func screenCases(text string) (string, error) {
 	return string(s.kept), err
 }
 
+func (p *program) files() string { return sdk.NamesOf(p.Sources) }
+
 func sourceFile(i int) string { return fmt.Sprintf("source%d.lp", i) }
 
 var (
 	complaint = regexp.MustCompile(`(?m)^(\S+:\d+:\d+)\S*: (?:error|note): `)
+	objection = regexp.MustCompile(`\*\*\* ERROR: \(\w+\): (?:.*@\d+: )?(.+)`) // which has no position, but may have one in clingo's own source
 	internals = strings.NewReplacer("[#inc_base];", "", ":-[#inc_base]", "")
 )
 
@@ -134,6 +137,9 @@ var (
 func (p *program) refusal(stderr string) error {
 	text, _, _ := strings.Cut(stderr, "*** ")
 	if !complaint.MatchString(text) {
+		if match := objection.FindStringSubmatch(stderr); match != nil {
+			return mistake.Errorf("clingo refuses %s: %s", p.files(), match[1])
+		}
 		return nil
 	}
 	text = complaint.ReplaceAllString(internals.Replace(text), "$1: ")

@@ -24,6 +24,8 @@ const (
 	unfinished    = 10 // it found answer sets, and stopped at their limit
 	unsatisfiable = 20
 	exhausted     = 30
+	outOfMemory   = 33 // under a cap of the system's
+	rejected      = 65
 )
 
 // mostAnswerSets bounds those of a batch, not counting one for each case.
@@ -40,6 +42,7 @@ func (b *backend) solve(ctx context.Context, p *program, groups batch, conclusio
 	if err != nil {
 		return err
 	}
+	b.measured.CompareAndSwap(false, len(groups) > 0)
 	b.log.Debug("solved", "groups", len(groups), "took", result.Elapsed)
 	for _, e := range groups.entries() {
 		// Until the enumeration has ended, a cheaper answer set may be yet to come.
@@ -70,8 +73,20 @@ type pick struct {
 	classes map[int]int
 }
 
+// run has clingo solve a query, and measures the grounding first, until one with cases has passed.
 func (b *backend) run(ctx context.Context, p *program, q query) (*process.Result, error) {
-	command, err := b.command(p, q)
+	if !b.measured.Load() {
+		if err := b.measure(ctx, p, q.cases); err != nil {
+			return nil, err
+		}
+	}
+	args := append([]string{"--models=" + strconv.Itoa(q.most), "--out-atomf=%0,"}, q.modes...)
+	return b.read(ctx, p, q.cases, args, func(output io.Reader) error { return readAnswerSets(output, q.take) })
+}
+
+// read runs clingo until a reader of its output returns.
+func (b *backend) read(ctx context.Context, p *program, cases string, args []string, reader func(io.Reader) error) (*process.Result, error) {
+	command, err := b.command(p, cases, args)
 	if err != nil {
 		return nil, err
 	}
@@ -79,17 +94,17 @@ func (b *backend) run(ctx context.Context, p *program, q query) (*process.Result
 	if err != nil {
 		return nil, err
 	}
-	unread := readAnswerSets(session.Stdout, q.take)
+	unread := reader(session.Stdout)
 	result, err := session.Close()
 	return result, cmp.Or(ctx.Err(), unread, err)
 }
 
-func (b *backend) command(p *program, q query) (process.Command, error) {
+func (b *backend) command(p *program, cases string, args []string) (process.Command, error) {
 	path, missing := tool.Find(b.options.Clingo)
-	cases, err := screenCases(q.cases)
+	cases, err := screenCases(cases)
 	command := process.Command{
 		Name: tool.Name, Path: path, Timeout: time.Duration(b.options.Seconds) * time.Second,
-		Args:  append([]string{"--models=" + strconv.Itoa(q.most), "--verbose=0", "--warn=none", "--out-atomf=%0,", "cases.lp"}, q.modes...),
+		Args:  append([]string{"--verbose=0", "--warn=none", "cases.lp"}, args...),
 		Files: map[string]string{"cases.lp": cases},
 	}
 	for i, text := range p.texts {
@@ -99,16 +114,20 @@ func (b *backend) command(p *program, q query) (process.Command, error) {
 }
 
 func (p *program) failure(result *process.Result) error {
+	const advice = "look for a rule that joins many atoms or labels at once"
 	switch {
 	case result.Status == exhausted || result.Status == unsatisfiable:
 		return nil
 	case result.Status == unfinished:
-		return mistake.Errorf("the program has more than %d answer sets for one batch of labellings; constrain its choices", mostAnswerSets)
-	case result.Ending == process.TimedOut || result.Ending == process.OutOfMemory:
-		return mistake.Errorf("clingo %s; look for a rule that grounds without end, or that reads many labels at once; "+
-			"abduction.seconds sets the time", result.Fate())
+		return mistake.Errorf("%s has more than %d answer sets for one batch of labellings; constrain its choices", p.files(), mostAnswerSets)
+	case result.Ending == process.TimedOut:
+		return mistake.Errorf("clingo %s on %s; %s; abduction.seconds sets the time", result.Fate(), p.files(), advice)
+	case result.Ending == process.OutOfMemory || result.Status == outOfMemory:
+		return mistake.Errorf("clingo ran out of memory on %s; %s", p.files(), advice)
+	case result.Status == rejected:
+		return cmp.Or(p.refusal(result.Stderr), result.Failure(tool.Name))
 	}
-	return cmp.Or(p.refusal(result.Stderr), result.Failure(tool.Name))
+	return result.Failure(tool.Name)
 }
 
 // readAnswerSets reads clingo's output to its end.
