@@ -138,11 +138,12 @@ func (s *session) deduce(ctx context.Context, cases []sdk.Case, inferences int) 
 		concluded, err := s.engine.Conclude(s.queries, stage.scenes(some), inferences)
 		switch failed, inCase := errors.AsType[*swipl.CaseError](err); {
 		case !watch.Stop():
-			return nil, mistake.Errorf("%s was still at %d labellings after %v; look for a goal that waits or loops", process.SWIProlog.Name, len(some), longestRequest)
+			return nil, mistake.Errorf("%s was still at %d labellings of %s after %v; look for a goal that waits or loops",
+				process.SWIProlog.Name, len(some), sdk.NamesOf(s.knowledge.Sources), longestRequest)
 		case inCase && failed.Case < len(some):
 			c := some[failed.Case]
 			given := strings.TrimSpace("{" + strings.Join(c.Atoms(s.knowledge.Concepts), " ") + "} " + c.Shape.Context)
-			return nil, mistake.Errorf("the program fails in %s: given %s, %s", process.SWIProlog.Name, given, failed.Reason)
+			return nil, mistake.Errorf("%s fails in %s: given %s, %s", sdk.NamesOf(s.knowledge.Sources), process.SWIProlog.Name, given, failed.Reason)
 		case err != nil:
 			return nil, err
 		case len(concluded) != len(some):

@@ -48,7 +48,7 @@ func translate(knowledge *sdk.Knowledge) (*translation, []sdk.Source, error) {
 		}
 		lines = append(lines, clause)
 	}
-	return t, []sdk.Source{{Name: "the translated program", Text: runtime + strings.Join(lines, "\n") + "\n"}}, nil
+	return t, []sdk.Source{{Name: "the translation of " + sdk.NamesOf(knowledge.Sources), Text: runtime + strings.Join(lines, "\n") + "\n"}}, nil
 }
 
 // findRecursion refuses recursion through negation or an aggregate, for which tables are not enough.

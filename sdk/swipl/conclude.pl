@@ -35,6 +35,7 @@ conclude_case(Inferences, Queries, Case, Reply) :-
     flag(case, Number, Number + 1),
     catch(( given(Case, within(Inferences, findall(Atom, (member(Atom-Goal, Queries), task:Goal), Found))),
             sort(Found, Atoms),
+            few_enough(Atoms),
             forall(member(Atom, Atoms), (write_value(Reply, Atom) -> write(Reply, ',') ; no_value(Atom))),
             write(Reply, ';')
           ),
@@ -58,6 +59,13 @@ within(Inferences, Goal) :-
     (   Result == inference_limit_exceeded
     ->  format(string(Text), "it takes more than ~D inferences; look for a loop, table the predicates that recur, or raise abduction.inferences", [Inferences]),
         throw(said(Text))
+    ;   true
+    ).
+
+few_enough(Atoms) :-
+    length(Atoms, Count),
+    (   Count > 100_000
+    ->  throw(said("it concludes more than 100,000 target atoms"))
     ;   true
     ).
 

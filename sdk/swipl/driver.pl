@@ -55,13 +55,15 @@ answer(confine, ok) :-
     confine.
 answer(load(File, Name), ok) :-
     (   trusted
-    ->  Options = []
+    ->  Load = load_stream(Stream, Name, [])
     ;   preload(File),
-        Options = [sandboxed(true)]
+        size_file(File, Bytes),
+        Inferences is 50_000_000 + 1000 * Bytes,
+        Load = load_within(Inferences, Stream, Name)
     ),
     setup_call_cleanup(
         (open(File, read, Stream, [encoding(utf8)]), assertz(loading)),
-        load_stream(Stream, Name, Options),
+        catch(Load, Error, unloadable(Name, Error)),
         (retractall(loading), close(Stream))),
     forall(load_error(Text), throw(said(Text))).
 answer(defines(Predicate), Truth) :-
@@ -82,6 +84,18 @@ answer(prove(Inferences, Learned, Clauses, Goals), Line) :-
         prove_all(Goals, Inferences, Verdicts),
         (forall(member(Reference, References), erase(Reference)), abolish_all_tables)),
     atomic_list_concat(Verdicts, Line).
+
+load_within(Inferences, Stream, Name) :-
+    call_with_inference_limit(load_stream(Stream, Name, [sandboxed(true)]), Inferences, Result),
+    (   Result == inference_limit_exceeded
+    ->  throw(said("a directive takes more inferences than the sandbox allows, and may loop"))
+    ;   true
+    ).
+
+unloadable(Name, Error) :-
+    message_text(Error, Reason),
+    format(string(Text), "in ~w, ~w", [Name, Reason]),
+    throw(said(Text)).
 
 % load_files/2 leaves out the initialization goals of a stream.
 load_stream(Stream, Name, Options) :-

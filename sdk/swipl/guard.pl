@@ -49,14 +49,21 @@ names_module(Goal, Module:Inner) :-
     Module \== task,
     callable(Inner),
     functor(Inner, Name, _),
-    \+ (Module == clpfd, sub_atom(Name, 0, _, _, clpfd_)).  % as that library rewrites its constraints
+    \+ may_qualify(Module, Name).
+
+may_qualify(clpfd, Name) :-
+    sub_atom(Name, 0, _, _, clpfd_).  % as that library rewrites its constraints
+may_qualify(lists, Name) :-  % but not one that takes a goal, which would then be that module's
+    module_property(lists, exports(Exported)),
+    memberchk(Name/_, Exported),
+    \+ (member(Name/Arity, Exported), functor(Head, Name, Arity), predicate_property(lists:Head, meta_predicate(_))).
 
 allowed(Goal) :-
     (Goal = assert(Clause) ; Goal = asserta(Clause) ; Goal = assertz(Clause)),
     !,
     is_fact(Clause).
 allowed(Goal) :-
-    (Goal = format(Format, _) ; Goal = format(_, Format, _)),
+    (Goal = format(Format) ; Goal = format(Format, _) ; Goal = format(_, Format, _)),
     \+ predicate_property(task:Goal, implementation_module(task)),
     !,
     ground(Format),
@@ -85,7 +92,10 @@ pure([ (*->), (=@=), (\=@=), (?=), (^), not, ignore, forall, findall, findnsols,
        compound_name_arity, compound_name_arguments, duplicate_term, numbervars, term_variables, term_hash, unifiable,
        name, atom_number, atom_string, atom_to_term, term_to_atom, atomic_concat, atomic_list_concat, char_type, code_type,
        downcase_atom, upcase_atom, normalize_space, number_string, split_string, string_chars, string_code, string_codes,
-       string_concat, string_length, string_lower, string_upper, sub_string, text_concat, with_output_to, writeln
+       string_concat, string_length, string_lower, string_upper, sub_string, text_concat, with_output_to, writeln,
+       copy_term_nat, float_class, functor, nonground, nth_integer_root_and_remainder, sub_atom_icasechk, term_size,
+       % older names, which programs still use
+       atom_prefix, concat_atom, otherwise, string_to_atom, string_to_list, subsumes_chk, sumlist, variant
      ]).
 
 is_fact(Term) :-

@@ -47,7 +47,8 @@ type Engine struct {
 	session *process.Session
 	replies *bufio.Reader
 	names   *strings.Replacer // from the paths that Prolog knows to the sources' own names
-	ctx     context.Context   //nolint:containedctx // the process lives as long
+	files   string
+	ctx     context.Context //nolint:containedctx // the process lives as long
 }
 
 // Start loads a program, which runs until ctx ends. That SWI-Prolog is missing, or refuses the program, is a mistake.
@@ -78,7 +79,7 @@ func Start(ctx context.Context, sources []sdk.Source, trusted bool) (*Engine, er
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{session: session, replies: bufio.NewReader(session.Stdout), names: strings.NewReplacer(names...), ctx: ctx}
+	e := &Engine{session: session, replies: bufio.NewReader(session.Stdout), names: strings.NewReplacer(names...), files: sdk.NamesOf(sources), ctx: ctx}
 	return e, e.load(requests)
 }
 
@@ -88,7 +89,7 @@ func (e *Engine) load(requests []string) (err error) {
 		_, err = e.ask(requests[i])
 	}
 	if !watch.Stop() {
-		err = mistake.Errorf("SWI-Prolog was still loading the background after %v; look for a directive that loops", loadTime)
+		err = mistake.Errorf("SWI-Prolog was still loading %s after %v; look for a directive that loops", e.files, loadTime)
 	}
 	if err != nil {
 		e.Close()
@@ -117,6 +118,9 @@ func (e *Engine) failure() error {
 	result, err := e.session.Close()
 	if err = cmp.Or(e.ctx.Err(), err); err != nil {
 		return err
+	}
+	if result.Ending == process.OutOfMemory || strings.Contains(result.Stderr, "Could not allocate memory") {
+		return mistake.Errorf("%s ran out of memory on %s; look for a goal that builds ever more", process.SWIProlog.Name, e.files)
 	}
 	return result.Failure(process.SWIProlog.Name)
 }

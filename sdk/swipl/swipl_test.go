@@ -115,7 +115,7 @@ least(a, 3). least(a, 1).
 word --> "a".
 p(V) :- list_to_assoc([k-1], A), get_assoc(k, A, V), format likes V, path(V, _), least(a, M), M = V, phrase(word, "a"),
 	assertz(seen(V)), aggregate_all(count, seen(_), V), maplist([X,Y]>>(Y is X), [1], L), foldl(plus, L, 0, V),
-	sum_list(L, V), format(atom(T), "~w", [V]), atom_number(T, V), dif(V, 2), V #< 2, V #= _ + 1, catch(throw(x), x, true).
+	sumlist(L, V), lists:last(L, V), sum_list(L, V), format(atom(T), "~w", [V]), atom_number(T, V), dif(V, 2), V #< 2, V #= _ + 1, catch(throw(x), x, true).
 `, false)
 	if err != nil {
 		t.Fatal(err)
@@ -132,6 +132,7 @@ var marking = map[string]string{
 	"start":         ":- initialization((MARK)).",
 	"condition":     ":- if((MARK)).\n:- endif.",
 	"message":       `p(1) :- print_message(error, format("~@", [(MARK)])).`,
+	"via lists":     `p(1) :- lists:max_member(print_message, _, [format("~@", [(MARK)]), error]).`,
 	"write option":  `m(_,_) :- MARK.` + "\n" + `p(1) :- format("~W", [x, [portray_goal(task:m)]]).`,
 	"asserted rule": ":- dynamic q/0.\np(1) :- assertz((q => MARK)), q.",
 	"changed goal":  "r(G) :- setarg(1, G, (MARK)), call(G).\np(1) :- r(once(true)).",
@@ -202,9 +203,10 @@ func TestATrustedProgramLoadsItsNeighbours(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"p(1).\nq(X) :- X #= 1.": "bk.pl:2",
-		"p(1).\nlength(a,b).":    "bk.pl:2",
-		"p(X) :- misspelt(X).":   "misspelt",
+		"p(1).\nq(X) :- X #= 1.":  "bk.pl:2",
+		"p(1).\nlength(a,b).":     "bk.pl:2",
+		"p(X) :- misspelt(X).":    "misspelt",
+		"p(1).\n:- repeat, fail.": "in bk.pl, a directive takes more inferences",
 	} {
 		e, err := start(t.Context(), t, text, false)
 		if err == nil {
