@@ -118,6 +118,9 @@ func (f folder) writeCheckpoint(ctx context.Context, next *checkpoint, networks 
 func (f folder) checksum(of *checkpoint) (uint32, error) {
 	sum := crc32.NewIEEE()
 	err := eachFile(f.path(of.models()), os.O_RDONLY, func(file *os.File) error {
+		if strings.HasPrefix(filepath.Base(file.Name()), ".") { // a file browser's or an archiver's
+			return nil
+		}
 		_, err := io.Copy(sum, file)
 		return err
 	})
