@@ -26,6 +26,8 @@ var (
 
 var date = regexp.MustCompile(`^\d{1,4}[-./]\d{1,2}[-./]\d{1,4}`)
 
+var numberRange = regexp.MustCompile(`^-?\d+\.\.-?\d+$`)
+
 // words splits a name into runs of letters and digits, in lower case and without accents.
 func words(name string) []string {
 	plain, _, _ := transform.String(transform.Chain(norm.NFD, runes.Remove(runes.In(unicode.Mn))), name)

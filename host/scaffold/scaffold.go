@@ -174,6 +174,8 @@ func (d *Draft) checkRequest() error {
 		return mistake.Errorf("a task needs --items, a folder of images or an array file, and --table, a row for each example")
 	case d.Concept != "" && !isConceptName(d.Concept):
 		return mistake.Errorf("--concept %s: a concept is a predicate, so give a lower-case word other than item and class", d.Concept)
+	case slices.ContainsFunc(expandRanges(d.Classes), numberRange.MatchString):
+		return mistake.Errorf("--classes: a range goes upwards, and has at most %d classes", mostInRange)
 	case d.MayGrow() && d.Labelled == "":
 		return mistake.Errorf("--new needs --labelled: a new class is one that is unlike all the labelled items")
 	case d.MayGrow() && d.New != "auto" && !isCount(d.New):
@@ -183,6 +185,6 @@ func (d *Draft) checkRequest() error {
 }
 
 // MayGrow reports whether the data may have classes that the task does not list.
-func (d *Draft) MayGrow() bool { return d.New != "" && d.New != "none" }
+func (d *Draft) MayGrow() bool { return d.New != "" && d.New != "none" && d.New != "0" }
 
 func (d *Draft) writesBias() bool { return d.MayGrow() && d.Bias == "" }

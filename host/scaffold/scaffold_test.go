@@ -106,6 +106,10 @@ func TestWhatIsWrittenLoads(t *testing.T) {
 			`[x y] [fits/0] [fits] [garment[ankle_boot cap scarf]] 2`,
 			[]string{"garment/2 is a concept", "include scarf", `"label" has the labels of garment`},
 		},
+		"a title with as many cells as the header": {
+			scaffold.Request{}, files{"t.csv": "Sums, batch 2, March\nFirst,Second,Total\n1.png,2.png,2\n", "r.lp": sum},
+			`[a b] [total/1] [total(2)] [digit[0 1 2]] 0`, []string{`"Second" is the rules' slot b`},
+		},
 		"slots by order": {
 			scaffold.Request{}, files{"t.csv": "First,Second,Total\n1.png,2.png,2\n", "r.lp": sum},
 			`[a b] [total/1] [total(2)] [digit[0 1 2]] 0`, []string{`"First" is the rules' slot a`},
@@ -242,5 +246,14 @@ func TestPathsHoldThroughALink(t *testing.T) {
 	must(t, err)
 	if viaLink, direct := reading(t, "near/task"), reading(t, "far/away/task"); viaLink != direct {
 		t.Errorf("%s, but %s", viaLink, direct)
+	}
+}
+
+func TestARangeOfClassesThatCannotBeListed(t *testing.T) {
+	for _, classes := range []string{"9..0", "0..99999999999"} {
+		_, err := write(t, scaffold.Request{Classes: []string{classes}}, files{"t.csv": "a,target\n1.png,2\n"})
+		if !mistake.Is(err) || !strings.Contains(err.Error(), "a range goes upwards") {
+			t.Errorf("%s: got %v", classes, err)
+		}
 	}
 }

@@ -39,7 +39,7 @@ func predicted(t *testing.T, trained *task.Task, path, cell string) ([]float32, 
 
 func TestChoosingAnArray(t *testing.T) {
 	own := files{"d.npz": twoArrays, "train.csv": bothItems}
-	loaded := load(t, own, "data.train.items={path: d.npz, array: x_train}", "data.test={items: {path: d.npz, array: x_test}, table: train.csv}")
+	loaded := load(t, own, "data.train.items={path: d.npz, array: x_train}", "data.test={items: 'd.npz:x_test', table: train.csv}")
 	same(t, stored(t, loaded.Problem.Kinds[0].Items), [][]float32{{1}, {2}})
 	same(t, stored(t, loaded.Key.Kinds[0].Items), [][]float32{{3}, {4}})
 	same(t, loaded.Key.Kinds[0].Origins[1].String(), "row 1 of d.npz:x_test")
@@ -49,7 +49,7 @@ func TestChoosingAnArray(t *testing.T) {
 	_, err = predicted(t, loaded, "d.npz", "1")
 	wantMistakes(t, err, "--items: ...x_test, x_train; choose one, as in d.npz:x_test")
 	for source, want := range map[string]string{
-		"d.npz":                       "array: x_test",
+		"d.npz":                       "as in d.npz:x_test",
 		"{path: d.npz, array: x}":     "it has x_test, x_train",
 		"{path: items.csv, array: x}": "only a .npz",
 	} {

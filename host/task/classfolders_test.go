@@ -67,7 +67,7 @@ func TestMistakesInFoldersOfClasses(t *testing.T) {
 		"concepts.age={classes: [7, apple, Blood Orange]}": "add concept: NAME beside items, with one of fruit, age",
 		"data.labelled={items: photos, concept: fruti}":    `did you mean "fruit"`,
 		"data.labelled=photos/07":                          "no subfolder for each class",
-		"data.labelled=items.csv":                          "add a table of labels",
+		"data.labelled=items.csv":                          "needs its items too",
 	} {
 		_, err := loadSorted(t, nil, override)
 		wantMistakes(t, err, "--set ..."+want)

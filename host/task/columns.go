@@ -48,8 +48,9 @@ func (l *loader) exampleHeader(rows [][]string) int {
 		_, known := slots.find(name)
 		return known
 	})(rows)
-	// Row numbers look like numbered slots, so only a narrower row can be a title.
-	if header > 0 && slices.ContainsFunc(rows[:header], func(above []string) bool { return filled(above) >= filled(rows[header]) }) {
+	// Row numbers look like numbered slots, so only a narrower row can be a title above those.
+	if header > 0 && slices.ContainsFunc(rows[header], isNumber) &&
+		slices.ContainsFunc(rows[:header], func(above []string) bool { return filled(above) >= filled(rows[header]) }) {
 		return -1
 	}
 	return header

@@ -93,6 +93,9 @@ func (r *specReader) part(n *node, like *partSpec) partSpec {
 // labelledPart takes a lone path for a folder with a subfolder for each class.
 func (r *specReader) labelledPart(n *node) partSpec {
 	if n.form != mappingForm {
+		if isNote(n.text) {
+			r.Addf(n.position, "a table of labels needs its items too, as in {items: images/, table: %s}", n.text)
+		}
 		return partSpec{items: r.itemsByKind(n)}
 	}
 	r.allow(n, labelledKeys.names()...)
@@ -132,8 +135,10 @@ func (r *specReader) itemsByKind(n *node) []itemsSpec {
 
 func (r *specReader) items(n *node) itemsSpec {
 	if n == nil || n.form != mappingForm {
-		path := r.path(n)
-		return itemsSpec{path: path, bags: r.bagColumns(nil, path)}
+		spec := itemsSpec{path: r.path(n)}
+		spec.path.text, spec.member = CutArray(spec.path.text)
+		spec.bags = r.bagColumns(nil, spec.path)
+		return spec
 	}
 	r.allow(n, itemsKeys.names()...)
 	spec := itemsSpec{path: r.path(r.require(n, "path", "features.csv"))}

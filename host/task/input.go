@@ -55,6 +55,17 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 	return &Input{Kinds: all.kinds(nil), Slots: table.Slots, Examples: table.examples, Bags: table.Bags}, nil
 }
 
+// Lacking lists the slots of training that the input has no column for. Numbered slots may just be fewer.
+func (layout *Layout) Lacking(input *Input) []string {
+	lacking := slices.DeleteFunc(slices.Clone(layout.Slots), func(name string) bool {
+		return slices.ContainsFunc(input.Slots, func(slot sdk.Slot) bool { return slot.Name == name })
+	})
+	if hasNoOthers := len(input.Slots)+len(lacking) == len(layout.Slots); hasNoOthers {
+		return slices.DeleteFunc(lacking, isNumber)
+	}
+	return lacking
+}
+
 // validate guards against a stored layout that is damaged or of another version.
 func (layout *Layout) validate(knowledge *sdk.Knowledge) error {
 	if layout.Format != layoutFormat {

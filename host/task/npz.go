@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/klauspost/compress/zip"
 )
 
-// CutArray splits FILE.npz:ARRAY, which is how a command line chooses an array.
+// CutArray splits FILE.npz:ARRAY, which is the short way to choose an array.
 func CutArray(argument string) (path, array string) {
 	if i := strings.LastIndex(argument, ".npz:"); i >= 0 {
 		return argument[:i+len(".npz")], argument[i+len(".npz:"):]
@@ -67,10 +68,7 @@ func chooseArray(members []*zip.File, spec itemsSpec) (*zip.File, error) {
 	if len(members) == 1 {
 		return members[0], nil
 	}
-	if spec.path.position == itemsFlag {
-		return nil, fmt.Errorf("it has the arrays %s; choose one, as in %s:%s", shown, spec.path.text, names[0])
-	}
-	return nil, fmt.Errorf("it has the arrays %s; choose one, as in items: {path: ..., array: %s}", shown, names[0])
+	return nil, fmt.Errorf("it has the arrays %s; choose one, as in %s:%s", shown, filepath.Base(spec.path.text), names[0])
 }
 
 // isList reports whether an array has at most one axis, as labels and names do.

@@ -2,7 +2,11 @@ package task_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+
+	"example.com/abl/host/task"
+	"example.com/abl/sdk"
 )
 
 func TestPredictionReadsOnlyAsFarAsItMust(t *testing.T) {
@@ -33,4 +37,27 @@ func TestScatteredRowsOfALongArray(t *testing.T) {
 	}
 	loaded := load(t, files{"long.npy": numPy("<f4", false, "30000, 1", values), "train.csv": table}, "data.train.items=long.npy")
 	same(t, stored(t, loaded.Problem.Kinds[0].Items), want)
+}
+
+func TestATitleAboveATableToPredict(t *testing.T) {
+	trained := load(t, files{"new.csv": "Baskets, March\na,b\n0,1\n"})
+	input, err := trained.Layout.Read(t.Context(), &task.InputRequest{
+		Knowledge: &trained.Problem.Knowledge, Items: []string{"items.csv"}, Table: "new.csv", Scratch: t.TempDir(),
+	})
+	must(t, err)
+	same(t, rows(input.Examples, input.Kinds), []string{"a=0 b=1 1"})
+}
+
+func TestSlotsThatATableToPredictLacks(t *testing.T) {
+	for _, c := range []struct{ trained, given, want string }{
+		{"a b", "b a", ""}, {"a b", "a b c", ""}, {"a b", "a", "b"}, {"a b", "left right", "a b"},
+		{"1 2 3", "1 2", ""}, {"1 2", "0 1", "2"},
+	} {
+		input := &task.Input{}
+		for name := range strings.FieldsSeq(c.given) {
+			input.Slots = append(input.Slots, sdk.Slot{Name: name})
+		}
+		layout := &task.Layout{Slots: strings.Fields(c.trained)}
+		same(t, strings.Join(layout.Lacking(input), " "), c.want)
+	}
 }

@@ -60,7 +60,7 @@ func plainRune(r rune) rune {
 // Signs at the ends, as in B- and -1, tell classes apart.
 func foldJoints(class string) string {
 	isJoint := func(r rune) bool { return strings.ContainsRune("-_/: ", r) }
-	class = fold(class)
+	class = fold(strings.TrimSpace(class))
 	core := strings.TrimFunc(class, isJoint)
 	return strings.Replace(class, core, strings.Join(strings.FieldsFunc(core, isJoint), " "), 1)
 }

@@ -77,10 +77,22 @@ func firstWideRow(rows [][]string) int {
 		widths = append(widths, filled(cells))
 	}
 	slices.Sort(widths)
-	return slices.IndexFunc(rows, func(cells []string) bool {
+	isWide := func(cells []string) bool {
 		usual := widths[len(widths)/2]
 		return usual > 1 && (filled(cells) >= usual || cells[0] == "" && filled(cells) == usual-1)
-	})
+	}
+	first := slices.IndexFunc(rows, isWide)
+	if first >= 0 && first+2 < len(rows) && isWide(rows[first+1]) && isWordsAbove(rows[first+1], rows[first+2]) {
+		return first + 1 // below a title that has commas
+	}
+	return first
+}
+
+// isWordsAbove reports whether a row has only words, and the next has mostly numbers or file names.
+func isWordsAbove(cells, next []string) bool {
+	isWord := func(cell string) bool { return cellSort(cell) == "" }
+	others := func(cells []string) int { return len(slices.DeleteFunc(slices.Clone(cells), isWord)) }
+	return others(cells) == 0 && 2*others(next) > filled(next)
 }
 
 func (c *Column) add(p *probe, r row) {

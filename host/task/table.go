@@ -37,6 +37,8 @@ const (
 
 var (
 	errLongRow = fmt.Errorf("the row, with any blank lines before it, is over %d MiB; it may have a quote that is not closed", mostRowBytes>>20)
+	// strayQuote matches a cell that went on past its closing quote, and past the end of that line.
+	strayQuote = regexp.MustCompile(`".*\n`)
 	// separatorLine may open a file, to tell Excel the separator.
 	separatorLine = regexp.MustCompile(`^(?i)"?sep=([\t;|, ])"?[\t;, ]*\r?\n`)
 )
@@ -59,14 +61,15 @@ func withNewlines(text *bufio.Reader) io.Reader {
 // A table reads delimited text as spreadsheets, data frames and people save it. Every table goes through it.
 type table struct {
 	numerals
-	path     string
-	header   row // the first row below any title
-	titled   bool
-	records  *csv.Reader
-	rowStart int64 // of the row being read, in bytes
-	line     int   // of the last row read
-	damaged  bool  // reading stopped before the end
-	held     struct{ rows, cells int }
+	path      string
+	header    row // the first row below any title
+	titled    bool
+	records   *csv.Reader
+	rowStart  int64 // of the row being read, in bytes
+	line      int   // of the last row read
+	damaged   bool  // reading stopped before the end
+	held      struct{ rows, cells int }
+	metBefore int // the mistakes of other files
 }
 
 // A row has its cells trimmed. They are valid until the next row is read.
@@ -95,11 +98,34 @@ func filled(cells []string) (count int) {
 // A headerFinder returns the index of the header among the opening rows of a table, or -1.
 type headerFinder func(rows [][]string) int
 
-// headerWith finds the first row that has a certain column.
+// headerWith finds the first row that has a certain column. A lone cell may be a title, so it comes last.
 func headerWith(isColumn func(name string) bool) headerFinder {
 	return func(rows [][]string) int {
-		return slices.IndexFunc(rows, func(cells []string) bool { return slices.ContainsFunc(cells, isColumn) })
+		has := func(cells []string) bool { return slices.ContainsFunc(cells, isColumn) }
+		if header := slices.IndexFunc(rows, func(cells []string) bool { return filled(cells) > 1 && has(cells) }); header >= 0 {
+			return header
+		}
+		return slices.IndexFunc(rows, has)
 	}
+}
+
+// cellSort tells numbers, file names of each type and words apart. It is "" for words.
+func cellSort(cell string) string {
+	if isNumber(cell) {
+		return "number"
+	}
+	return strings.ToLower(filepath.Ext(cell))
+}
+
+// resembles reports whether most of a row's cells are of the sort that another row has in that column.
+func resembles(cells, other []string) bool {
+	alike := 0
+	for column := range min(len(cells), len(other)) {
+		if cells[column] != "" && cellSort(cells[column]) == cellSort(other[column]) {
+			alike++
+		}
+	}
+	return 2*alike > filled(cells)
 }
 
 // openTable reads as far as the header. If none is found it takes the first row, for the caller to
@@ -128,10 +154,16 @@ func openTable(log *Log, path string, content io.Reader, find headerFinder) *tab
 		candidates = " ,"
 	}
 	separator, above := findSeparator(opening, candidates, find)
-	t := &table{numerals: numerals{log: log, separator: separator}, path: path}
+	t := &table{numerals: numerals{log: log, separator: separator}, path: path, metBefore: log.met}
 	t.records = newRecords(&meter{Reader: lines, most: func() int64 { return t.rowStart + mostRowBytes }, excess: errLongRow}, separator)
 	t.records.ReuseRecord = true
-	if !t.readHeader(above) {
+	var below []string // the first row of data, if there is a title to compare with it
+	if above > 0 {
+		if rows := sampleRows(opening, separator); above+1 < len(rows) {
+			below = rows[above+1]
+		}
+	}
+	if !t.readHeader(above, below) {
 		return nil
 	}
 	return t
@@ -198,7 +230,7 @@ func trimCells(cells []string) {
 	}
 }
 
-func (t *table) readHeader(above int) bool {
+func (t *table) readHeader(above int, below []string) bool {
 	var fullest row // of the rows above the header
 	for {
 		next, ok := t.next()
@@ -223,10 +255,18 @@ func (t *table) readHeader(above int) bool {
 			fullest = next
 		}
 	}
-	if filled(fullest.cells) >= max(3, filled(t.header.cells)) {
-		t.log.Addf(fullest.position, "this row is above the header (%s), but too full for a title; move or remove it", t.header.position)
+	if filled(fullest.cells) >= filled(t.header.cells) && resembles(fullest.cells, below) {
+		t.log.Addf(fullest.position, "this row is above the header (%s), but looks like the rows below it; move or remove it", t.header.position)
+	}
+	if slices.ContainsFunc(t.header.cells, strayQuote.MatchString) {
+		t.reportOpenQuote(t.header)
+		return false
 	}
 	return true
+}
+
+func (t *table) reportOpenQuote(r row) {
+	t.log.Addf(r.position, "a quoted cell runs on into the next rows; close the quote right before the next %q or the end of the line", t.separator)
 }
 
 func (t *table) next() (row, bool) {
@@ -260,7 +300,7 @@ func (t *table) hold(r row) bool {
 	t.held.rows++
 	t.held.cells += max(len(r.cells), len(t.header.cells))
 	switch {
-	case t.log.met > mostMistakes:
+	case t.log.met-t.metBefore > mostMistakes:
 		t.log.Addf(r.position, "reading stops here, after %d mistakes", mostMistakes)
 		t.damaged = true
 	case t.held.rows > mostRows || t.held.cells > mostCells:
@@ -275,7 +315,7 @@ func (t *table) fits(r row) bool {
 	for column, cell := range r.cells {
 		if _, rest, broken := strings.Cut(cell, "\n"); broken && fold(t.header.cell(column)) != contextColumn &&
 			strings.Count(rest, string(t.separator)) >= width-1 {
-			t.log.Addf(r.position, "a quoted cell runs on into the next rows; close the quote right before the next %q", t.separator)
+			t.reportOpenQuote(r)
 			return false
 		}
 	}

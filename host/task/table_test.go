@@ -38,20 +38,22 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(plain, ",", "\t"))
 	must(t, err)
 	for name, table := range map[string]string{
-		"plain":          plain,
-		"BOM and CRLF":   "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"),
-		"CR":             strings.ReplaceAll(plain, "\n", "\r"),
-		"UTF-16 tabs":    utf16,
-		"decimal commas": "a;b;target;weight\n0,0;1;same;1,5\n2;3;none;\n",
-		"letter case":    "A,B,Target,WEIGHT\n0,1,TRUE,1.5\n2,3,None,1\n",
-		"spaces":         " a , b,target ,weight\n 0, \"1\", Same ,1.5\u00a0\n\n,,,\n2 ,3,NOT same,1",
-		"title":          "sep=,\nBaskets; March,,,\n\n" + plain,
-		"pandas":         ",Unnamed: 0,a,b,target,weight\n0,5,0.0,1.0,1.0,1.5\n1,6,2e0,3.000,0.0,\n",
-		"gzip":           zipped(plain),
-		"said separator": "sep=|\r\n" + strings.ReplaceAll(plain, ",", "|"),
-		"spaces between": "a b  target weight\n0 1  T 1.5 \n2 3  F 1\n",
-		"readr":          "\"...1\",\"a\",\"b\",\"target\",\"weight\"\n\"1\",0,1,TRUE,1.5\n\"2\",2,3,FALSE,1\n",
-		"short row":      "a,b,target,weight,\n0,1,yes,1.5,,\n2,3,no\n",
+		"plain":           plain,
+		"BOM and CRLF":    "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"),
+		"CR":              strings.ReplaceAll(plain, "\n", "\r"),
+		"UTF-16 tabs":     utf16,
+		"decimal commas":  "a;b;target;weight\n0,0;1;same;1,5\n2;3;none;\n",
+		"letter case":     "A,B,Target,WEIGHT\n0,1,TRUE,1.5\n2,3,None,1\n",
+		"spaces":          " a , b,target ,weight\n 0, \"1\", Same ,1.5\u00a0\n\n,,,\n2 ,3,NOT same,1",
+		"title":           "sep=,\nBaskets; March,,,\n\n" + plain,
+		"pandas":          ",Unnamed: 0,a,b,target,weight\n0,5,0.0,1.0,1.0,1.5\n1,6,2e0,3.000,0.0,\n",
+		"title of cells":  "Baskets, batch 2, March, 2024\n" + plain,
+		"title of a name": "Target\n" + plain,
+		"gzip":            zipped(plain),
+		"said separator":  "sep=|\r\n" + strings.ReplaceAll(plain, ",", "|"),
+		"spaces between":  "a b  target weight\n0 1  T 1.5 \n2 3  F 1\n",
+		"readr":           "\"...1\",\"a\",\"b\",\"target\",\"weight\"\n\"1\",0,1,TRUE,1.5\n\"2\",2,3,FALSE,1\n",
+		"short row":       "a,b,target,weight,\n0,1,yes,1.5,,\n2,3,no\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			problem := load(t, files{"train.csv": table}).Problem
@@ -180,6 +182,8 @@ func TestMistakesInTables(t *testing.T) {
 	for table, want := range map[string]string{
 		"":                                          "train.csv: is empty",
 		"a,b,target\n":                              "train.csv:1: the table has no rows",
+		"\"a\",\"target\" \n\"0\",\"same\" \n":      "train.csv:1: a quoted cell runs on",
+		"0,same\na,target\n2,none\n":                "train.csv:1: this row is above the header",
 		"0,1,same\n":                                "train.csv:1: ...column named target",
 		"a,A,target\n0,1,same\n":                    `train.csv:1: the column "A" occurs twice`,
 		"a,left item,target\n0,1,same\n":            "train.csv:1: ...ignore",
@@ -210,7 +214,8 @@ func TestMistakesInTables(t *testing.T) {
 }
 
 func TestReadingStopsAfterTooManyMistakes(t *testing.T) {
-	_, err := tryLoad(t, files{"train.csv": "a,b,c,d,target\n" + strings.Repeat("x,x,x,x,\n", 30_000)})
+	_, err := tryLoad(t, files{"train.csv": "a,b,c,d,target\n" + strings.Repeat("x,x,x,x,\n", 30_000), "labelled.csv": "item,fruit\n0,apple\n"},
+		"data.labelled={items: items.csv, table: labelled.csv}")
 	same(t, strings.HasSuffix(err.Error(), "train.csv:25003: reading stops here, after 100000 mistakes"), true)
 }
 
