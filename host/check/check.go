@@ -28,6 +28,7 @@ func Task(ctx context.Context, t *task.Task, abducer sdk.Abducer, inducer sdk.In
 	c := &checker{task: t, problem: t.Problem, knowledge: &t.Problem.Knowledge}
 	counts := c.count()
 	c.checkRows()
+	c.checkTruth()
 	c.repeatDefinitionNotes()
 	if c.knowledge.Opaque() {
 		c.checkOpaque()

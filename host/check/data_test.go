@@ -92,3 +92,10 @@ func TestAFeatureThatEqualsTheTarget(t *testing.T) {
 	wantFindings(t, report(t, own), `items.csv: warning: the feature "result" of the slot a equals the target`)
 	wantFindings(t, report(t, own, "ignore=[result]"))
 }
+
+func TestTrueClassesThatCannotBeFound(t *testing.T) {
+	own := files{"test.csv": "a,b,target\n4,5,wins\n", "truth.csv": "item,card\n4,jocker\n5,1\n"}
+	const test = "data.test={items: items.csv, table: test.csv, truth: truth.csv}"
+	wantFindings(t, report(t, own, test), "warning: truth has classes of card...jocker")
+	wantFindings(t, report(t, own, append([]string{test}, growing...)...))
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/abl/host/check"
@@ -54,6 +55,8 @@ func (h Host) Predict(ctx context.Context, query *Query, take func(*Predictions)
 		if err := f.checkReuse(knowledge, input); err != nil {
 			return err
 		}
+	} else if lacking := f.manifest.Layout.Lacking(input); len(lacking) > 0 {
+		h.log().Warn(query.Table + " has no column for " + strings.Join(lacking, ", ") + ", which training had; the rules will find no item there")
 	}
 	if f.Shortcuts.Found() {
 		h.log().Warn(f.Shortcuts.Caution())
