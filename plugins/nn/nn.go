@@ -78,17 +78,18 @@ func (p *perceiver) Create(_ context.Context, req *sdk.CreateRequest) error {
 	if p.preset == nil {
 		return errNotConfigured
 	}
-	description := network.Description{Input: req.Items.Shape, Layers: slices.Clone(p.preset(req)), Heads: slices.Clone(req.Heads)}
+	file, err := p.items.Open(req.Items, req.Rows, req.Items.Shape)
+	if err != nil {
+		return err
+	}
+	layers := p.preset(req, aligned(file, req.Rows))
+	description := network.Description{Input: req.Items.Shape, Layers: slices.Clone(layers), Heads: slices.Clone(req.Heads)}
 	if most := max(len(req.Rows)/centreItems, 1); description.Centres() > most {
 		description.Layers[0].Radial = most
 	}
 	model, err := network.New(description, req.Seed)
 	if err != nil {
 		return mistake.Errorf("network: %w", err)
-	}
-	file, err := p.items.Open(req.Items, req.Rows, model.Input)
-	if err != nil {
-		return err
 	}
 	standardise(model, file, req.Rows)
 	if model.Centres() > 0 {

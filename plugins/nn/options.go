@@ -9,7 +9,7 @@ import (
 )
 
 type options struct {
-	Network any     `option:"network" help:"auto, a preset (small, medium, large, scene, resnet32, lenet, wide, dense, radial, linear), or a list of layers"`
+	Network any     `option:"network" help:"auto, a preset (small, medium, large, picture, scene, resnet32, lenet, wide, dense, radial, linear), or a list of layers"`
 	Rate    float64 `option:"rate" help:"the learning rate at the top of a cycle"`
 	Batch   int     `option:"batch" help:"items in a step; 0 chooses by the length of the cycle"`
 	Decay   float64 `option:"decay" help:"weight decay, as in AdamW"`
@@ -55,7 +55,7 @@ func (o *options) preset(effort sdk.Effort) (network.Preset, error) {
 		if err != nil {
 			return nil, mistake.Errorf("network: %w", err)
 		}
-		return func(*sdk.CreateRequest) []network.Layer { return layers }, nil
+		return func(*sdk.CreateRequest, bool) []network.Layer { return layers }, nil
 	}
 }
 

@@ -99,26 +99,24 @@ func TestAutoIsRadialOnlyForFewLabels(t *testing.T) {
 	preset, err := FindPreset(Auto, sdk.Default)
 	must(t, err)
 	for labels, want := range map[int]bool{0: false, 5: false, 200: true, 900: false} {
-		layers := preset(&sdk.CreateRequest{Items: items.Set{Shape: vector(50)}, Rows: make([]int32, 1000), Heads: []int{2}, Labels: labels})
+		layers := preset(&sdk.CreateRequest{Items: items.Set{Shape: vector(50)}, Rows: make([]int32, 1000), Heads: []int{2}, Labels: labels}, false)
 		if got := layers[0].Radial > 0; got != want {
 			t.Errorf("%d labels get %+v", labels, layers)
 		}
 	}
 }
 
-func TestAutoFitsEveryShape(t *testing.T) {
+func TestFamiliesFitEveryShape(t *testing.T) {
 	sides := []int{1, 2, 3, 7, 8, 13, 15, 28, 32, 45, 64, 100, 167, 224, 299, 512}
-	for _, effort := range []sdk.Effort{sdk.Fast, sdk.Default, sdk.Thorough} {
-		preset, err := FindPreset(Auto, effort)
-		must(t, err)
+	for _, name := range []string{"small", "medium", "large"} {
 		for i := range len(sides) * len(sides) {
 			input := image(3, sides[i/len(sides)], sides[i%len(sides)])
-			stages, err := (&Description{input, preset(&sdk.CreateRequest{Items: items.Set{Shape: input}, Heads: []int{10}}), []int{10}}).Stages()
+			stages, err := (&Description{input, presets[name](input), []int{10}}).Stages()
 			if err != nil {
-				t.Fatalf("%s on %v: %v", effort, input, err)
+				t.Fatalf("%s on %v: %v", name, input, err)
 			}
 			if last := stages[len(stages)-2].In; max(last.Height, last.Width) > 7 {
-				t.Errorf("%s on %v: the dense layer reads %v", effort, input, last)
+				t.Errorf("%s on %v: the dense layer reads %v", name, input, last)
 			}
 		}
 	}
@@ -126,7 +124,7 @@ func TestAutoFitsEveryShape(t *testing.T) {
 
 func TestNormalisedPresetsFitEveryShape(t *testing.T) {
 	sides := []int{1, 2, 3, 13, 28, 32, 64, 100, 128, 299, 1024}
-	for _, name := range []string{"scene", "resnet32"} {
+	for _, name := range []string{"picture", "scene", "resnet32"} {
 		for i := range len(sides) * len(sides) {
 			input := image(3, sides[i/len(sides)], sides[i%len(sides)])
 			if _, err := (&Description{input, presets[name](input), []int{2}}).Stages(); err != nil && !input.IsVector() {
@@ -136,7 +134,7 @@ func TestNormalisedPresetsFitEveryShape(t *testing.T) {
 	}
 }
 
-func TestAutoKnowsSubconcepts(t *testing.T) {
+func TestAutoSuitsTheItemsAndHeads(t *testing.T) {
 	for _, c := range []struct {
 		input items.Shape
 		heads []int
@@ -146,9 +144,13 @@ func TestAutoKnowsSubconcepts(t *testing.T) {
 		{image(1, 28, 28), []int{2, 5, 2}, "scene"},
 		{image(3, 32, 32), []int{2}, "medium"},
 		{image(3, 32, 32), []int{10, 2}, "medium"},
+		{image(3, 64, 64), []int{2, 2}, "scene"},
+		{image(3, 64, 64), []int{2}, "picture"},
+		{image(1, 20, 33), []int{10}, "picture"},
+		{vector(900), []int{10}, "medium"},
 		{vector(9), []int{2, 2}, "medium"},
 	} {
-		if got := choose(&sdk.CreateRequest{Items: items.Set{Shape: c.input}, Heads: c.heads}, sdk.Default); got != c.want {
+		if got := choose(&sdk.CreateRequest{Items: items.Set{Shape: c.input}, Heads: c.heads}, false, sdk.Default); got != c.want {
 			t.Errorf("%v with the heads %v gets %s, want %s", c.input, c.heads, got, c.want)
 		}
 	}

@@ -10,10 +10,11 @@ import (
 	"example.com/abl/sdk/mistake"
 )
 
-// A Preset chooses layers for the model that is asked for.
-type Preset func(req *sdk.CreateRequest) []Layer
+// A Preset chooses layers for the model that is asked for. Images are aligned if they all have
+// their thing in about the same place.
+type Preset func(req *sdk.CreateRequest, aligned bool) []Layer
 
-// Auto names the preset that suits the effort and the heads.
+// Auto names the preset that suits the effort, the items and the heads.
 const Auto = "auto"
 
 var presets = map[string]func(input items.Shape) []Layer{
@@ -21,6 +22,7 @@ var presets = map[string]func(input items.Shape) []Layer{
 	"medium":   family{channels: []int{16, 48, 64, 96}, hidden: 128}.layers,
 	"large":    family{channels: []int{32, 48, 96, 128}, hidden: 256, doubled: true}.layers,
 	"lenet":    lenet,
+	"picture":  picture,
 	"scene":    scene,
 	"resnet32": resnet32,
 	"wide": func(items.Shape) []Layer {
@@ -34,22 +36,28 @@ var presets = map[string]func(input items.Shape) []Layer{
 // FindPreset returns the preset of that name.
 func FindPreset(name string, effort sdk.Effort) (Preset, error) {
 	if name == Auto {
-		return func(req *sdk.CreateRequest) []Layer { return presets[choose(req, effort)](req.Items.Shape) }, nil
+		return func(req *sdk.CreateRequest, aligned bool) []Layer {
+			return presets[choose(req, aligned, effort)](req.Items.Shape)
+		}, nil
 	}
 	if layers, ok := presets[name]; ok {
-		return func(req *sdk.CreateRequest) []Layer { return layers(req.Items.Shape) }, nil
+		return func(req *sdk.CreateRequest, _ bool) []Layer { return layers(req.Items.Shape) }, nil
 	}
 	names := append([]string{Auto}, slices.Sorted(maps.Keys(presets))...)
 	return nil, mistake.Errorf("unknown network %q (the presets are %s)%s", name, strings.Join(names, ", "), mistake.Suggest(name, names))
 }
 
 // choose takes several yes/no heads on an image to be subconcepts: things to find anywhere in it.
-func choose(req *sdk.CreateRequest, effort sdk.Effort) string {
+// Aligned images need fewer labels in a network that knows positions, and small ones are taken to be aligned.
+func choose(req *sdk.CreateRequest, aligned bool, effort sdk.Effort) string {
+	const largestGlyph = 32
 	input, heads := req.Items.Shape, req.Heads
 	yesOrNo := slices.DeleteFunc(slices.Clone(heads), func(classes int) bool { return classes != 2 })
 	switch {
 	case len(yesOrNo) > 1 && !input.IsVector():
 		return "scene"
+	case !aligned && max(input.Height, input.Width) > largestGlyph:
+		return "picture"
 	case suitsRadial(req):
 		return "radial"
 	case effort == sdk.Fast:
@@ -79,10 +87,17 @@ func stem(channels, shrink int) Layer {
 	return Layer{Conv: channels, Pad: true, Pool: shrink, Norm: true}
 }
 
-// scene finds things wherever they lie in an unsegmented image. Its last convolution sees about all
-// of the image. It has no hidden dense layer, which could learn a few labelled images by position.
-func scene(input items.Shape) []Layer {
-	const largest, smallest = 32, 5 // sides after the first pooling and after the last
+// scene finds things wherever they lie in an unsegmented image. It has no hidden dense layer,
+// which could learn a few labelled images by position.
+func scene(input items.Shape) []Layer { return finder(input, 32) }
+
+// picture tells what one thing is, wherever it lies. That takes a coarser map than a scene needs.
+func picture(input items.Shape) []Layer { return append(finder(input, 16), Layer{Dense: 128}) }
+
+// finder shrinks an image to about the given side at once, and then by halves until its last
+// convolution sees about all of it. Each channel's strongest response is kept.
+func finder(input items.Shape, largest int) []Layer {
+	const smallest = 5 // the side after the last pooling
 	side := max(input.Height, input.Width)
 	shrink := max(side/largest, 2)
 	layers := []Layer{stem(16, shrink)}
