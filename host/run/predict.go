@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -52,11 +53,12 @@ func (h Host) Predict(ctx context.Context, query *Query, take func(*Predictions)
 		return err
 	}
 	if len(query.Knowledge) > 0 {
-		if err := f.checkReuse(knowledge, input); err != nil {
-			return err
-		}
-	} else if lacking := f.manifest.Layout.Lacking(input); len(lacking) > 0 {
-		h.log().Warn(query.Table + " has no column for " + strings.Join(lacking, ", ") + ", which training had; the rules will find no item there")
+		err = f.checkReuse(knowledge, slices.Concat(input.Slots, f.manifest.Layout.Shape().Slots), input.Examples)
+	} else {
+		err = f.checkColumns(query.Table, input)
+	}
+	if err != nil {
+		return err
 	}
 	if f.Shortcuts.Found() {
 		h.log().Warn(f.Shortcuts.Caution())
@@ -108,18 +110,34 @@ func refuseUnderived(program *logic.Program, targets []sdk.Predicate, asked bool
 }
 
 // checkReuse makes sure that other rules speak of the run's concepts, classes and slots.
-func (f *Finished) checkReuse(knowledge *sdk.Knowledge, input *task.Input) error {
+func (f *Finished) checkReuse(knowledge *sdk.Knowledge, slots []sdk.Slot, examples []task.Example) error {
 	own, err := task.Rules(&f.State.Knowledge)
 	if err != nil {
 		return err
 	}
-	report := check.Reuse(*knowledge, slices.Concat(input.Slots, f.manifest.Layout.Shape().Slots), input.Examples, underived(own))
+	report := check.Reuse(*knowledge, slots, examples, underived(own))
 	if err := report.Err(); err != nil {
 		return err
 	}
 	for _, warning := range report.Warnings {
 		f.host.log().Warn(warning.String())
 	}
+	return nil
+}
+
+// checkColumns lets a table leave a slot out, but not head it otherwise than the rules expect.
+func (f *Finished) checkColumns(table string, input *task.Input) error {
+	lacking := f.manifest.Layout.Lacking(input)
+	if len(lacking) == 0 {
+		return nil
+	}
+	fault := table + " has no column for " + strings.Join(lacking, ", ") + ", which training had"
+	if slices.ContainsFunc(input.Slots, func(slot sdk.Slot) bool { return !slices.Contains(f.manifest.Layout.Slots, slot.Name) }) {
+		if err := f.checkReuse(&f.State.Knowledge, input.Slots, input.Examples); err != nil {
+			return fmt.Errorf("%s; head its columns as that table does:\n%w", fault, err)
+		}
+	}
+	f.host.log().Warn(fault + "; the rules will find no item there")
 	return nil
 }
 

@@ -218,10 +218,16 @@ func sampleRows(opening []byte, separator rune) (rows [][]string) {
 			break
 		}
 		if trimCells(cells); filled(cells) > 0 {
-			rows = append(rows, cells)
+			rows = append(rows, uncommented(cells))
 		}
 	}
 	return rows
+}
+
+// uncommented drops the mark that numpy.savetxt puts before a header.
+func uncommented(cells []string) []string {
+	cells[0] = strings.TrimPrefix(cells[0], "# ")
+	return cells
 }
 
 func trimCells(cells []string) {
@@ -248,7 +254,7 @@ func (t *table) readHeader(above int, below []string) bool {
 			continue
 		}
 		if above == 0 {
-			t.header, t.titled = next, fullest.cells != nil
+			t.header, t.titled = row{next.position, uncommented(next.cells)}, fullest.cells != nil
 			break
 		}
 		if above--; filled(next.cells) > filled(fullest.cells) {

@@ -53,6 +53,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"said separator":  "sep=|\r\n" + strings.ReplaceAll(plain, ",", "|"),
 		"spaces between":  "a b  target weight\n0 1  T 1.5 \n2 3  F 1\n",
 		"readr":           "\"...1\",\"a\",\"b\",\"target\",\"weight\"\n\"1\",0,1,TRUE,1.5\n\"2\",2,3,FALSE,1\n",
+		"numpy.savetxt":   "# " + plain,
 		"short row":       "a,b,target,weight,\n0,1,yes,1.5,,\n2,3,no\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -66,6 +67,7 @@ func TestTargets(t *testing.T) {
 	for _, c := range []struct{ targets, cell, want string }{
 		{"sum/1", "7", "sum(7)"},
 		{"sum/1", "-7.0", "sum(-7)"},
+		{"sum/1", "sum(70.0)", "sum(70)"},
 		{"sum/1", "sum(9), sum( 10 ). sum(9)", "sum(10) sum(9)"},
 		{"sum/1", "(3,2)", "sum((3,2))"},
 		{"sum/1", "not sum", ""},

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	word     = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[A-Za-z_][A-Za-z0-9_']*`)
+	word     = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[A-Za-z_][A-Za-z0-9_']*|[0-9]+\.[0-9]+`)
 	fraction = regexp.MustCompile(`[0-9][./][0-9]`)
 )
 
@@ -76,10 +76,13 @@ func (c *targetColumn) wholeAtoms(cell string) ([]logic.Atom, error) {
 	return atoms, nil
 }
 
-// respell gives "not", the targets' names and the task's constants their own letter case.
+// respell gives "not", the targets' names and the task's constants their own letter case, and turns 7.0 into 7.
 func (c *targetColumn) respell(text string) string {
 	if logic.IsIdentifier(text) {
 		return text
+	}
+	if text[0] <= '9' && text[0] >= '0' {
+		return strings.TrimSuffix(text, ".0")
 	}
 	if text[0] == '"' {
 		if term, _ := c.vocabulary.find(text[1 : len(text)-1]); term != nil && term.String()[0] == '"' {
