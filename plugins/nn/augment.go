@@ -3,6 +3,7 @@ package nn
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"example.com/abl/plugins/internal/kernel"
 	"example.com/abl/sdk/items"
@@ -18,8 +19,11 @@ type variation struct {
 // vary draws a variation that suits the network.
 func (p *perceiver) vary(progress float64, random *rand.PCG) variation {
 	o, layers := &p.options, p.description.Layers
-	if len(layers) > 0 && layers[len(layers)-1].Global == network.GlobalMax {
-		o = &p.forScenes
+	if at := slices.IndexFunc(layers, func(l network.Layer) bool { return l.Global == network.GlobalMax }); at >= 0 {
+		o = &p.forPictures
+		if at == len(layers)-1 {
+			o = &p.forScenes
+		}
 	}
 	return variation{o.augment(p.description.Input, progress, random), o.tint(p.description.Input, progress, random)}
 }

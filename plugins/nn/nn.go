@@ -27,12 +27,13 @@ var (
 )
 
 type perceiver struct {
-	log       hclog.Logger
-	options   options
-	forScenes options
-	preset    network.Preset
-	set       kernel.Set
-	threads   int
+	log         hclog.Logger
+	options     options
+	forPictures options
+	forScenes   options
+	preset      network.Preset
+	set         kernel.Set
+	threads     int
 
 	execute     func(*network.Model) (Executor, error)
 	executor    Executor
@@ -61,6 +62,9 @@ func (*perceiver) Describe(context.Context) (*sdk.Description, error) {
 func (p *perceiver) Configure(_ context.Context, config *sdk.Config) error {
 	options, err := readOptions(config, defaults)
 	if err != nil {
+		return err
+	}
+	if p.forPictures, err = readOptions(config, pictureDefaults); err != nil {
 		return err
 	}
 	if p.forScenes, err = readOptions(config, sceneDefaults); err != nil {

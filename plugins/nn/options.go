@@ -21,9 +21,13 @@ type options struct {
 
 var defaults = options{Network: network.Auto, Rate: 0.01, Decay: 0.05, Shift: 0.05, Distort: 0.1}
 
-// sceneDefaults are for a network that finds things anywhere in an image. It may have to learn
-// from a few labelled images, which it would otherwise know by their colours and layout.
-var sceneDefaults = options{Network: network.Auto, Rate: defaults.Rate, Decay: defaults.Decay, Shift: 0.12, Distort: 0.2, Grey: 0.8}
+// These are for networks that find things anywhere in an image. They may have to learn from a few
+// labelled images, which they would otherwise know by their layout, and scenes by their colours too.
+// A picture keeps its colours, since a small patch of one may be all that shows its class.
+var (
+	pictureDefaults = options{Network: network.Auto, Rate: defaults.Rate, Decay: defaults.Decay, Shift: 0.12, Distort: 0.2}
+	sceneDefaults   = options{Network: network.Auto, Rate: defaults.Rate, Decay: defaults.Decay, Shift: 0.12, Distort: 0.2, Grey: 0.8}
+)
 
 // readOptions lays the user's options over the given ones.
 func readOptions(config *sdk.Config, o options) (options, error) {
