@@ -41,8 +41,8 @@ func (s *symbolic) learnByCircuit(ctx context.Context, rules []logic.Rule) (fact
 	if err != nil {
 		return facts.Answer{}, err
 	}
-	scores, err := newScorer(ctx, t, evidence, &e.InduceRequest, math.MaxInt, s.threads) // a screen would spoil the proofs
-	if err != nil {
+	scores := newScorer(ctx, t, math.MaxInt, s.threads) // a screen would spoil the proofs
+	if err := scores.load(evidence, &e.InduceRequest); err != nil {
 		return facts.Answer{}, err
 	}
 	chosen := s.options

@@ -138,13 +138,26 @@ func (in *inducer) answer(ctx context.Context, p *program, req *sdk.InduceReques
 	if len(req.Evidence) == 0 {
 		return &sdk.InduceResponse{Limits: t.cuts}, nil
 	}
-	scores, err := newScorer(ctx, t, evidence, req, in.options.budget(), in.threads)
-	if err != nil {
+	exact := newScorer(ctx, t, in.options.budget(), in.threads)
+	if err := exact.load(evidence, req); err != nil {
 		return nil, err
 	}
-	s := newSearch(ctx, scores, p.forbidden, in.options, in.log)
-	s.run(req.Hints)
-	return s.response(), nil
+	search := func(scores *scorer) *search {
+		s := newSearch(ctx, scores, p.forbidden, in.options, in.log)
+		s.run(req.Hints)
+		return s
+	}
+	if exact.dear() {
+		rough := newScorer(ctx, t, in.options.budget(), in.threads)
+		rough.rough = true
+		if err := rough.load(evidence, req); err != nil {
+			return nil, err
+		}
+		if s := search(rough); exact.admits(s.leaders()) {
+			return s.response(), nil
+		}
+	}
+	return search(exact).response(), nil
 }
 
 func byShape(evidence []sdk.Evidence) (groups [][]*sdk.Evidence, shapes []*sdk.Shape) {

@@ -116,7 +116,8 @@ func (s *search) tryPairs(pairs []pair) bool {
 // evaluateWithin scores hypotheses in order, until the work is spent.
 func (s *search) evaluateWithin(hypotheses []*hypothesis, work int) (results []*scored) {
 	limit := s.scorer.work + work
-	for some := range slices.Chunk(hypotheses, min(max(work/(4*trialWork*len(s.scorer.groups)), 4), 64)) {
+	each := max(trialWork*len(s.scorer.groups), s.scorer.work/len(s.seen))
+	for some := range slices.Chunk(hypotheses, min(max(work/(4*each), 4), 64)) {
 		if s.scorer.work > limit || s.ctx.Err() != nil {
 			break
 		}

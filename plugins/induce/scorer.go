@@ -13,6 +13,8 @@ import (
 const (
 	// spareWords is the memory that past trials may take up in the diagrams of all shapes.
 	spareWords = 1 << 24
+	// busyWords is what those of one shape may take up while it is being tried, for trials share many nodes.
+	busyWords = 1 << 21
 )
 
 // A scorer says exactly how well hypotheses fit the evidence. It holds a current hypothesis,
@@ -25,6 +27,8 @@ type scorer struct {
 	current *hypothesis
 	work    int
 	budget  int  // the work after which hypotheses are screened
+	words   int  // of the diagrams of the given rules
+	rough   bool // values that no example of a shape is likely to have are left out
 	guessed bool // some hypothesis was given up before all shapes had scored it
 }
 
@@ -52,29 +56,34 @@ type worker struct {
 	constants *diagram.Manager
 }
 
-// newScorer leaves out the last shapes once the diagrams of the given rules have as many words as
-// the budget has steps. Every hypothesis takes time in proportion to those.
-func newScorer(ctx context.Context, t *task, evidence [][]*sdk.Evidence, req *sdk.InduceRequest, budget, threads int) (*scorer, error) {
-	s := &scorer{task: t, ctx: ctx, budget: budget, groups: make([]group, len(evidence)), workers: make([]worker, threads), current: new(hypothesis)}
+func newScorer(ctx context.Context, t *task, budget, threads int) *scorer {
+	s := &scorer{task: t, ctx: ctx, budget: budget, workers: make([]worker, threads), current: new(hypothesis)}
 	for i := range s.workers {
 		s.workers[i].constants = diagram.NewManager(nil, nil, diagram.DefaultBudget)
 	}
+	return s
+}
+
+// load leaves out the last shapes once the diagrams of the given rules have as many words as
+// the budget has steps. Every hypothesis takes time in proportion to those.
+func (s *scorer) load(evidence [][]*sdk.Evidence, req *sdk.InduceRequest) error {
+	s.groups = make([]group, len(evidence))
 	done := 0
-	for words := 0; done < len(evidence) && words < budget; {
+	for done < len(evidence) && s.words < s.budget {
 		some := s.groups[done:min(done+chunkSize, len(evidence))]
-		err := parallel.Try(ctx, threads, len(some), func(worker, i int) error {
+		err := parallel.Try(s.ctx, len(s.workers), len(some), func(worker, i int) error {
 			return s.begin(&s.workers[worker], done+i, evidence[done+i], req)
 		})
 		if err != nil {
-			return nil, fmt.Errorf("scoring the given rules: %w", err)
+			return fmt.Errorf("scoring the given rules: %w", err)
 		}
 		for i := range some {
-			words += some[i].manager.Words()
+			s.words += some[i].manager.Words()
 		}
 		done += len(some)
 	}
 	s.groups = s.groups[:done]
-	return s, nil
+	return nil
 }
 
 // begin makes the group of a shape.
@@ -83,6 +92,9 @@ func (s *scorer) begin(w *worker, shape int, evidence []*sdk.Evidence, req *sdk.
 	g.network, g.shape, g.major = s.networks[shape], int32(shape), heats*len(evidence) >= len(req.Evidence)
 	if err := g.divide(evidence, req); err != nil {
 		return err
+	}
+	if s.rough {
+		g.narrow()
 	}
 	s.rebuild(w, g)
 	return g.manager.Err()
@@ -137,7 +149,7 @@ func (s *scorer) rebuild(w *worker, g *group) {
 func (g *group) remember() {
 	g.familiar, g.original = diagram.True, nil
 	for _, label := range slices.Backward(g.order) {
-		given := g.manager.Literal(label, func(value int) bool { return value < g.given[label] })
+		given := g.literal(label, func(value int) bool { return value < g.given[label] })
 		g.familiar = g.manager.And(g.familiar, given)
 	}
 	for _, gate := range g.outputs {

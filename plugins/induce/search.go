@@ -188,7 +188,7 @@ func (s *search) response() *sdk.InduceResponse {
 		s.limit(fmt.Sprintf("a rule reached the limit of %d body literals; a higher max-body may give a better one", s.options.MaxBody))
 	}
 	response := &sdk.InduceResponse{Outcome: sdk.Feasible, Limits: s.limits}
-	guessed := s.scorer.guessed || slices.ContainsFunc(s.scorer.groups, func(g group) bool { return g.screened })
+	guessed := s.scorer.rough || s.scorer.guessed || slices.ContainsFunc(s.scorer.groups, func(g group) bool { return g.screened })
 	if s.proved && whole && !guessed && s.ctx.Err() == nil && !slices.Contains(s.pool.closed, true) {
 		response.Outcome = sdk.Optimal
 	}

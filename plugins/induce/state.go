@@ -17,6 +17,7 @@ type state struct {
 	shape   int32
 	manager *diagram.Manager
 	values  []diagram.Node
+	readAs  [][]int // by label and value: the value that stands in for it; nil if each stands for itself
 }
 
 // reset works out every gate with all switches off.
@@ -38,12 +39,19 @@ func (s *state) reset(labels []int32) {
 func (s *state) test(operands, labels []int32) diagram.Node {
 	label, allowed := operands[0], operands[1:]
 	if labels == nil {
-		return s.manager.Literal(int(label), func(value int) bool { return slices.Contains(allowed, int32(value)) })
+		return s.literal(int(label), func(value int) bool { return slices.Contains(allowed, int32(value)) })
 	}
 	if slices.Contains(allowed, labels[label]) {
 		return diagram.True
 	}
 	return diagram.False
+}
+
+func (s *state) literal(label int, allowed func(value int) bool) diagram.Node {
+	if s.readAs == nil {
+		return s.manager.Literal(label, allowed)
+	}
+	return s.manager.Literal(label, func(value int) bool { return allowed(s.readAs[label][value]) })
 }
 
 // evaluate works out a Not, And or Or from its operands.

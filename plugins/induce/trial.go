@@ -143,6 +143,9 @@ func (s *scorer) addGroup(w *worker, g *group, trials []trial, of measure, talli
 			tallies[i].add(s.try(w, g, t, of))
 		}
 	}
+	if g.manager.Words() > g.maxWords {
+		s.rebuild(w, g)
+	}
 }
 
 func (s *scorer) try(w *worker, g *group, t *trial, of measure) float64 {
@@ -159,7 +162,7 @@ func (s *scorer) try(w *worker, g *group, t *trial, of measure) float64 {
 	w.work += max(trialWork, nodeWork*(g.manager.Spent()-spent))
 	w.undo()
 	failed := g.manager.Err() != nil
-	if failed || g.manager.Words() > g.maxWords {
+	if failed || g.manager.Words() > max(g.maxWords, busyWords) {
 		s.rebuild(w, g)
 	}
 	if failed {
