@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/abl/host/task"
+	"example.com/abl/sdk"
 	"example.com/abl/sdk/logic"
 	"example.com/abl/sdk/mistake"
 )
@@ -87,6 +88,10 @@ func (d *Draft) assignRest(columns []*task.Column) {
 			d.guessf("The column %q says how much each row counts in learning. If it is a weight of another sort, list it in ignore.", column.Header)
 		default:
 			d.ignore(column)
+			unobserved := each(without(d.program.derived, d.Goals...), func(p sdk.Predicate) string { return p.Name })
+			if hasWordOf(column.Header, unobserved) {
+				d.guessf("The column %q is ignored, though the rules may derive it. To learn from it, give --target for each column that they explain.", column.Header)
+			}
 		}
 	}
 }

@@ -26,6 +26,9 @@ var (
 
 var date = regexp.MustCompile(`^\d{1,4}[-./]\d{1,2}[-./]\d{1,4}`)
 
+// indexLevel matches what pandas' reset_index calls the parts of a MultiIndex.
+var indexLevel = regexp.MustCompile(`^level_\d$`)
+
 var numberRange = regexp.MustCompile(`^-?\d+\.\.-?\d+$`)
 
 // words splits a name into runs of letters and digits, in lower case and without accents.
@@ -94,7 +97,7 @@ func inOrder(a, b string) int {
 
 // isIncidental reports whether a column looks like numbering, dates or notes.
 func isIncidental(column *task.Column) bool {
-	return column.Filled == 0 || hasWordOf(column.Header, incidentalWords) || date.MatchString(column.Values[0])
+	return column.Filled == 0 || hasWordOf(column.Header, incidentalWords) || indexLevel.MatchString(column.Header) || date.MatchString(column.Values[0])
 }
 
 func where[T any](all []T, keep func(T) bool) []T {

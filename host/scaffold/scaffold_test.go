@@ -106,6 +106,19 @@ func TestWhatIsWrittenLoads(t *testing.T) {
 			`[x y] [fits/0] [fits] [garment[ankle_boot cap scarf]] 2`,
 			[]string{"garment/2 is a concept", "include scarf", `"label" has the labels of garment`},
 		},
+		"a data frame with a MultiIndex": {
+			scaffold.Request{}, files{"t.csv": ",,First,Second,Total\n0,0,1.png,,2\n0,1,1.png,2.png,2\n1,0,3.png,2.png,1\n", "r.lp": sum},
+			"[a b] [total/1] [total(2)] [digit[0 1 2]] 0", nil,
+		},
+		"R's write.table of row numbers": {
+			scaffold.Request{Items: "rows.csv"}, files{"t.csv": "\"x\" \"y\" \"total\"\n\"1\" 0 NA 1e+05\n\"2\" 2 3 NA\n", "r.lp": sum},
+			"[a b] [total/1] [total(100000)] [digit[0 1 2]] 0", nil,
+		},
+		"joined files, with a column that the rules derive on the way": {
+			scaffold.Request{},
+			files{"t.csv": "a,b,Total (g),Heavy\n1.png,2.png,4,WAHR\na,b,Total (g),Heavy\n2.png,3.png,1,FALSCH\n", "r.lp": sum + "heavy :- total(4)."},
+			"[a b] [heavy/0] [heavy] [digit[0 1 2]] 0", []string{`"Total (g)" is ignored, though the rules may derive it`},
+		},
 		"a title with as many cells as the header": {
 			scaffold.Request{}, files{"t.csv": "Sums, batch 2, March\nFirst,Second,Total\n1.png,2.png,2\n", "r.lp": sum},
 			`[a b] [total/1] [total(2)] [digit[0 1 2]] 0`, []string{`"Second" is the rules' slot b`},

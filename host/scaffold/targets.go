@@ -130,6 +130,9 @@ func (d *Draft) predicateOfValues(column *task.Column) sdk.Predicate {
 	if named := fitting(namedAfter(d.program.derived, name)); len(named) > 0 {
 		return named[0]
 	}
+	if named := namedAfter(d.program.conclusions(), name); len(named) == 1 && named[0].Arity == 0 {
+		return named[0] // so that a stray cell is blamed, rather than all the others
+	}
 	if open := fitting(without(d.program.conclusions(), d.Goals...)); len(open) > 0 {
 		if len(open) > 1 {
 			d.guessf("The column %q observes %s rather than %s.", column.Header, open[0], list(open[1:]))

@@ -2,9 +2,11 @@ package task
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
+	"image"
 	"io"
 	"math"
 	"os"
@@ -73,10 +75,18 @@ func (a *array) readHeader(spec itemsSpec, ignored []string) error {
 	case startsWith(content, idxMagic):
 		a.plain = plain
 		return a.openIDX(content)
+	case isImage(content):
+		return errors.New("it is one image; give the folder that holds the images, whose names go in the table")
 	case startsWith(content, "\x80"):
 		return errors.New("it seems to be a pickle, which could run code; save the items with numpy.save")
 	}
 	return a.openFeatures(content, spec.header, ignored)
+}
+
+func isImage(content *bufio.Reader) bool {
+	start, _ := content.Peek(16)
+	_, _, err := image.DecodeConfig(bytes.NewReader(start))
+	return !errors.Is(err, image.ErrFormat)
 }
 
 func (a *array) report(err error) {

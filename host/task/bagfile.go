@@ -40,8 +40,11 @@ func (a *array) openBags(content io.Reader, spec itemsSpec, ignored []string) er
 			return errLogged
 		}
 	}
-	if t.titled && !*spec.header {
+	if t.above > 0 && !*spec.header {
 		a.log.Addf(t.header.position, "the rows above this one are neither instances nor a full header; remove them")
+		return errLogged
+	}
+	if *spec.header && !t.expectNames() {
 		return errLogged
 	}
 	f := &bagFile{table: t, named: *spec.header}
@@ -131,7 +134,7 @@ func (f *bagFile) findColumns(spec itemsSpec, ignored []string) (err error) {
 	}
 	if f.named {
 		named := map[int]bool{}
-		for column := range f.table.columns(append([]string{idColumn}, ignored...)) {
+		for column := range f.table.featureColumns(ignored) {
 			named[column] = true
 		}
 		f.features = slices.DeleteFunc(f.features, func(column int) bool { return !named[column] })
@@ -161,8 +164,8 @@ func (f *bagFile) read(rows iter.Seq[row]) {
 	for instance := range rows {
 		f.add(instance, byID)
 	}
-	if last := len(f.bags) - 1; last >= 0 && len(f.bags[last].rows) == 1 {
-		f.table.refuseTotals(f.bags[last].id, f.bags[last].origin)
+	if last := len(f.bags) - 1; last >= 0 && len(f.bags[last].rows) == 1 && isTotal(f.bags[last].id) {
+		f.table.log.Addf(f.bags[last].origin, "this looks like a row of totals; remove it, or give it another name")
 	}
 	if len(f.bags) == 0 && len(f.table.log.findings) == 0 {
 		f.table.log.Addf(f.table.header.position, "the file has no bags")
@@ -193,7 +196,7 @@ func (f *bagFile) add(r row, byID map[string]*bag) {
 func (f *bagFile) addFeatures(r row) {
 	sound := true
 	for _, column := range f.features {
-		value, isNumber := f.table.float(r.cell(column), r.position)
+		value, isNumber := f.table.feature(r.cell(column), r.position)
 		var fits bool
 		if f.values, fits = appendFloat(f.values, value); sound && (!isNumber || !fits) {
 			f.table.log.Addf(r.position, "column %s has %q, but a feature must be a number that fits 32 bits; write one, or leave the column out",

@@ -125,8 +125,7 @@ func (c *catalogue) locate(s *source, t *table, r row, column int) (address, boo
 	case s.folder != nil:
 		file, nearest, ok := s.folder.find(cell)
 		if !ok && path.Ext(cell) == "" {
-			c.log.Addf(position, "the column %s has %q, which is no image in %s; if the column holds no items, list it in ignore%s",
-				t.header.cell(column), cell, s.path.text, nearest)
+			c.reportStray(t, r, column, "no image in "+s.path.text, nearest)
 		} else if !ok {
 			c.log.Addf(position, "the column %s names the image %q, which is not in %s%s", t.header.cell(column), cell, s.path.text, nearest)
 		}
@@ -134,12 +133,32 @@ func (c *catalogue) locate(s *source, t *table, r row, column int) (address, boo
 	case s.array != nil:
 		row, ok := t.integer(cell, position)
 		if ok = ok && row >= 0; !ok {
-			c.log.Addf(position, "the column %s has %q, which is not a row number of %s; if the column holds no items, list it in ignore",
-				t.header.cell(column), cell, s.path.text)
+			c.reportStray(t, r, column, "not a row number of "+s.path.text, suggestion{})
 		}
 		return address{source: s, row: row}, ok
 	}
 	return address{}, false
+}
+
+// reportStray explains a cell that is not what the items are.
+func (c *catalogue) reportStray(t *table, r row, column int, what string, nearest suggestion) {
+	name, cell := t.header.cell(column), r.cell(column)
+	switch {
+	case isTotal(cell):
+		c.log.Addf(r.position, "the column %s has %q, so this looks like a row of totals; remove it", name, cell)
+	case isMissing(cell):
+		c.log.Addf(r.position, "the column %s has %q; leave the cell empty where a row has no item", name, cell)
+	default:
+		c.log.Addf(r.position, "the column %s has %q, which is %s; if the column holds no items, list it in ignore%s", name, cell, what, nearest)
+	}
+}
+
+func (s *source) hasImage(cell string) bool {
+	if s.folder == nil {
+		return false
+	}
+	_, _, found := s.folder.find(cell)
+	return found
 }
 
 func (c *catalogue) close() {

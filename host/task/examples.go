@@ -33,13 +33,35 @@ func (l *loader) readExamples(path located, sources []*source) (read exampleTabl
 			return read // and storing the items reports it
 		default:
 		}
+		if l.clearNA(columns, row); !l.isExample(columns, row) {
+			continue
+		}
 		read.examples = append(read.examples, l.readExample(columns, row))
 		read.Empty += columns.emptyTargets(row)
+	}
+	if len(l.findings) == 0 {
+		l.refuseSummedItems(read.examples)
 	}
 	if len(read.examples) == 0 && l.needsTargets && len(l.findings) == 0 {
 		l.Addf(t.header.position, "the table has no rows below its header")
 	}
 	return read
+}
+
+// clearNA empties the slots and targets that R or pandas marked as empty, unless the mark is a name in this task.
+func (l *loader) clearNA(c *exampleColumns, r row) {
+	for _, slot := range c.slots {
+		if cell := r.cell(slot.column); isNA(cell) && !slot.source.hasImage(cell) {
+			r.cells[slot.column] = ""
+		}
+	}
+	for _, target := range c.targets {
+		if cell := r.cell(target.column); isNA(cell) {
+			if _, isName := l.vocabulary.find(cell); !isName {
+				r.cells[target.column] = ""
+			}
+		}
+	}
 }
 
 func (c *exampleColumns) emptyTargets(r row) (count int) {
@@ -60,9 +82,6 @@ func (l *loader) readExample(c *exampleColumns, r row) Example {
 				example.Items = append(example.Items, Item{slot.kind, id})
 			}
 		}
-	}
-	if len(example.Items) == 0 {
-		c.refuseTotals(example.ID, r.position)
 	}
 	example.Shape = l.shape(c, r)
 	return example
@@ -119,8 +138,7 @@ func (l *loader) observation(c *exampleColumns, r row) *sdk.Observation {
 	l.key = l.key[:0]
 	for _, target := range c.targets {
 		if target.column >= len(r.cells) {
-			l.Addf(r.position, "the row has %d cells, but the header has %d, so it is unclear which are missing; "+
-				"write a %q for each empty cell", len(r.cells), len(c.header.cells), c.separator)
+			c.reportShort(r)
 			return nil
 		}
 		l.key = append(append(l.key, r.cells[target.column]...), 0)

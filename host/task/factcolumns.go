@@ -60,6 +60,8 @@ func (l *loader) factValue(c *exampleColumns, r row, column int) (logic.Term, bo
 		return term, cell != ""
 	}
 	switch plain := c.plain(cell, r.position); {
+	case isFormatted(cell) && !isSlot(plain):
+		l.Addf(r.position, "%s in the column %s is not an integer; write one without a thousands separator or unit", cell, c.header.cells[column])
 	case isNumber(cell) && !isSlot(plain):
 		l.Addf(r.position, "%s in the column %s is not an integer, and the logic has no other numbers; use a smaller unit", cell, c.header.cells[column])
 	case isMissing(cell):

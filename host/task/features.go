@@ -31,7 +31,10 @@ func (a *array) openFeatures(content io.Reader, header *bool, ignored []string) 
 	}
 	r := &featureReader{table: t}
 	if *header {
-		for column, name := range t.columns(append([]string{idColumn}, ignored...)) {
+		if !t.expectNames() {
+			return errLogged
+		}
+		for column, name := range t.featureColumns(ignored) {
 			r.columns, r.names = append(r.columns, column), append(r.names, name)
 		}
 		a.features = r.names
@@ -41,7 +44,7 @@ func (a *array) openFeatures(content io.Reader, header *bool, ignored []string) 
 	switch {
 	case len(r.columns) == 0:
 		a.log.Addf(t.header.position, "no column is left to be a feature")
-	case t.titled && !*header:
+	case t.above > 0 && !*header:
 		a.log.Addf(t.header.position, "the rows above this one are neither items nor a full header; remove them")
 	default:
 		a.shape, a.rows = items.Shape{Channels: len(r.columns), Height: 1, Width: 1}, r
@@ -60,14 +63,14 @@ func firstFullRow(rows [][]string) int {
 		return slices.IndexFunc(rows[:1], func(cells []string) bool { return len(cells) == len(rows[len(rows)/2]) })
 	}
 	return slices.IndexFunc(rows, func(cells []string) bool {
-		isIndexed := len(cells) == 2 && cells[0] == ""
+		isIndexed := cells[0] == "" && (len(cells) == 2 || filled(cells) > 1 && span(cells) >= width)
 		return isIndexed || filled(cells) >= max(2, width-1) || slices.ContainsFunc(cells[:1], isNumber)
 	})
 }
 
 // hasHeader judges the first row. A wrong guess would shift every row number, so doubt gives nil.
 func hasHeader(t *table) *bool {
-	numbers := slices.DeleteFunc(slices.Clone(t.header.cells), func(cell string) bool { return !isNumber(cell) })
+	numbers := slices.DeleteFunc(slices.Clone(t.header.cells), func(cell string) bool { return !isNumber(asNumber(cell)) })
 	counts := len(numbers) > 1 && isCounting(numbers)
 	switch allNumbers := len(numbers) == filled(t.header.cells) && t.header.cells[0] != ""; {
 	case len(numbers) == 0 && !slices.ContainsFunc(t.header.cells, isMissing), len(numbers) > 0 && isCounting(numbers) && t.header.cells[0] == "", counts && !allNumbers:
@@ -92,12 +95,8 @@ func isCounting(cells []string) bool {
 // numberColumns takes every column, up to the last that the first row fills, and that row as an item.
 func (r *featureReader) numberColumns() {
 	r.first = &r.table.header
-	cells := r.first.cells
-	for cells[len(cells)-1] == "" {
-		cells = cells[:len(cells)-1]
-	}
-	r.first.cells = cells
-	for column := range cells {
+	r.first.cells = r.first.cells[:span(r.first.cells)]
+	for column := range r.first.cells {
 		r.columns, r.names = append(r.columns, column), append(r.names, strconv.Itoa(column+1))
 	}
 }
@@ -119,9 +118,9 @@ func (r *featureReader) next() error {
 	r.values = r.values[:0]
 	fits := r.table.fits(item)
 	for i, column := range r.columns {
-		value, ok := r.table.float(item.cell(column), item.position)
+		value, ok := r.table.feature(item.cell(column), item.position)
 		if !ok && fits {
-			r.table.log.Addf(item.position, "column %s has %q, but a feature must be a number; "+
+			r.table.log.Addf(item.position, "column %s has %q, but a feature must be a number, with no unit or thousands separator; "+
 				"write one, or leave a named column out with ignore: [...]", r.names[i], item.cell(column))
 			fits = false
 		}

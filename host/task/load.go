@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -89,6 +90,9 @@ func (l *loader) readData(ctx context.Context, t *Task, scratch string, seed uin
 			truth.read(part, part.truth)
 		}
 	}
+	hasTruth := func() bool {
+		return slices.ContainsFunc(truth.labelled, func(labels []Labelled) bool { return len(labels) > 0 })
+	}
 	learning, testing := newCollections(l.layout.Kinds), newCollections(l.layout.Kinds)
 	learning.add(t.Problem.Train, given.labelled)
 	testing.add(t.Key.Test, nil)
@@ -98,6 +102,10 @@ func (l *loader) readData(ctx context.Context, t *Task, scratch string, seed uin
 		if len(c.uses) == 0 && len(l.findings) == 0 {
 			l.Addf(t.Spec.Position("kinds", c.kind.Name), "no training row has an item of the kind %s", c.kind.Name)
 		}
+	}
+	if path := cmp.Or(data.train.truth, data.test.truth); path.text != "" && !hasTruth() && len(l.findings) == 0 {
+		l.Addf(path.position, "%s gives the class of no test item, and items that only training has are not scored; "+
+			"add the classes of test items, or remove truth", path.text)
 	}
 	testing.add(nil, truth.labelled)
 	if err := l.catalogue.store(ctx, scratch, slices.Concat(learning, testing)); err != nil {

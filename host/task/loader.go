@@ -63,8 +63,14 @@ func (l *loader) openTable(path located, find headerFinder) *table {
 	}
 	_, _ = fmt.Fprintf(l.digest, "\x00%d", len(l.tables))
 	t := openTable(&l.Log, path.text, io.TeeReader(content, l.digest), find)
-	if t != nil && len(t.header.cells) > mostColumns {
+	if t == nil {
+		return nil
+	}
+	if len(t.header.cells) > mostColumns {
 		l.Addf(t.header.position, "the table has over %d columns; features go in a file of items", mostColumns)
+		return nil
+	}
+	if t.joinable = true; !t.expectNames() {
 		return nil
 	}
 	return t

@@ -10,6 +10,14 @@ import (
 // grouped matches a number whose mark could be a decimal mark or a thousands separator.
 var grouped = regexp.MustCompile(`^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$`)
 
+// formatted matches a number with the marks that a spreadsheet's number format may add.
+var formatted = regexp.MustCompile(`^[-+−]?(\p{Sc}\p{Zs}?)?[0-9]+([.,'’\p{Zs}][0-9]{3})*([.,][0-9]+)?(\p{Zs}?[\p{Sc}%])?$`)
+
+// isFormatted reports whether a cell has a thousands separator or a unit, or may have the first.
+func isFormatted(cell string) bool {
+	return grouped.MatchString(cell) || !isNumber(cell) && formatted.MatchString(cell)
+}
+
 // numerals reads the numbers of one table, with a decimal point or a decimal comma. One such as
 // 1,234 is taken as a decimal, and is a mistake unless another cell bears that out.
 type numerals struct {
@@ -50,6 +58,17 @@ func (n *numerals) float(cell, position string) (float64, bool) {
 	return value, true
 }
 
+// feature reads a number, or a truth value as one.
+func (n *numerals) feature(cell, position string) (float64, bool) {
+	if value, ok := n.float(cell, position); ok {
+		return value, true
+	}
+	if number := asNumber(cell); number != cell {
+		return parseNumber(number)
+	}
+	return 0, false
+}
+
 // integer reads a whole number, in any spelling, such as 7.0.
 func (n *numerals) integer(cell, position string) (int, bool) {
 	if value, err := strconv.ParseInt(cell, 10, 32); err == nil {
@@ -58,6 +77,9 @@ func (n *numerals) integer(cell, position string) (int, bool) {
 	value, ok := n.float(cell, position)
 	if !ok || value != math.Trunc(value) || math.Abs(value) > math.MaxInt32 {
 		return 0, false
+	}
+	if strings.Contains(cell, ".") { // a whole number is written 2.000 in German, whatever separates the cells
+		n.point.observe(cell, position)
 	}
 	return int(value), true
 }

@@ -79,12 +79,23 @@ func isAmong(word string, words []string) bool {
 	return slices.ContainsFunc(words, func(other string) bool { return fold(other) == fold(word) })
 }
 
+// asNumber gives 1 or 0 for a truth value as programs save it, which spreadsheets do in their user's language.
+func asNumber(cell string) string {
+	switch strings.ToLower(cell) {
+	case "true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar":
+		return "1"
+	case "false", "falsch", "faux", "falso", "onwaar":
+		return "0"
+	}
+	return cell
+}
+
 // truthValue reads the ways to write yes and no.
 func truthValue(text string) (value, ok bool) {
-	switch strings.ToLower(text) {
-	case "true", "yes", "1", "t", "y", "on":
+	switch strings.ToLower(asNumber(text)) {
+	case "yes", "1", "t", "y", "on":
 		return true, true
-	case "false", "no", "0", "f", "n", "off":
+	case "no", "0", "f", "n", "off":
 		return false, true
 	}
 	return false, false
@@ -131,6 +142,9 @@ func (l *lexicon) find(word string) (int, bool) {
 	i, known := l.folded[l.fold(word)]
 	return i, known && i != ambiguousWord
 }
+
+// isNA reports whether a cell is what R, pandas or NumPy writes for an empty one.
+func isNA(cell string) bool { return cell == "NA" || cell == "NaN" || cell == "nan" || cell == "<NA>" }
 
 // isMissing reports whether a cell is what some program writes for a value that it lacks.
 func isMissing(cell string) bool {

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"os"
 	"slices"
 )
@@ -25,8 +26,9 @@ type Column struct {
 	// NamesItems says that most cells are images in the folder or, for an array, that all could be row numbers.
 	NamesItems bool
 
-	index, found int
-	seen         map[string]bool
+	index, probed, found int
+	firstItem            string
+	seen                 map[string]bool
 }
 
 // Survey reads a table whose cells may name the items in a folder or an array file.
@@ -46,6 +48,9 @@ func Survey(path, items string) (*Sheet, error) {
 			l.Addf(t.header.position, "%q is an image, so the table has no header; add a first row that names the columns", header)
 		}
 	}
+	if t.above >= len(sheet.Columns) && repeats(sheet.Columns) {
+		t.reportSecondHeader()
+	}
 	for r := range t.rows() {
 		sheet.Rows++
 		for _, column := range sheet.Columns {
@@ -59,9 +64,17 @@ func Survey(path, items string) (*Sheet, error) {
 	return sheet, l.err()
 }
 
+func repeats(columns []*Column) bool {
+	names := newLexicon()
+	for _, column := range columns {
+		names.add(column.Header)
+	}
+	return len(names.words) < len(columns)
+}
+
 // preferNames keeps a count of 7 from being taken for 7.png, in a table that names images in full.
 func (s *Sheet) preferNames() {
-	byName := func(c *Column) bool { return c.NamesItems && !isNumber(c.Values[0]) }
+	byName := func(c *Column) bool { return c.NamesItems && !isNumber(c.firstItem) }
 	if s.ByName = slices.ContainsFunc(s.Columns, byName); s.ByName {
 		for _, column := range s.Columns {
 			column.NamesItems = byName(column)
@@ -70,22 +83,47 @@ func (s *Sheet) preferNames() {
 }
 
 // firstWideRow finds a header whose names are unknown: the first row that is as full as most.
-// It may lack the name of an index column.
+// It may lack the names of index columns.
 func firstWideRow(rows [][]string) int {
 	var widths []int
 	for _, cells := range rows {
 		widths = append(widths, filled(cells))
 	}
 	slices.Sort(widths)
-	isWide := func(cells []string) bool {
-		usual := widths[len(widths)/2]
-		return usual > 1 && (filled(cells) >= usual || cells[0] == "" && filled(cells) == usual-1)
+	if len(rows) == 0 || widths[len(widths)/2] < 2 {
+		return -1
 	}
+	usual := widths[len(widths)/2]
+	isWide := func(cells []string) bool { return filled(cells) >= usual || cells[0] == "" && filled(cells) == usual-1 }
 	first := slices.IndexFunc(rows, isWide)
-	if first >= 0 && first+2 < len(rows) && isWide(rows[first+1]) && isWordsAbove(rows[first+1], rows[first+2]) {
+	below := slices.DeleteFunc(slices.Clone(rows[first+1:]), func(cells []string) bool { return !isWide(cells) })
+	if len(below) > 1 && isWide(rows[first+1]) && isWordsAbove(below[0], below[1]) {
 		return first + 1 // below a title that has commas
 	}
+	for i, words := range slices.Backward(rows[:first]) {
+		if len(below) > 0 && isHeaderOf(words, rows[first], below[0]) {
+			return i
+		}
+	}
 	return first
+}
+
+// isHeaderOf reports whether some words, though too few, are the header of two rows that are of one sort throughout.
+func isHeaderOf(words, cells, next []string) bool {
+	for column := range min(len(cells), len(next)) {
+		if cells[column] != "" && next[column] != "" && !isNA(cells[column]) && !isNA(next[column]) && cellSort(cells[column]) != cellSort(next[column]) {
+			return false
+		}
+	}
+	return filled(words) > 1 && span(words) >= span(cells)-1 && isWordsAbove(words, cells)
+}
+
+// span counts a row's cells up to the last that is filled.
+func span(cells []string) int {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return len(cells)
 }
 
 // isWordsAbove reports whether a row has only words, and the next has mostly numbers or file names.
@@ -97,14 +135,14 @@ func isWordsAbove(cells, next []string) bool {
 
 func (c *Column) add(p *probe, r row) {
 	cell := r.cell(c.index)
-	if cell == "" {
+	if cell == "" || isNA(cell) {
 		return
 	}
-	if c.Filled++; c.Filled <= probedCells {
-		if p.namesItem(r, c.index) {
-			c.found++
+	if c.Filled++; c.probed < probedCells && !isMissing(cell) && !isTotal(cell) {
+		if c.probed++; p.namesItem(r, c.index) {
+			c.found, c.firstItem = c.found+1, cmp.Or(c.firstItem, cell)
 		}
-		c.NamesItems = c.found == c.Filled || p.source.folder != nil && 2*c.found >= c.Filled
+		c.NamesItems = c.found == c.probed || p.source.folder != nil && 2*c.found >= c.probed
 	}
 	if value := p.table.plain(cell, ""); !c.seen[value] {
 		c.seen[value], c.Values = true, append(c.Values, value)

@@ -38,7 +38,8 @@ const (
 var (
 	errLongRow = fmt.Errorf("the row, with any blank lines before it, is over %d MiB; it may have a quote that is not closed", mostRowBytes>>20)
 	// strayQuote matches a cell that went on past its closing quote, and past the end of that line.
-	strayQuote = regexp.MustCompile(`".*\n`)
+	strayQuote   = regexp.MustCompile(`".*\n`)
+	markdownRule = regexp.MustCompile(`^[|:-]*(--|:-|-:)[|:-]*$`)
 	// separatorLine may open a file, to tell Excel the separator.
 	separatorLine = regexp.MustCompile(`^(?i)"?sep=([\t;|, ])"?[\t;, ]*\r?\n`)
 )
@@ -62,8 +63,12 @@ func withNewlines(text *bufio.Reader) io.Reader {
 type table struct {
 	numerals
 	path      string
-	header    row // the first row below any title
-	titled    bool
+	header    row        // the first row below any title
+	above     int        // how many cells the fullest row above the header fills
+	sample    [][]string // the first rows below the header
+	names     []string   // the header as written, once it is known not to be data
+	joinable  bool       // the header may be repeated
+	rowNames  bool       // each row starts with a cell that the header lacked
 	records   *csv.Reader
 	rowStart  int64 // of the row being read, in bytes
 	line      int   // of the last row read
@@ -121,7 +126,7 @@ func cellSort(cell string) string {
 func resembles(cells, other []string) bool {
 	alike := 0
 	for column := range min(len(cells), len(other)) {
-		if cells[column] != "" && cellSort(cells[column]) == cellSort(other[column]) {
+		if cells[column] != "" && other[column] != "" && cellSort(cells[column]) == cellSort(other[column]) {
 			alike++
 		}
 	}
@@ -146,7 +151,11 @@ func openTable(log *Log, path string, content io.Reader, find headerFinder) *tab
 		opening = bytes.ReplaceAll(opening, []byte("\r"), []byte("\n"))
 	}
 	candidates := "\t;|,"
-	if said := separatorLine.FindSubmatch(opening); said != nil {
+	rowNames := rowNameSeparator(opening)
+	if rowNames != "" {
+		unnamed := `""` + rowNames
+		candidates, opening, lines = rowNames, append([]byte(unnamed), opening...), io.MultiReader(strings.NewReader(unnamed), lines)
+	} else if said := separatorLine.FindSubmatch(opening); said != nil {
 		// The end of the line stays, to keep the lines' numbers.
 		candidates, opening = string(said[1]), opening[len(said[0]):]
 		_, _ = io.CopyN(io.Discard, lines, int64(len(said[0])-1))
@@ -154,16 +163,13 @@ func openTable(log *Log, path string, content io.Reader, find headerFinder) *tab
 		candidates = " ,"
 	}
 	separator, above := findSeparator(opening, candidates, find)
-	t := &table{numerals: numerals{log: log, separator: separator}, path: path, metBefore: log.met}
+	t := &table{numerals: numerals{log: log, separator: separator}, path: path, rowNames: rowNames != "", metBefore: log.met}
 	t.records = newRecords(&meter{Reader: lines, most: func() int64 { return t.rowStart + mostRowBytes }, excess: errLongRow}, separator)
 	t.records.ReuseRecord = true
-	var below []string // the first row of data, if there is a title to compare with it
-	if above > 0 {
-		if rows := sampleRows(opening, separator); above+1 < len(rows) {
-			below = rows[above+1]
-		}
+	if rows := sampleRows(opening, separator); above < len(rows) {
+		t.sample = rows[above+1:]
 	}
-	if !t.readHeader(above, below) {
+	if !t.readHeader(above) {
 		return nil
 	}
 	return t
@@ -208,7 +214,7 @@ func findSeparator(opening []byte, candidates string, find headerFinder) (separa
 }
 
 func sampleRows(opening []byte, separator rune) (rows [][]string) {
-	if end := bytes.LastIndexByte(opening, '\n'); len(opening) == openingBytes && end > 0 {
+	if end := bytes.LastIndexByte(opening, '\n'); len(opening) >= openingBytes && end > 0 {
 		opening = opening[:end]
 	}
 	records := newRecords(bytes.NewReader(opening), separator)
@@ -217,7 +223,7 @@ func sampleRows(opening []byte, separator rune) (rows [][]string) {
 		if err != nil {
 			break
 		}
-		if trimCells(cells); filled(cells) > 0 {
+		if cells = trimCells(cells, separator); filled(cells) > 0 {
 			rows = append(rows, uncommented(cells))
 		}
 	}
@@ -230,13 +236,18 @@ func uncommented(cells []string) []string {
 	return cells
 }
 
-func trimCells(cells []string) {
+// trimCells leaves nothing of the line below a Markdown table's header.
+func trimCells(cells []string, separator rune) []string {
 	for i, cell := range cells {
 		cells[i] = strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' })
 	}
+	if separator == '|' && markdownRule.MatchString(strings.Join(cells, "|")) {
+		return nil
+	}
+	return cells
 }
 
-func (t *table) readHeader(above int, below []string) bool {
+func (t *table) readHeader(above int) bool {
 	var fullest row // of the rows above the header
 	for {
 		next, ok := t.next()
@@ -254,14 +265,14 @@ func (t *table) readHeader(above int, below []string) bool {
 			continue
 		}
 		if above == 0 {
-			t.header, t.titled = row{next.position, uncommented(next.cells)}, fullest.cells != nil
+			t.header, t.above = row{next.position, uncommented(next.cells)}, filled(fullest.cells)
 			break
 		}
 		if above--; filled(next.cells) > filled(fullest.cells) {
 			fullest = next
 		}
 	}
-	if filled(fullest.cells) >= filled(t.header.cells) && resembles(fullest.cells, below) {
+	if t.above >= filled(t.header.cells) && len(t.sample) > 0 && resembles(fullest.cells, t.sample[0]) {
 		t.log.Addf(fullest.position, "this row is above the header (%s), but looks like the rows below it; move or remove it", t.header.position)
 	}
 	if slices.ContainsFunc(t.header.cells, strayQuote.MatchString) {
@@ -285,8 +296,7 @@ func (t *table) next() (row, bool) {
 		return row{}, false
 	}
 	t.line, _ = t.records.FieldPos(0)
-	trimCells(cells)
-	return row{linePosition(t.path, t.line), cells}, true
+	return row{linePosition(t.path, t.line), trimCells(cells, t.separator)}, true
 }
 
 // rows yields the filled rows below the header, but for those that do not fit it.
@@ -325,19 +335,26 @@ func (t *table) fits(r row) bool {
 			return false
 		}
 	}
-	if len(r.cells) > width && filled(r.cells[width:]) > 0 {
-		t.log.Addf(r.position, "the row has %d cells, but the header has %d; name every column, and put a cell that holds %q in double quotes",
-			len(r.cells), width, t.separator)
-		return false
+	switch {
+	case t.repeatsHeader(r):
+		t.judgeRepeat(r)
+	case len(r.cells) > width && filled(r.cells[width:]) > 0:
+		t.log.Addf(r.position, "the row has %d cells, but the header has %d; name every column, even one of row names, "+
+			"and put a cell that holds %q in double quotes", len(r.cells), width, t.separator)
+	case len(r.cells) < width && t.rowNames:
+		t.reportShort(r)
+	default:
+		return true
 	}
-	return true
+	return false
 }
 
-// refuseTotals keeps a spreadsheet's row of sums from being learned from.
-func (t *table) refuseTotals(name, position string) {
-	if isAmong(strings.TrimSuffix(name, ":"), []string{"total", "totals", "grand total"}) {
-		t.log.Addf(position, "this looks like a row of totals; remove it, or give it another name")
+func (t *table) reportShort(r row) {
+	cure := fmt.Sprintf("write a %q for each empty cell", t.separator)
+	if t.separator == ' ' {
+		cure = "spaces cannot mark an empty cell, so separate the cells with commas"
 	}
+	t.log.Addf(r.position, "the row has %d cells, but the header has %d, so it is unclear which are missing; %s", len(r.cells), len(t.header.cells), cure)
 }
 
 // columns yields the index and name of each column that has a name and is not ignored.

@@ -54,6 +54,12 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"spaces between":  "a b  target weight\n0 1  T 1.5 \n2 3  F 1\n",
 		"readr":           "\"...1\",\"a\",\"b\",\"target\",\"weight\"\n\"1\",0,1,TRUE,1.5\n\"2\",2,3,FALSE,1\n",
 		"numpy.savetxt":   "# " + plain,
+		"write.table":     `"a" "b" "target" "weight"` + "\n\"1\" 0 1 TRUE 1.5\n\"2\" 2 3e+00 FALSE 1\n",
+		"stray separator": `"a","b","target","weight"` + "\n\"0\",1,TRUE,1.5,\n\"2\",3,FALSE,1,\n",
+		"German":          "a;b;target;weight\n0;1;WAHR;1,5\n2;3;FALSCH;1\n",
+		"Markdown":        "| a | b | target | weight |\n|--:|:-:|:---|---|\n| 0 | 1 | yes | 1.5 |\n| 2 | 3 | no | |\n",
+		"joined":          "a,b,target,weight\n0,1,same,1.5\n\ufeffa,b,target,weight\n2,3,none,1\n",
+		"note":            "id,a,b,target,weight\nx,0,1,same,1.5\ny,2,3,none,1\nCounted twice,,,,\n",
 		"short row":       "a,b,target,weight,\n0,1,yes,1.5,,\n2,3,no\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -61,6 +67,47 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 			same(t, rows(problem.Train, problem.Kinds), []string{"a=0 b=1 [same/0] [same] 1.5", "a=2 b=3 [same/0] [] 1"})
 		})
 	}
+}
+
+func TestNAIsEmptyUnlessItIsAName(t *testing.T) {
+	const table = "a,b,target\n0,NA,NaN\n1,nan,NA\n"
+	problem := load(t, files{"train.csv": table}).Problem
+	same(t, rows(problem.Train, problem.Kinds), []string{"a=0 1", "a=1 1"})
+	image := greyPNG(2, 2, 0)
+	problem = load(t, files{"train.csv": table, "images/0.png": image, "images/1.png": image, "images/NA.png": image},
+		"data.train.items=images", "concepts.fruit.classes=[NA, EU]", "targets=[from/1]").Problem
+	same(t, rows(problem.Train, problem.Kinds), []string{"a=0.png b=NA.png 1", `a=1.png [from/1] [from("NA")] 1`})
+}
+
+func TestExamplesWithoutItemsThatAreNoTotals(t *testing.T) {
+	problem := load(t, files{"train.csv": "a,context,target\n0,,1\n,,0\n,,sum(5)\n,tip(2),2\n"}, "targets=[sum/1]").Problem
+	same(t, len(problem.Train), 4)
+}
+
+func TestFeaturesAsDataFramesSaveThem(t *testing.T) {
+	for _, table := range []string{
+		"index,size,ripe\n7,0.5,True\n3,2,False\n",
+		",,size,ripe\n0,0,0.5,1\n0,1,2,0\n",
+		"\"size\" \"ripe\"\n\"1\" 0.5 TRUE\n\"2\" 2 FALSE\n",
+		"0,5;VRAI\n2;FAUX\n",
+		"index,ripe\n0.5,1\n2,0\n",
+	} {
+		loaded := load(t, files{"items.csv": table, "train.csv": bothItems})
+		same(t, stored(t, loaded.Problem.Kinds[0].Items), [][]float32{{0.5, 1}, {2, 0}})
+	}
+	for table, want := range map[string]string{
+		"size\n1\nsize\n2\n": "items.csv:3: this row repeats the header",
+		greyPNG(2, 2, 0):     "task.yaml:6: ...it is one image",
+	} {
+		_, err := tryLoad(t, files{"items.csv": table, "train.csv": bothItems})
+		wantMistakes(t, err, want)
+	}
+}
+
+func TestTruthOfNoTestItem(t *testing.T) {
+	_, err := tryLoad(t, files{"test.csv": "a,b,target\n4,5,same\n", "truth.csv": "item,fruit\n0,apple\n"},
+		"data.test={items: items.csv, table: test.csv, truth: truth.csv}")
+	wantMistakes(t, err, "--set ...truth.csv gives the class of no test item")
 }
 
 func TestTargets(t *testing.T) {
@@ -143,7 +190,12 @@ func TestUnreadableTargets(t *testing.T) {
 		{"sum/1", "sum(X)", "not a value"},
 		{"sum/1", "Pear", "not a value"},
 		{"sum/1", "not sum(3)", "all others are false"},
-		{"sum/1", "NaN", "leave the cell empty"},
+		{"sum/1", "#N/A", "leave the cell empty"},
+		{"sum/1", "1.000", "thousands separator"},
+		{"sum/1", "112,500.00", "thousands separator"},
+		{"sum/1", "112\u00a0500,00 €", "thousands separator or unit"},
+		{"sum/1", "$7", "or unit"},
+		{"same/0", "PRAWDA", "true or false"},
 		{"same/0", "2", "expected none, or atoms of same/0"},
 		{"same/0", "not sane", `did you mean "same"`},
 		{"same/0, sum/1", "7", "expected none"},
@@ -182,33 +234,41 @@ z,,3,,name("Ann"),
 
 func TestMistakesInTables(t *testing.T) {
 	for table, want := range map[string]string{
-		"":                                          "train.csv: is empty",
-		"a,b,target\n":                              "train.csv:1: the table has no rows",
-		"\"a\",\"target\" \n\"0\",\"same\" \n":      "train.csv:1: a quoted cell runs on",
-		"0,same\na,target\n2,none\n":                "train.csv:1: this row is above the header",
-		"0,1,same\n":                                "train.csv:1: ...column named target",
-		"a,A,target\n0,1,same\n":                    `train.csv:1: the column "A" occurs twice`,
-		"a,left item,target\n0,1,same\n":            "train.csv:1: ...ignore",
-		"a,target.sane\n0,1\n":                      `train.csv:1: ...did you mean "same"`,
-		"0,1,same\na,b,target\n2,3,none\n":          "train.csv:1: this row is above the header",
-		"a,b,target\n0,1,same\n1,2\n":               "train.csv:3: the row has 2 cells",
-		"a,b,target\n0,1,same\n0,1,same,more\n":     "train.csv:3: the row has 4 cells",
-		"a,target,id\n0,same,x\n1,same,\"y\n2,no,z": "train.csv:3: a quoted cell runs on",
-		"a,b,target\n0,1,same\n0,6,same\n":          "train.csv:3: there is no row 6",
-		"a,b,target\n0,-1,same\n":                   "train.csv:2: ...not a row number",
-		"a,target\n0,same\n1,caf\xe9\n":             "train.csv:3: the text is not UTF-8",
-		"PK\x03\x04\x14\x00\xff":                    "train.csv: is not a text table...CSV UTF-8",
-		"sep=;\na;target\n0;maybe\n":                "train.csv:3: cannot read",
-		"id,a,target\nx,0,1\nTotal,,1\n":            "train.csv:3: ...row of totals",
-		"a,target,weight\n0,same,-1\n":              "train.csv:2: the weight",
-		"a,target,weight\n0,same,0\n":               "train.csv:1: no row has a weight above 0",
-		"a;target;weight\n0;same;1.250\n":           "train.csv:2: ...thousands separator",
-		"a,target,target.same\n0,none,yes\n":        "train.csv:2: two columns disagree",
-		"a,target,context\n0,same,same.\n":          "train.csv:2: ...asserts the target",
-		"a,target,context\n0,no,\"fruit(a,7).\"\n":  "train.csv:2: ...asserts the concept",
-		"a,target,context\n0,no,item(b).\n":         "train.csv:2: ...asserts item/1",
-		"a,target,context\n0,no,p :- q.\n":          "train.csv:2: ...not a fact",
-		"a,target,context\n0,no,p(X).\n":            "train.csv:2: ...the variable X",
+		"":                                                  "train.csv: is empty",
+		"a,b,target\n":                                      "train.csv:1: the table has no rows",
+		"\"a\",\"target\" \n\"0\",\"same\" \n":              "train.csv:1: a quoted cell runs on",
+		"0,same\na,target\n2,none\n":                        "train.csv:1: this row is above the header",
+		"0,1,same\n":                                        "train.csv:1: ...column named target",
+		"a,A,target\n0,1,same\n":                            `train.csv:1: the column "A" occurs twice`,
+		"a,left item,target\n0,1,same\n":                    "train.csv:1: ...ignore",
+		"a,target.sane\n0,1\n":                              `train.csv:1: ...did you mean "same"`,
+		"0,1,same\na,b,target\n2,3,none\n":                  "train.csv:1: this row is above the header",
+		"a,b,target\n0,1,same\n1,2\n":                       "train.csv:3: the row has 2 cells",
+		"a,b,target\n0,1,same\n0,1,same,more\n":             "train.csv:3: the row has 4 cells",
+		"a,target,id\n0,same,x\n1,same,\"y\n2,no,z":         "train.csv:3: a quoted cell runs on",
+		"a,b,target\n0,1,same\n0,6,same\n":                  "train.csv:3: there is no row 6",
+		"a,b,target\n0,-1,same\n":                           "train.csv:2: ...not a row number",
+		"a,target\n0,same\n1,caf\xe9\n":                     "train.csv:3: the text is not UTF-8",
+		"PK\x03\x04\x14\x00\xff":                            "train.csv: is not a text table...CSV UTF-8",
+		"sep=;\na;target\n0;maybe\n":                        "train.csv:3: cannot read",
+		"id,a,target\nx,0,1\nTotal,,1\n":                    "train.csv:3: ...row of totals",
+		",a,target\n0,0,1\nSumme,,1\n":                      "train.csv:3: ...row of totals",
+		"a,target\n0,1\nTotal,1\n":                          "train.csv:3: ...row of totals",
+		"a,target\n1,1\n0,0\n0,0\n1,0\n1,0\n1,0\n4,1\n":     "train.csv:8: ...row of totals",
+		"a,b,target\n0,?,1\n":                               "train.csv:2: ...leave the cell empty",
+		"a,b,target\n0,1,1\nb,a,target\n2,3,0\n":            "train.csv:3: this row repeats the header, but in other columns",
+		"a,b,target\n1,0,1,1\n":                             "train.csv:2: ...row names",
+		"\"a\" \"target\" \"b\"\n\"1\" 0 1 2\n\"2\"  1 0\n": "train.csv:3: ...spaces cannot mark",
+		"a,target\nfirst,max\n0,1\n1,1\n2,0\n":              "train.csv:1: the header seems to have two rows",
+		"a,target,weight\n0,same,-1\n":                      "train.csv:2: the weight",
+		"a,target,weight\n0,same,0\n":                       "train.csv:1: no row has a weight above 0",
+		"a;target;weight\n0;same;1.250\n":                   "train.csv:2: ...thousands separator",
+		"a,target,target.same\n0,none,yes\n":                "train.csv:2: two columns disagree",
+		"a,target,context\n0,same,same.\n":                  "train.csv:2: ...asserts the target",
+		"a,target,context\n0,no,\"fruit(a,7).\"\n":          "train.csv:2: ...asserts the concept",
+		"a,target,context\n0,no,item(b).\n":                 "train.csv:2: ...asserts item/1",
+		"a,target,context\n0,no,p :- q.\n":                  "train.csv:2: ...not a fact",
+		"a,target,context\n0,no,p(X).\n":                    "train.csv:2: ...the variable X",
 	} {
 		_, err := tryLoad(t, files{"train.csv": table})
 		wantMistakes(t, err, want)

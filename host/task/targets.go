@@ -46,7 +46,7 @@ func (c *targetColumn) parse(cell, position string) ([]logic.Atom, error) {
 	holds, ok := truthValue(c.table.plain(cell, position))
 	switch {
 	case !ok:
-		return nil, err
+		return nil, fmt.Errorf("%w; true or false will do too", err)
 	case holds:
 		return []logic.Atom{sole}, nil
 	}
@@ -150,6 +150,8 @@ func (c *targetColumn) bareValue(cell, position string, asAtoms error) ([]logic.
 	case known && strings.EqualFold(cell, predicate.Name):
 		return nil, asAtoms
 	case known:
+	case isFormatted(cell) && !isSlot(plain):
+		return nil, errors.New("write a whole number with no thousands separator or unit, as a spreadsheet's format General does")
 	case isNumber(cell) && !isSlot(plain):
 		return nil, fmt.Errorf("it is not an integer of 32 bits; %s", fractionAdvice)
 	case strings.HasPrefix(cell, "(") && isSlot(strings.Trim(cell, "()")):
