@@ -62,18 +62,17 @@ func (a *array) readHeader(spec itemsSpec, ignored []string) error {
 	if err != nil {
 		return err
 	}
-	switch {
+	switch a.plain = plain; {
 	case startsWith(content, "PK\x03\x04") && spec.bags == nil:
+		a.plain = false
 		return a.openNPZ(spec)
 	case spec.member != "":
 		return errors.New("only a .npz file has arrays to choose from")
 	case spec.bags != nil:
 		return a.openBags(content, spec, ignored)
 	case startsWith(content, numPyMagic):
-		a.plain = plain
 		return a.openNumPy(content)
 	case startsWith(content, idxMagic):
-		a.plain = plain
 		return a.openIDX(content)
 	case isImage(content):
 		return errors.New("it is one image; give the folder that holds the images, whose names go in the table")
@@ -109,7 +108,8 @@ type sink struct {
 	converter *converter // nil when the items need no converting
 }
 
-// copyTo reads the array to its end, which is where a compressed file has its checksum, or if sparing to the last wanted item.
+// copyTo reads the array to its end or, if sparing, to the last wanted item of a plain file. One flipped bit
+// in a compressed file can spoil thousands of items, and only the checksum at its end shows that.
 func (a *array) copyTo(ctx context.Context, all collections, sparing bool) error {
 	sinks := a.sinks(all)
 	for ctx.Err() == nil {
@@ -119,7 +119,7 @@ func (a *array) copyTo(ctx context.Context, all collections, sparing bool) error
 				row = min(row, s.wanted[0].row)
 			}
 		}
-		if row == math.MaxInt && sparing && a.rows.settled() {
+		if row == math.MaxInt && sparing && a.plain && a.rows.settled() {
 			return a.finish(sinks, 0)
 		}
 		switch count, err := a.rows.moveTo(ctx, row); {

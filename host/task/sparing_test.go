@@ -1,7 +1,11 @@
 package task_test
 
 import (
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -22,6 +26,22 @@ func TestPredictionReadsOnlyAsFarAsItMust(t *testing.T) {
 	}
 	_, err := predicted(t, trained, "doubtful.csv", "0")
 	wantMistakes(t, err, "doubtful.csv:2: 1,500 could be")
+}
+
+func TestPredictionChecksTheChecksum(t *testing.T) {
+	const count = 1<<20 + 1<<17 // more than is read on opening the file
+	var file bytes.Buffer
+	packer, err := gzip.NewWriterLevel(&file, gzip.NoCompression)
+	must(t, err)
+	_, err = io.WriteString(packer, numPy("|u1", false, fmt.Sprint(count, ", 2"), make([]uint8, 2*count)))
+	must(t, errors.Join(err, packer.Close()))
+	sound := file.String()
+	file.Bytes()[1000]++
+	trained := load(t, files{"sound.gz": sound, "damaged.gz": file.String()})
+	_, err = predicted(t, trained, "sound.gz", "0")
+	must(t, err)
+	_, err = predicted(t, trained, "damaged.gz", "0")
+	wantMistakes(t, err, "--items: ...checksum")
 }
 
 func TestScatteredRowsOfALongArray(t *testing.T) {
