@@ -103,7 +103,7 @@ func appendFloat(to []byte, value float64) ([]byte, bool) {
 
 // A sink takes the rows of one array that one collection wants.
 type sink struct {
-	wanted    []entry // in order of row
+	wanted    []*entry // in order of row
 	out       *bufio.Writer
 	converter *converter // nil when the items need no converting
 }
@@ -169,7 +169,7 @@ func (a *array) finish(sinks []*sink, count int) error {
 
 func (a *array) sinks(all collections) (sinks []*sink) {
 	for _, c := range all {
-		first := slices.IndexFunc(c.entries, func(e entry) bool { return e.source.array == a })
+		first := slices.IndexFunc(c.entries, func(e *entry) bool { return e.source.array == a })
 		if first < 0 {
 			continue
 		}

@@ -13,7 +13,7 @@ type catalogue struct {
 	log     *Log
 	ignored []string // columns that are not features
 	sources []*source
-	entries []entry
+	entries []*entry // which collections share
 	// sparing reads no more of a source than the named items need, where a task has it checked whole.
 	sparing bool
 }
@@ -104,7 +104,7 @@ func (c *catalogue) number(place address, mention string) int32 {
 		id = firstNumber(place.source.files, place.file, id)
 	}
 	if int(id) == len(c.entries) {
-		c.entries = append(c.entries, entry{place, mention})
+		c.entries = append(c.entries, &entry{place, mention})
 	}
 	return id
 }

@@ -10,11 +10,14 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"slices"
 
 	"example.com/abl/sdk"
 	"example.com/abl/sdk/mistake"
 )
+
+const manyItems = 100_000
 
 // Load reads the rules and the data. It writes the items into scratch, an existing folder that
 // must last as long as they are used. The seed draws the split, if the task has one.
@@ -41,6 +44,11 @@ func (s *Spec) Load(ctx context.Context, scratch string, seed uint64) (*Task, er
 		return nil, err
 	}
 	t.tables = l.digest.Sum(nil)
+	if len(l.catalogue.entries) > manyItems {
+		// Else the heap grows to twice what reading needed, before that is found to be garbage.
+		l.catalogue.entries = nil
+		runtime.GC()
+	}
 	return t, nil
 }
 
@@ -90,6 +98,7 @@ func (l *loader) readData(ctx context.Context, t *Task, scratch string, seed uin
 			truth.read(part, part.truth)
 		}
 	}
+	given.index, truth.index = nil, nil // their memory is needed
 	hasTruth := func() bool {
 		return slices.ContainsFunc(truth.labelled, func(labels []Labelled) bool { return len(labels) > 0 })
 	}
@@ -98,7 +107,7 @@ func (l *loader) readData(ctx context.Context, t *Task, scratch string, seed uin
 	testing.add(t.Key.Test, nil)
 	for kind, c := range learning {
 		c.size = data.sizes[kind]
-		truth.labelled[kind] = withoutTraining(truth.labelled[kind], c, testing[kind])
+		truth.labelled[kind] = withoutTraining(truth.labelled[kind], c, testing[kind], len(l.catalogue.entries))
 		if len(c.uses) == 0 && len(l.findings) == 0 {
 			l.Addf(t.Spec.Position("kinds", c.kind.Name), "no training row has an item of the kind %s", c.kind.Name)
 		}
@@ -163,16 +172,16 @@ func (s *split) draw(examples []Example, seed uint64) (train, test []Example) {
 }
 
 // withoutTraining drops the true labels of items that only training has, as those would flatter the score.
-func withoutTraining(truth []Labelled, learning, testing *collection) []Labelled {
+func withoutTraining(truth []Labelled, learning, testing *collection, count int) []Labelled {
 	if len(truth) == 0 {
 		return nil
 	}
-	trainedOnly := make(map[int32]bool, len(learning.uses))
+	trainedOnly := make([]bool, count)
 	for _, id := range learning.uses {
 		trainedOnly[*id] = true
 	}
 	for _, id := range testing.uses {
-		delete(trainedOnly, *id)
+		trainedOnly[*id] = false
 	}
 	return slices.DeleteFunc(truth, func(label Labelled) bool { return trainedOnly[label.Row] })
 }

@@ -15,7 +15,7 @@ type collection struct {
 	kind    *KindLayout // whose shape, while it is zero, these items decide
 	size    image.Point // to scale images to, if the task says
 	uses    []*int32    // hold numbers of the catalogue until settle makes them rows
-	entries []entry     // for each row
+	entries []*entry    // for each row
 	file    *os.File
 }
 
@@ -65,7 +65,7 @@ func (all collections) kinds(labelled [][]Labelled) []Kind {
 }
 
 // settle gives the items rows in the order of their sources, so that an array is copied in one pass.
-func (c *collection) settle(entries []entry) {
+func (c *collection) settle(entries []*entry) {
 	const unused = -1
 	rows := slices.Repeat([]int32{unused}, len(entries))
 	var ids []int32
@@ -76,13 +76,14 @@ func (c *collection) settle(entries []entry) {
 		}
 	}
 	slices.SortFunc(ids, func(a, b int32) int { return entries[a].compare(entries[b].address) })
-	c.entries = make([]entry, len(ids))
+	c.entries = make([]*entry, len(ids))
 	for row, id := range ids {
 		c.entries[row], rows[id] = entries[id], int32(row)
 	}
 	for _, use := range c.uses {
 		*use = rows[*use]
 	}
+	c.uses = nil
 }
 
 func (c *collection) rowBytes() int { return c.kind.Shape.Size() * c.kind.Type.Bytes() }
