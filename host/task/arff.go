@@ -26,7 +26,8 @@ func isARFF(path string) bool {
 // openARFF reads as far as @data. It returns nil after a mistake.
 func openARFF(log *Log, path string, content io.Reader) *arff {
 	f := &arff{table: &table{numerals: numerals{log: log, separator: ','}, path: path}}
-	f.lines = bufio.NewScanner(withNewlines(bufio.NewReaderSize(decodeText(content), openingBytes)))
+	_, lines, _ := openLines(decodeText(content))
+	f.lines = bufio.NewScanner(lines)
 	f.lines.Buffer(nil, mostTextBytes)
 	if err := f.readHeader(); err != nil {
 		if !f.table.damaged {

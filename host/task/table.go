@@ -1,7 +1,6 @@
 package task
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
@@ -51,12 +50,15 @@ var returnsToNewlines = runes.Map(func(r rune) rune {
 	return r
 })
 
-// withNewlines mends a text whose lines end in CR alone, as in Excel's CSV for the Macintosh.
-func withNewlines(text *bufio.Reader) io.Reader {
-	if opening, _ := text.Peek(text.Size()); bytes.IndexByte(opening, '\n') >= 0 {
-		return text
+// openLines returns the start of a text, and all of it. An error in the start comes again in the whole.
+// It mends lines that end in CR alone, as in Excel's CSV for the Macintosh.
+func openLines(text io.Reader) (opening []byte, lines io.Reader, err error) {
+	opening, err = io.ReadAll(io.LimitReader(text, openingBytes))
+	lines = io.MultiReader(bytes.NewReader(opening), text)
+	if bytes.IndexByte(opening, '\n') < 0 {
+		return bytes.ReplaceAll(opening, []byte("\r"), []byte("\n")), transform.NewReader(lines, returnsToNewlines), err
 	}
-	return transform.NewReader(text, returnsToNewlines)
+	return opening, lines, err
 }
 
 // A table reads delimited text as spreadsheets, data frames and people save it. Every table goes through it.
@@ -136,19 +138,14 @@ func resembles(cells, other []string) bool {
 // openTable reads as far as the header. If none is found it takes the first row, for the caller to
 // say what that lacks. It returns nil after a mistake.
 func openTable(log *Log, path string, content io.Reader, find headerFinder) *table {
-	text := bufio.NewReaderSize(norm.NFC.Reader(decodeText(content)), openingBytes)
-	opening, err := text.Peek(openingBytes)
-	switch failed := err != nil && !errors.Is(err, io.EOF); {
+	opening, lines, err := openLines(norm.NFC.Reader(decodeText(content)))
+	switch failed := err != nil; {
 	case bytes.IndexByte(opening, 0) >= 0 || failed && isWorkbook(path):
 		log.Addf(path, "is not a text table; save it as CSV in UTF-8 (in Excel: Save As, CSV UTF-8)")
 		return nil
 	case failed:
 		logTextError(log, linePosition(path, bytes.Count(opening, []byte("\n"))+1), err)
 		return nil
-	}
-	lines := withNewlines(text)
-	if lines != text {
-		opening = bytes.ReplaceAll(opening, []byte("\r"), []byte("\n"))
 	}
 	candidates := "\t;|,"
 	rowNames := rowNameSeparator(opening)

@@ -312,8 +312,29 @@ func fuzzFile(f *testing.F, name string, overrides ...string) {
 	})
 }
 
+func FuzzSurvey(f *testing.F) {
+	f.Add("Sums, March\n,,a,b,total\n0,0,1,NA,2\n0,1,1,2,3\n")
+	f.Add("x;x;y\na;b;c\n0;1;WAHR\n2;3;\n")
+	folder := f.TempDir()
+	items, table := folder+"/items.csv", folder+"/table.csv"
+	must(f, writeFile(items, basket["items.csv"]))
+	f.Fuzz(func(t *testing.T, content string) {
+		must(t, os.WriteFile(table, []byte(content), 0o600))
+		sheet, err := task.Survey(table, items)
+		if err != nil {
+			same(t, mistake.Is(err), true)
+			return
+		}
+		for _, column := range sheet.Columns {
+			same(t, column.Filled <= sheet.Rows && (column.Filled > 0) == (len(column.Values) > 0), true)
+		}
+	})
+}
+
 func FuzzTable(f *testing.F) {
 	f.Add("id;a;1;context;target.sum;weight\nx;0;1,0;at(1,(2;3));(3,2);0,5\n")
 	f.Add("title\na,target\n0,\"not same\"\n1,\"Sum(\"\"a\"\") same\"")
+	f.Add("\"a\" \"target\"\n\"1\" 0 NA\n\"2\" 1 TRUE\n")
+	f.Add("|a|target|\n|-|--:|\n|0|1.000|\n|a|target|\n||7|\n")
 	fuzzFile(f, "train.csv", "targets=[same/0, sum/1]")
 }
