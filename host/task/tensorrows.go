@@ -18,7 +18,7 @@ import (
 // readAhead is small, as the wanted rows of a plain file may be far apart.
 const readAhead = 32 << 10
 
-var errTooLong = errors.New("it is longer than its header says")
+var errTooLong = errors.New("it is longer than its header says, so it may be damaged")
 
 // A tensorReader is the rowReader of a binary file.
 type tensorReader struct {
