@@ -31,6 +31,8 @@ func TestGainsAreThoseOfAFreshEvaluation(t *testing.T) {
 		n.Close()
 		total := 0.0
 		for range 200 {
+			n.Set(edges[random.IntN(size)][random.IntN(size)], random.IntN(2) == 0)
+			n.Undo()
 			from, to := random.IntN(size), random.IntN(size)
 			on[from][to] = random.IntN(4) == 0
 			total += n.Set(edges[from][to], on[from][to])
@@ -47,6 +49,20 @@ func TestGainsAreThoseOfAFreshEvaluation(t *testing.T) {
 			if math.Abs(total-want) > 1e-9 {
 				t.Fatalf("seed %d: the gains add up to %v, want %v", seed, total, want)
 			}
+		}
+	}
+}
+
+// q :- q. q :- not p. p :- p. p :- u.
+func TestACycleLetsGoWhenAnotherGrows(t *testing.T) {
+	n := NewNetwork()
+	u, p, q := n.Input(), n.Input(), n.Input()
+	n.Loop(0, p, n.Or(p, u))
+	n.Loop(1, q, n.Or(q, n.Nor(p)))
+	n.Close()
+	for _, value := range []bool{true, false, true} {
+		if n.Set(u, value); n.Holds(p) != value || n.Holds(q) == value {
+			t.Errorf("with u %v, p is %v and q is %v", value, n.Holds(p), n.Holds(q))
 		}
 	}
 }
@@ -77,6 +93,9 @@ func TestInferFindsThePosterior(t *testing.T) {
 			exact[i] += weight * float64(state>>i&1)
 		}
 		sum += weight
+	}
+	for _, u := range unknowns {
+		n.Set(u.Node, false)
 	}
 	if err := n.Infer(t.Context(), unknowns); err != nil {
 		t.Fatal(err)

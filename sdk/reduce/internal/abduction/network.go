@@ -19,19 +19,22 @@ const (
 // A Network joins all examples to the unknowns, and carries a change only as far as it has an effect.
 type Network struct {
 	nodes   []node
+	missing []int32 // by node; apart, since most steps touch nothing else
 	loops   []loop
 	all     []loop          // the same, in the order of their cycles
 	feeds   map[Node][]int  // by derived node, indices of loops
 	reached map[Node][]loop // by unknown, in the order of their cycles
 	hubs    map[Node]bool   // the inputs of loops that were among most of all in such a list
 	pending []Node
+	flipped []Node // by the last Set, in order
+	fell    bool   // one of those was upstream, and stopped holding
 	work    int
 }
 
 // A node holds when it misses no more operands, unless it is negated.
 type node struct {
-	missing        int32
 	negated, value bool
+	upstream       bool // a cycle depends on it
 	weight         float64
 	readers        []Node
 }
@@ -44,7 +47,10 @@ type loop struct {
 
 // NewNetwork returns a network of the two constants.
 func NewNetwork() *Network {
-	return &Network{nodes: []node{{}, {value: true}}, feeds: map[Node][]int{}, reached: map[Node][]loop{}, hubs: map[Node]bool{}}
+	return &Network{
+		nodes: []node{{}, {value: true}}, missing: []int32{1, 0},
+		feeds: map[Node][]int{}, reached: map[Node][]loop{}, hubs: map[Node]bool{},
+	}
 }
 
 // Input adds a node that is false until it is set.
@@ -67,7 +73,7 @@ func (n *Network) gate(needed int, negated bool, operands ...Node) Node {
 			missing--
 		}
 	}
-	n.nodes = append(n.nodes, node{missing: missing, negated: negated, value: (missing <= 0) != negated})
+	n.nodes, n.missing = append(n.nodes, node{negated: negated, value: (missing <= 0) != negated}), append(n.missing, missing)
 	return id
 }
 
@@ -82,6 +88,10 @@ func (n *Network) Loop(cycle int, assumed, derived Node) {
 
 // Close ends the building.
 func (n *Network) Close() {
+	isUpstream := func(id Node) bool { return n.nodes[id].upstream }
+	for id := Node(len(n.nodes)) - 1; id > True; id-- {
+		n.nodes[id].upstream = len(n.feeds[id]) > 0 || slices.ContainsFunc(n.nodes[id].readers, isUpstream)
+	}
 	n.all = inOrder(slices.Clone(n.loops))
 	n.iterate(n.all)
 }
@@ -96,59 +106,78 @@ func (n *Network) Holds(id Node) bool { return n.nodes[id].value }
 
 // Set gives an unknown a value, and returns the change in the total reward.
 func (n *Network) Set(unknown Node, value bool) (gain float64) {
-	if n.Holds(unknown) == value {
+	if n.flipped, n.fell = n.flipped[:0], false; n.Holds(unknown) == value {
 		return 0
 	}
-	// Cycles start again from nothing, or their atoms would go on supporting each other.
-	loops := n.loopsOf(unknown)
-	for _, l := range loops {
-		gain += n.carry(l.assumed, false)
-	}
-	return gain + n.carry(unknown, value) + n.iterate(loops)
+	return n.carry(unknown, value) + n.iterate(n.loopsOf(unknown))
 }
 
-// iterate brings the cycles to their least fixed points.
+// Undo takes back the last Set. Setting the old value could mean working out whole cycles again.
+func (n *Network) Undo() {
+	for _, id := range slices.Backward(n.flipped) {
+		at := &n.nodes[id]
+		at.value = !at.value
+		step, _ := stepOf(at.value)
+		for _, reader := range at.readers {
+			n.missing[reader] += step
+		}
+		n.work += len(at.readers)
+	}
+	n.flipped = n.flipped[:0]
+}
+
+// iterate brings the cycles to their least fixed points. One that may have lost support starts
+// again from nothing, or its atoms would go on supporting each other.
 func (n *Network) iterate(loops []loop) (gain float64) {
 	for len(loops) > 0 {
 		size := 1
 		for size < len(loops) && loops[size].cycle == loops[0].cycle {
 			size++
 		}
-		grew := false
-		for _, l := range loops[:size] {
-			if n.Holds(l.derived) && !n.Holds(l.assumed) {
-				gain, grew = gain+n.carry(l.assumed, true), true
+		for i := 0; i < size && n.fell; i++ {
+			gain += n.carry(loops[i].assumed, false)
+		}
+		for grew := true; grew; {
+			grew = false
+			for _, l := range loops[:size] {
+				if n.Holds(l.derived) && !n.Holds(l.assumed) {
+					gain, grew = gain+n.carry(l.assumed, true), true
+				}
 			}
 		}
-		if !grew {
-			loops = loops[size:]
-		}
+		loops = loops[size:]
 	}
 	return gain
 }
 
-func (n *Network) carry(input Node, value bool) (gain float64) {
-	n.nodes[input].missing = 1
+// stepOf says what a node's taking a value adds to its readers' counts, and at which count that changes them.
+func stepOf(value bool) (step, turning int32) {
 	if value {
-		n.nodes[input].missing = 0
+		return -1, 0
 	}
-	n.pending = append(n.pending[:0], input)
-	for next := 0; next < len(n.pending); next++ {
-		at := &n.nodes[n.pending[next]]
-		if at.value == ((at.missing <= 0) != at.negated) {
+	return 1, 1
+}
+
+func (n *Network) carry(input Node, value bool) (gain float64) {
+	missing, pending := n.missing, append(n.pending[:0], input)
+	_, missing[input] = stepOf(value)
+	for next := 0; next < len(pending); next++ {
+		id := pending[next]
+		at := &n.nodes[id]
+		if at.value == ((missing[id] <= 0) != at.negated) {
 			continue
 		}
-		step := int32(1)
-		if at.value = !at.value; at.value {
-			step = -1
-		}
+		at.value, n.flipped, n.fell = !at.value, append(n.flipped, id), n.fell || at.value && at.upstream
+		step, turning := stepOf(at.value)
 		gain -= float64(step) * at.weight
 		for _, reader := range at.readers {
-			n.nodes[reader].missing += step
+			if missing[reader] += step; missing[reader] == turning {
+				pending = append(pending, reader)
+			}
 		}
-		n.pending = append(n.pending, at.readers...)
+		n.work += len(at.readers)
 	}
-	n.work += len(n.pending)
+	n.pending, n.work = pending, n.work+1
 	return gain
 }
 

@@ -36,7 +36,7 @@ type Unknown struct {
 type family struct{ size, holding int }
 
 // Infer fills in what the rewards, taken for log likelihoods, say of each unknown. It is a
-// collapsed Gibbs sampler with a fixed seed, and leaves every unknown false.
+// collapsed Gibbs sampler with a fixed seed. Every unknown must be false, and is left so.
 func (n *Network) Infer(ctx context.Context, unknowns []*Unknown) error {
 	s := sampler{Network: n, families: map[int]*family{}, random: rand.New(rand.NewPCG(1, 1))}
 	s.arrange(ctx, unknowns)
@@ -76,7 +76,7 @@ func (s *sampler) arrange(ctx context.Context, unknowns []*Unknown) {
 		}
 		s.families[u.Family].size++
 		alone[u] = s.Set(u.Node, true)
-		s.Set(u.Node, false)
+		s.Undo()
 	}
 	s.order = slices.SortedStableFunc(slices.Values(unknowns), func(a, b *Unknown) int { return cmp.Compare(alone[b], alone[a]) })
 	for dear := s.work > mostWork/8; dear && len(s.order) > 0 && alone[s.order[len(s.order)-1]] < hopeless; {
@@ -97,7 +97,10 @@ func (s *sampler) draw(u *Unknown, warming bool) {
 		odds = warmingOdds
 	}
 	probability := 1 / (1 + math.Exp(-gain)/odds)
-	if s.Set(u.Node, s.random.Float64() < probability); s.Holds(u.Node) {
+	if holds := s.random.Float64() < probability; holds == held {
+		s.Undo()
+	}
+	if s.Holds(u.Node) {
 		kin.holding++
 	}
 	if !warming {
