@@ -104,4 +104,6 @@ func listFact(classes []logic.Term) string {
 	return syntax.FormatAtom(logic.NewAtom(labels.Name, syntax.List(classes...)))
 }
 
+func (*native) keepsTables([]sdk.Predicate) bool { return false }
+
 func (*native) constants() (none logic.Constants) { return none }

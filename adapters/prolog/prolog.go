@@ -133,6 +133,9 @@ func (s *session) deduce(ctx context.Context, cases []sdk.Case, inferences int) 
 	if err := s.engine.Declare(stage.given); err != nil {
 		return nil, err
 	}
+	if err := s.engine.KeepSharedTables(s.language.keepsTables(stage.given)); err != nil {
+		return nil, err
+	}
 	for some := range slices.Chunk(cases, mostCases) {
 		watch := time.AfterFunc(longestRequest, s.stop)
 		concluded, err := s.engine.Conclude(s.queries, stage.scenes(some), inferences)

@@ -103,6 +103,27 @@ func TestCancellingStopsAProgramThatWaits(t *testing.T) {
 	}
 }
 
+func TestTablesLastOnlyWhileTheyAreTrue(t *testing.T) {
+	b, req := started(t, false), request(sdk.ASP, 1, "n(1). twice(2*N) :- n(N). t(N) :- twice(N).")
+	for _, c := range []struct{ context, want string }{
+		{"", "[t(2)]"}, {"n(3).", "[t(2) t(6)]"}, {"", "[t(2)]"}, {"twice(5).", "[t(2) t(5)]"}, {"other.", "[t(2)]"},
+	} {
+		req.Cases[0].Shape.Context = c.context
+		if response, err := b.Deduce(t.Context(), req); err != nil || fmt.Sprint(response.Conclusions[1].Targets) != c.want {
+			t.Errorf("%q gives %v, %v, want %s", c.context, response, err, c.want)
+		}
+	}
+}
+
+func TestWhatNoCaseChangesIsDerivedOnce(t *testing.T) {
+	b, req := started(t, false), request(sdk.ASP, 1, "n(1..2000). top(N) :- n(N), N > 1999. t(N) :- top(N), lit(a).")
+	for _, b.options.Inferences = range []int{1_000_000, 500} {
+		if response, err := b.Deduce(t.Context(), req); fmt.Sprint(response, err) != "&{[{[t(2000)] false} {[] false}]} <nil>" {
+			t.Error(response, err)
+		}
+	}
+}
+
 func TestWhatIsNotTranslated(t *testing.T) {
 	for text, want := range map[string]string{
 		"t(0). t(N+1) :- step(N), not t(N).": "rules.pl:1:26: t/1 recurs through negation",

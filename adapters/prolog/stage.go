@@ -19,6 +19,8 @@ type language interface {
 	// takesList reports whether the program gets the classes as one list. It then gets no other
 	// facts but the context's, since it may use their names for predicates of its own.
 	takesList() bool
+	// keepsTables reports whether facts of these predicates leave the shared tables true.
+	keepsTables(given []sdk.Predicate) bool
 	constants() logic.Constants
 }
 

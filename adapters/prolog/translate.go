@@ -16,15 +16,17 @@ import (
 var runtime string
 
 // translation is the language of a program in the default language, whose meaning it keeps.
-// Predicates that recur are tabled, so that they end as they would bottom-up.
+// Predicates that recur are tabled, so that they end as they would bottom-up. So are those that
+// rules derive from the program's own facts, whose tables then serve every case.
 type translation struct {
 	targets []sdk.Predicate
 	defined logic.Constants
 	tabled  map[sdk.Predicate]bool
+	settled map[sdk.Predicate]bool // each depends only on predicates that have rules or facts
 }
 
 func translate(knowledge *sdk.Knowledge) (*translation, []sdk.Source, error) {
-	t := &translation{targets: knowledge.Targets, tabled: map[sdk.Predicate]bool{}}
+	t := &translation{targets: knowledge.Targets, tabled: map[sdk.Predicate]bool{}, settled: map[sdk.Predicate]bool{}}
 	program, err := logic.ParseSources(knowledge.Sources...)
 	if err != nil {
 		return nil, nil, err
@@ -37,6 +39,7 @@ func translate(knowledge *sdk.Knowledge) (*translation, []sdk.Source, error) {
 		return nil, nil, err
 	}
 	graph := analysis.NewGraph(rules)
+	t.findSettled(graph, rules)
 	if err := t.findRecursion(graph, rules); err != nil {
 		return nil, nil, err
 	}
@@ -76,6 +79,38 @@ func (t *translation) findRecursion(graph *analysis.Graph, rules []logic.Rule) e
 	return nil
 }
 
+func (t *translation) findSettled(graph *analysis.Graph, rules []logic.Rule) {
+	needs := map[sdk.Predicate][]sdk.Predicate{}
+	derived := map[sdk.Predicate]bool{} // false for one that has only plain facts
+	for _, rule := range rules {
+		head := analysis.HeadOf(rule)
+		derived[head] = derived[head] || rule.Head == nil || len(rule.Body) > 0 || !logic.IsValue(rule.Head.Term())
+		needs[head] = append(needs[head], analysis.NewGraph([]logic.Rule{rule}).Predicates...)
+	}
+	for _, members := range graph.Components() {
+		open := func(p sdk.Predicate) bool { return !t.settled[p] && !slices.Contains(members, p) }
+		// The constraints also get the clauses that keep p and -p apart.
+		varies := func(p sdk.Predicate) bool {
+			return p == analysis.Violation || needs[p] == nil || slices.ContainsFunc(needs[p], open)
+		}
+		if slices.ContainsFunc(members, varies) {
+			continue
+		}
+		for _, p := range members {
+			t.settled[p], t.tabled[p] = true, derived[p]
+		}
+	}
+}
+
+func (t *translation) keepsTables(given []sdk.Predicate) bool {
+	for p := range t.settled {
+		if slices.Contains(given, sdk.Predicate{Name: t.givenName(p), Arity: p.Arity}) {
+			return false
+		}
+	}
+	return true
+}
+
 // declarations let any predicate lack clauses or have given facts, and keep p and -p apart.
 func (t *translation) declarations(predicates []sdk.Predicate) (lines []string) {
 	declared := map[sdk.Predicate]bool{}
@@ -88,7 +123,11 @@ func (t *translation) declarations(predicates []sdk.Predicate) (lines []string) 
 		given, goal := quote(t.givenName(p), '\''), call(ruleName(p), arguments(p)...)
 		lines = append(lines, fmt.Sprintf(":- dynamic(%s/%d).", given, p.Arity))
 		if t.tabled[p] {
-			lines = append(lines, fmt.Sprintf(":- table(%s/%d).", ruleName(p), p.Arity), goal+" :- "+call(given, arguments(p)...)+".")
+			scope := "private"
+			if t.settled[p] {
+				scope = "shared"
+			}
+			lines = append(lines, fmt.Sprintf(":- table(%s/%d as %s).", ruleName(p), p.Arity, scope), goal+" :- "+call(given, arguments(p)...)+".")
 		}
 		if name, negative := strings.CutPrefix(p.Name, "-"); negative {
 			positive := sdk.Predicate{Name: name, Arity: p.Arity}
@@ -116,7 +155,11 @@ func (t *translation) givenName(p sdk.Predicate) string {
 func (t *translation) queries(*swipl.Engine) ([]swipl.Query, error) {
 	queries := []swipl.Query{{Atom: swipl.Violation, Goal: call("once", ruleName(analysis.Violation))}}
 	for _, target := range t.targets {
-		queries = append(queries, swipl.Query{Atom: pattern(target), Goal: call(ruleName(target), arguments(target)...)})
+		goal := call(ruleName(target), arguments(target)...)
+		if target.Arity == 0 {
+			goal = call("once", goal)
+		}
+		queries = append(queries, swipl.Query{Atom: pattern(target), Goal: goal})
 	}
 	return queries, nil
 }

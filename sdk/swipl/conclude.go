@@ -34,6 +34,13 @@ func (e *Engine) Declare(predicates []sdk.Predicate) error {
 	return err
 }
 
+// KeepSharedTables says whether tables that are declared shared last from one case to the next,
+// which is right only if no case's facts bear on them. At first they do not.
+func (e *Engine) KeepSharedTables(keep bool) error {
+	_, err := e.ask(fmt.Sprintf("keep_shared(%t)", keep))
+	return err
+}
+
 // Conclude answers the queries in each case of each scene. Unlike the other calls, it takes an
 // exception, or more than the given inferences in a case, for a mistake in the program: a CaseError.
 // Lists and terms such as (A,B) become tuples, and a number that is not whole a reduced fraction.

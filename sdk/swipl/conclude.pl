@@ -46,7 +46,7 @@ given(Facts, Goal) :-
     setup_call_cleanup(
         findall(Reference, (member(Fact, Facts), assert_fact(Fact, Reference)), References),
         once(Goal),
-        (forall(member(Reference, References), erase(Reference)), abolish_all_tables)).
+        (forall(member(Reference, References), erase(Reference)), (keeping_shared -> abolish_private_tables ; abolish_all_tables))).
 
 assert_fact(Fact, Reference) :-
     (   is_fact(Fact)

@@ -2,7 +2,7 @@
 % one line, which starts with "!" if it refuses the request.
 :- module(driver, [serve/0]).
 
-:- dynamic trusted/0, loading/0, load_error/1, checked/1.
+:- dynamic trusted/0, loading/0, load_error/1, checked/1, keeping_shared/0.
 
 :- include(conclude).
 :- include(guard).
@@ -14,14 +14,36 @@ serve :-
     set_stream(Out, encoding(utf8)),
     prompt(_, ''),
     isolate_streams,
+    nb_setval(replies, Out),
     repeat,
     read_term(In, Request, []),
     (   Request == end_of_file
     ->  !
     ;   catch(answer(Request, Line), Error, refusal(Error, Line)),
-        format(Out, "~w~n", [Line]),
-        flush_output(Out),
+        reply(Out, Line),
         fail
+    ).
+
+reply(Out, Line) :-
+    format(Out, "~w~n", [Line]),
+    flush_output(Out).
+
+% Arithmetic on a huge integer is one inference, which nothing can interrupt, and only versions after
+% 9.0 have a flag to bound it. So another thread refuses the request once inferences all but stop.
+watch(Seconds, Out) :-
+    thread_statistics(main, inferences, Before),
+    thread_statistics(main, cputime, Since),
+    repeat,
+    sleep(0.2),
+    thread_statistics(main, cputime, Now),
+    thread_statistics(main, inferences, After),
+    (   After - Before > 1000
+    ->  !,
+        watch(Seconds, Out)
+    ;   Now - Since > Seconds,
+        !,
+        format(string(Line), "!stalled: ~w", [Seconds]),
+        reply(Out, Line)
     ).
 
 % What the program reads and writes must not touch the conversation.
@@ -51,6 +73,9 @@ message_text(Error, Text) :-
 
 answer(trust, ok) :-
     assertz(trusted).
+answer(watch(Seconds), ok) :-
+    nb_getval(replies, Out),
+    thread_create(watch(Seconds, Out), _, [detached(true)]).
 answer(confine, ok) :-
     confine.
 answer(load(File, Name), ok) :-
@@ -73,6 +98,11 @@ answer(defines(Predicate), Truth) :-
     ).
 answer(declare(Predicates), ok) :-
     forall(member(Predicate, Predicates), dynamic(task:Predicate)).
+answer(keep_shared(true), ok) :-
+    (keeping_shared -> true ; assertz(keeping_shared)).
+answer(keep_shared(false), ok) :-
+    retractall(keeping_shared),
+    abolish_all_tables.
 answer(conclude(Inferences, Queries, Scenes), Line) :-
     conclude(Inferences, Queries, Scenes, Line).
 answer(solve(Inferences, Most, Goal), Line) :-

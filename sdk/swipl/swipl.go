@@ -31,6 +31,7 @@ const (
 	mostAnswers     = 1000
 	proveInferences = 1_000_000
 	loadTime        = time.Minute // which only a directive that loops can take
+	stallSeconds    = 4           // of CPU time, for a thousand inferences
 )
 
 //go:embed driver.pl
@@ -61,6 +62,7 @@ func Start(ctx context.Context, sources []sdk.Source, trusted bool) (*Engine, er
 	if trusted {
 		requests = []string{"trust"}
 	}
+	requests = append(requests, fmt.Sprintf("watch(%d)", stallSeconds))
 	var names []string
 	for i, source := range sources {
 		// A trusted program may load its neighbours.
@@ -107,6 +109,10 @@ func (e *Engine) ask(request string) (string, error) {
 	line, err := e.replies.ReadString('\n')
 	if err != nil {
 		return "", e.failure()
+	}
+	if seconds, stalled := strings.CutPrefix(strings.TrimSpace(line), "!stalled: "); stalled {
+		e.Close()
+		return "", mistake.Errorf("%s spent over %s CPU seconds on a few steps of %s; look for arithmetic on huge numbers", process.SWIProlog.Name, seconds, e.files)
 	}
 	if reason, refused := strings.CutPrefix(line, "!"); refused {
 		return "", refusal(e.names.Replace(strings.TrimSpace(reason)))

@@ -218,6 +218,19 @@ func TestMistakes(t *testing.T) {
 	}
 }
 
+func TestEndlessArithmeticIsRefused(t *testing.T) {
+	e, err := start(t.Context(), t, "square(A) :- B is A*A, square(B).", false)
+	if err == nil {
+		_, err = e.ask("watch(0.3)")
+	}
+	if err == nil {
+		_, err = solve(t, e, "square(3)")
+	}
+	if !mistake.Is(err) || !strings.Contains(err.Error(), "a few steps of bk.pl; look for arithmetic") {
+		t.Error(err)
+	}
+}
+
 func TestContextEndsADirectiveThatLoops(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
 	defer cancel()
