@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -31,19 +30,20 @@ const (
 )
 
 type options struct {
-	Answers string `option:"answers" help:"where a labelling has several answer sets: agreed (they must have the same targets), brave (the targets of any) or cautious (of all)"`
-	Seconds int    `option:"seconds" help:"the longest that clingo may take for one batch"`
-	Clingo  string `option:"clingo" help:"the program, if it is not on PATH or in ABL_CLINGO" runs:"code" scope:"local"`
+	Answers   string `option:"answers" help:"where a labelling has several answer sets: agreed (they must have the same targets), brave (the targets of any) or cautious (of all)"`
+	Seconds   int    `option:"seconds" help:"the longest that clingo may take for one batch"`
+	Grounding int    `option:"grounding" help:"the most CPU seconds that clingo may take to ground the first batch"`
+	Clingo    string `option:"clingo" help:"the program, if it is not on PATH or in ABL_CLINGO" runs:"code" scope:"local"`
 }
 
-var defaults = options{Answers: agreed, Seconds: 300}
+var defaults = options{Answers: agreed, Seconds: 300, Grounding: 4}
 
 type backend struct {
 	log     hclog.Logger
 	options options
 	threads int
 	trusted bool
-	// measured says that a batch with cases was within the limit on size. Later ones are much like it.
+	// measured says that a batch with cases was within the limit on grounding. Later ones are much like it.
 	measured atomic.Bool
 }
 
@@ -71,8 +71,12 @@ func (b *backend) Configure(_ context.Context, config *sdk.Config) error {
 	if !slices.Contains([]string{agreed, brave, cautious}, chosen.Answers) {
 		return mistake.Errorf("answers must be %s, %s or %s, not %q", agreed, brave, cautious, chosen.Answers)
 	}
-	if chosen.Seconds < 1 || chosen.Seconds > int((24*time.Hour).Seconds()) {
+	const day = 24 * 60 * 60
+	if chosen.Seconds < 1 || chosen.Seconds > day {
 		return mistake.Errorf("seconds must be from 1 to a day's, not %d", chosen.Seconds)
+	}
+	if chosen.Grounding < 1 || chosen.Grounding > day {
+		return mistake.Errorf("grounding must be from 1 to a day's seconds, not %d", chosen.Grounding)
 	}
 	b.options, b.threads, b.trusted = chosen, max(1, config.Threads), config.Trusted
 	return nil

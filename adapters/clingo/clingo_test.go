@@ -100,24 +100,28 @@ func TestEndlessJoinIsStopped(t *testing.T) {
 	}
 }
 
-// clingo takes seconds to reach the limits, so a script stands in for it.
-func TestLimitsNameTheirCause(t *testing.T) {
+func TestEndlessGroundingNamesItsCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"n(0).\n:- n(X), X < 0.\nn(X+1) :- n(X).":         "rules.lp:3:1: clingo's grounding passes its limit of 1 CPU seconds in this rule or a later one for n, at n(",
+		"{ p(1..30) }. t(N) :- N = #sum { 2**X : p(X) }.": "in a rule of rules.lp\nLook for a large aggregate",
+	} {
+		_, err := configured(t, &sdk.Config{Options: map[string]any{"grounding": 1}}).Deduce(t.Context(), &sdk.DeduceRequest{Knowledge: knowledgeOf(text)})
+		if !mistake.Is(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestLackOfMemoryIsAMistake(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("it needs a shell")
 	}
-	for script, want := range map[string]string{
-		"exec yes 'n(7).'":     "rules.lp:3:1: grounding passes its limit of 5000000 ground rules in this rule or a later one for n, at n(7).",
-		"exec yes ':-x,n(7).'": "in a rule of rules.lp, at :-x,n(7).",
-		"exit 33":              "clingo ran out of memory on rules.lp",
-	} {
-		path := filepath.Join(t.TempDir(), "clingo")
-		if err := os.WriteFile(path, []byte("#!/bin/sh\n"+script), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		_, err := configured(t, &sdk.Config{Options: map[string]any{"clingo": path}, Trusted: true}).Deduce(t.Context(),
-			&sdk.DeduceRequest{Knowledge: knowledgeOf("n(0).\n:- n(X), X < 0.\nn(X+1) :- n(X).")})
-		if !mistake.Is(err) || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s gives %v, want %s", script, err, want)
-		}
+	path := filepath.Join(t.TempDir(), "clingo")
+	if err := os.WriteFile(path, []byte("#!/bin/sh\nexit 33"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	_, err := configured(t, &sdk.Config{Options: map[string]any{"clingo": path}, Trusted: true}).Deduce(t.Context(), &sdk.DeduceRequest{Knowledge: knowledgeOf("t(1).")})
+	if !mistake.Is(err) || !strings.Contains(err.Error(), "clingo ran out of memory on rules.lp") {
+		t.Error(err)
 	}
 }

@@ -6,50 +6,66 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"time"
 
 	"example.com/abl/sdk/logic"
-	"example.com/abl/sdk/logic/ground"
 	"example.com/abl/sdk/mistake"
+	"example.com/abl/sdk/process"
 )
 
-// bytesEach is the length of a ground rule that counts as one more towards the limit.
-const bytesEach = 64
-
-// measure grounds without solving, and stops at the default reasoner's limit on size. A grounding
-// without end would take clingo minutes to fill its memory with, and it would not say where.
+// measure grounds without solving, for a limited CPU time. A grounding without end would take clingo
+// minutes to fill its memory with, and it would not say where. To count the ground rules would not
+// do, since clingo prints none while it works on one aggregate, or on a join that derives nothing.
 func (b *backend) measure(ctx context.Context, p *program, cases string) error {
-	result, err := b.read(ctx, p, cases, []string{"--text"}, p.countRules)
-	if err != nil || result.Succeeded() {
+	var rule string
+	limit := time.Duration(b.options.Grounding) * time.Second
+	result, err := b.read(ctx, p, cases, []string{"--text"}, limit, func(output io.Reader) error {
+		rule = ruleInHand(output, limit/4)
+		return nil
+	})
+	switch {
+	case err != nil || result.Succeeded():
 		return err
+	case result.Ending == process.TimedOut && result.Elapsed < time.Duration(b.options.Seconds)*time.Second:
+		return p.tooLarge(b.options.Grounding, rule)
 	}
 	return p.failure(result)
 }
 
-func (p *program) countRules(output io.Reader) error {
-	lines, start := bufio.NewReader(output), []byte(nil)
-	for size, whole := 0, true; size <= ground.MaxSize; {
+// ruleInHand returns the start of the last ground rule, or "" if the output had been silent for long when it ended.
+func ruleInHand(output io.Reader, long time.Duration) string {
+	var start []byte
+	lines, heard := bufio.NewReader(output), time.Now()
+	for whole := true; ; {
 		part, err := lines.ReadSlice('\n')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			break // the exit status says why it ended
+		}
 		if whole {
 			start = append(start[:0], part...)
 		}
-		if whole = err == nil; !whole && !errors.Is(err, bufio.ErrBufferFull) {
-			return nil // the exit status says why it ended
-		}
-		size += 1 + len(part)/bytesEach
+		whole, heard = err == nil, time.Now()
 	}
-	return p.tooLarge(string(start))
+	if time.Since(heard) > long {
+		return ""
+	}
+	return string(start)
 }
 
 var groundHead = regexp.MustCompile(`^[-{\d<=]*(_*[a-z][\w']*)?(.*)`)
 
-// tooLarge takes the ground rule at which the limit was passed.
-func (p *program) tooLarge(rule string) error {
-	const message = "%w of %d ground rules in %s, at %.200s\nBound its recursion and intervals, or split it so that each part joins fewer labels"
+// tooLarge takes the ground rule at which the limit was passed, if there is one.
+func (p *program) tooLarge(seconds int, rule string) error {
+	const message = "clingo's grounding passes its limit of %d CPU seconds in %s%.200s\n%s, or raise abduction.grounding"
+	const advice = "Bound its recursion and intervals, split it so that each part joins fewer labels"
+	if rule == "" {
+		return mistake.Errorf(message, seconds, "a rule of "+p.files(), "", "Look for a large aggregate, or a join of many atoms")
+	}
 	match := groundHead.FindStringSubmatch(rule)
 	if pos, found := p.firstRuleFor(match[1]); found {
-		return pos.Errorf(message, ground.ErrTooLarge, ground.MaxSize, "this rule or a later one for "+match[1], match[0])
+		return pos.Errorf(message, seconds, "this rule or a later one for "+match[1], ", at "+match[0], advice)
 	}
-	return mistake.Errorf(message, ground.ErrTooLarge, ground.MaxSize, "a rule of "+p.files(), match[0])
+	return mistake.Errorf(message, seconds, "a rule of "+p.files(), ", at "+match[0], advice)
 }
 
 // firstRuleFor finds a rule whose head starts with a name, and that has a variable or an interval.

@@ -81,15 +81,16 @@ func (b *backend) run(ctx context.Context, p *program, q query) (*process.Result
 		}
 	}
 	args := append([]string{"--models=" + strconv.Itoa(q.most), "--out-atomf=%0,"}, q.modes...)
-	return b.read(ctx, p, q.cases, args, func(output io.Reader) error { return readAnswerSets(output, q.take) })
+	return b.read(ctx, p, q.cases, args, 0, func(output io.Reader) error { return readAnswerSets(output, q.take) })
 }
 
-// read runs clingo until a reader of its output returns.
-func (b *backend) read(ctx context.Context, p *program, cases string, args []string, reader func(io.Reader) error) (*process.Result, error) {
+// read runs clingo until a reader of its output returns, or it has had any CPU time that is set.
+func (b *backend) read(ctx context.Context, p *program, cases string, args []string, cpu time.Duration, reader func(io.Reader) error) (*process.Result, error) {
 	command, err := b.command(p, cases, args)
 	if err != nil {
 		return nil, err
 	}
+	command.CPU = cpu
 	session, err := new(process.Runner).Start(ctx, command)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os/exec"
 	"syscall"
+	"time"
 
 	"github.com/kballard/go-shellquote"
 	psutil "github.com/shirou/gopsutil/v4/process"
@@ -59,16 +60,20 @@ func (g *group) kill() {
 	_ = g.warden.Wait()
 }
 
-// memory is the resident size of the group's processes, in bytes.
-func (g *group) memory() (total uint64) {
+// usage is the resident size of the group's processes, in bytes, and the CPU time that they have had.
+func (g *group) usage() (memory uint64, cpu time.Duration) {
 	pids, _ := psutil.Pids()
 	for _, pid := range pids {
 		if id, _ := syscall.Getpgid(int(pid)); id != g.warden.Process.Pid {
 			continue
 		}
-		if info, err := (&psutil.Process{Pid: pid}).MemoryInfo(); err == nil {
-			total += info.RSS
+		member := &psutil.Process{Pid: pid}
+		if info, err := member.MemoryInfo(); err == nil {
+			memory += info.RSS
+		}
+		if times, err := member.Times(); err == nil {
+			cpu += time.Duration((times.User + times.System) * float64(time.Second))
 		}
 	}
-	return total
+	return memory, cpu
 }

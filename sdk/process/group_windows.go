@@ -3,6 +3,7 @@ package process
 import (
 	"errors"
 	"os/exec"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -49,10 +50,16 @@ func (*group) freeze() {}
 
 func (g *group) kill() { _ = windows.CloseHandle(g.job) }
 
-// memory is the most that the job's processes have held, in bytes.
-func (g *group) memory() uint64 {
+// usage is the most that the job's processes have held, in bytes, and the CPU time that they have had.
+func (g *group) usage() (memory uint64, cpu time.Duration) {
+	var account struct { // JOBOBJECT_BASIC_ACCOUNTING_INFORMATION
+		user, kernel time.Duration // in units of 100 ns
+		_            [32]byte
+	}
+	_ = windows.QueryInformationJobObject(g.job, windows.JobObjectBasicAccountingInformation,
+		uintptr(unsafe.Pointer(&account)), uint32(unsafe.Sizeof(account)), nil)
 	usage := new(windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION)
 	_ = windows.QueryInformationJobObject(g.job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(usage)), uint32(unsafe.Sizeof(*usage)), nil)
-	return uint64(usage.PeakJobMemoryUsed)
+	return uint64(usage.PeakJobMemoryUsed), 100 * (account.user + account.kernel)
 }

@@ -19,10 +19,10 @@ const (
 	// DefaultMemory is the limit of a Runner that sets none, in bytes.
 	DefaultMemory = 4 << 30
 
-	memoryInterval = 100 * time.Millisecond
-	pipeGrace      = time.Second / 4 // for a child that holds the pipes after its parent is gone
-	quotedLines    = 10
-	quotedWidth    = 300
+	usageInterval = 100 * time.Millisecond
+	pipeGrace     = time.Second / 4 // for a child that holds the pipes after its parent is gone
+	quotedLines   = 10
+	quotedWidth   = 300
 )
 
 // A Command is one call of a program. It runs in a private folder, which holds Files and is its
@@ -32,9 +32,10 @@ type Command struct {
 	Version string            `json:"version,omitempty"` // of the system, if known
 	Path    string            `json:"path"`
 	Args    []string          `json:"args"`
-	Env     []string          `json:"env,omitempty"` // added to our own environment
-	Files   map[string]string `json:"-"`             // by name
-	Timeout time.Duration     `json:"timeout_ns"`    // after which it is killed; 0 for none
+	Env     []string          `json:"env,omitempty"`    // added to our own environment
+	Files   map[string]string `json:"-"`                // by name
+	Timeout time.Duration     `json:"timeout_ns"`       // after which it is killed; 0 for none
+	CPU     time.Duration     `json:"cpu_ns,omitempty"` // of it and its children, likewise
 	// Strays starts the paths of any files that it keeps outside its folder, with %d for its process id.
 	Strays string `json:"strays,omitempty"`
 
@@ -185,7 +186,7 @@ func (r *Runner) supervise(ctx context.Context, command *Command) (*Result, erro
 		_ = cmd.Wait() // ProcessState has the status
 		close(ended)
 	}()
-	ending := r.watch(ctx, ward, command.Timeout, ended, flood)
+	ending := r.watch(ctx, ward, command, ended, flood)
 	_ = cmd.Process.Kill() // in case it left the group
 	ward.Clear()
 	<-ended
@@ -200,12 +201,12 @@ func (r *Runner) supervise(ctx context.Context, command *Command) (*Result, erro
 }
 
 // watch waits until the program or ctx ends, or a limit is passed.
-func (r *Runner) watch(ctx context.Context, ward *Ward, timeout time.Duration, ended, flood <-chan struct{}) Ending {
+func (r *Runner) watch(ctx context.Context, ward *Ward, command *Command, ended, flood <-chan struct{}) Ending {
 	var deadline <-chan time.Time
-	if timeout != 0 {
-		deadline = time.After(timeout)
+	if command.Timeout != 0 {
+		deadline = time.After(command.Timeout)
 	}
-	for measure := time.Tick(memoryInterval); ; {
+	for measure := time.Tick(usageInterval); ; {
 		select {
 		case <-ended:
 			return Exited
@@ -216,8 +217,10 @@ func (r *Runner) watch(ctx context.Context, ward *Ward, timeout time.Duration, e
 		case <-flood:
 			return Flooded
 		case <-measure:
-			if ward.group.memory() > cmp.Or(r.Memory, DefaultMemory) {
+			if memory, cpu := ward.group.usage(); memory > cmp.Or(r.Memory, DefaultMemory) {
 				return OutOfMemory
+			} else if command.CPU != 0 && cpu > command.CPU {
+				return TimedOut
 			}
 		}
 	}
