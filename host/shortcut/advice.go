@@ -38,13 +38,10 @@ func statesToLabel(specimens []relabelling) (wanted []int) {
 }
 
 func (s *search) advice(f *Finding, wanted []int) string {
-	var names []string
 	if slices.ContainsFunc(wanted, func(number int) bool { return len(s.space.states[number].classes) > 1 }) {
-		for _, u := range f.Unidentified {
-			names = append(names, u.Concept)
-		}
-		return "a few items for " + list(names) + ", with each of their values and in varied combinations" + s.gaps(f)
+		return "a few items for " + f.concepts() + ", with each of their values and in varied combinations" + s.gaps(f)
 	}
+	var names []string
 	for _, number := range wanted {
 		names = append(names, s.describe(number, nil))
 	}

@@ -59,11 +59,15 @@ func (f *Finding) Caution() string {
 	if !f.Found() {
 		return ""
 	}
+	return fmt.Sprintf("the run's targets and labels did not identify %s, so those labels may not mean what they say, even where the answer is right", f.concepts())
+}
+
+func (f *Finding) concepts() string {
 	var names []string
 	for _, u := range f.Unidentified {
 		names = append(names, u.Concept)
 	}
-	return fmt.Sprintf("the run's targets and labels did not identify %s, so those labels may not mean what they say, even where the answer is right", list(names))
+	return list(names)
 }
 
 func (s *search) conclude(found *census) *Finding {

@@ -28,7 +28,7 @@ func AddMixtures(ctx context.Context, found *Finding, problem *task.Problem, abd
 	mixed.Example = "an output could be a mixture of concepts that has the stated frequency"
 	mixed.Message = "only the frequencies tell apart " + mixed.subject() + ", and " + mixed.Example + "; label a few items to settle it"
 	if !found.Found() {
-		mixed.Items = without.Items
+		mixed.Items, mixed.CutShort = without.Items, without.CutShort
 		return mixed, nil
 	}
 	found.Unidentified, found.Message = append(found.Unidentified, mixed.Unidentified...), found.Message+"\n  besides, "+mixed.Message

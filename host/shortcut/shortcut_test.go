@@ -14,6 +14,7 @@ import (
 	"example.com/abl/host/shortcut"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
 )
 
 // A sketch is a task with one kind of item, whose rows come from random labellings.
@@ -137,7 +138,10 @@ func (k sketch) observe(targets []sdk.Predicate, holding []string, row int) *sdk
 		return &sdk.Observation{Predicates: targets, True: holding}
 	}
 	target := targets[row%len(targets)]
-	others := func(atom string) bool { return !strings.HasPrefix(atom, target.Name) }
+	others := func(text string) bool {
+		atom, _ := logic.ParseAtom(text)
+		return atom.Predicate() != target
+	}
 	return &sdk.Observation{Predicates: []sdk.Predicate{target}, True: slices.DeleteFunc(holding, others)}
 }
 
@@ -208,6 +212,7 @@ func TestSilentWhereIdentified(t *testing.T) {
 		"parity, skewed":      modulo(4, 2).asOften([]float64{0.1, 0.2, 0.3, 0.4}),
 		"two targets":         twoModuli,
 		"two targets apart":   twoModuli.with(func(k *sketch) { k.apart = true }),
+		"targets of one name": {rules: total + `is(S\2) :- total(S). is(S\3,0) :- total(S).`, targets: "is/1 is/2", concepts: numbered("d", 3), slots: 2, apart: true},
 		"near misses":         conjunction.knowing([]int32{1, 1, 0}, []int32{0, 1, 0}, []int32{1, 0, 0}, []int32{1, 1, 1}),
 		"concepts one by one": pair.knowing([]int32{0, unknown}, []int32{1, unknown}, []int32{unknown, 0}, []int32{unknown, 1}),
 		"unequal frequencies": pair.asOften([]float64{0.3, 0.7}, []float64{0.6, 0.4}),

@@ -27,9 +27,6 @@ func distinct(all []relabelling) []relabelling {
 	return slices.CompactFunc(all, slices.Equal)
 }
 
-// readsTruly reports whether the true reading is a solution, which it is not when concepts are exchanged.
-func (s *solver) readsTruly() bool { return s.solves(identity(len(s.image))) }
-
 func (s *solver) solves(r relabelling) bool {
 	for from, to := range r {
 		inGroup := func(o option) bool { return s.groups[o.state] == s.groups[to] }

@@ -155,7 +155,7 @@ func (s *solver) meeting(d demand) []option {
 }
 
 func (s *solver) census() *census {
-	if s.readsTruly() {
+	if s.solves(identity(len(s.image))) { // the true reading, which fails when concepts are exchanged
 		s.noteMerges()
 	}
 	count := s.countFrom(0).count

@@ -8,6 +8,7 @@ import (
 
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/logic"
 )
 
 // manyRows, none with a target of its own, are taken to show all the targets that occur.
@@ -24,6 +25,7 @@ const (
 // A view is the training rows that observe the same predicates.
 type view struct {
 	predicates []sdk.Predicate
+	atoms      map[string]bool // whether each that was met is of those predicates
 	outcomes   map[string]outcome
 	rows       []int // for each outcome that the rows have; these are numbered first
 	closed     bool  // other outcomes do not occur
@@ -82,7 +84,7 @@ func viewFor(views map[string]*view, observed *sdk.Observation, rows int) *view 
 	observed = cmp.Or(observed, &sdk.Observation{})
 	key := fmt.Sprint(observed.Predicates)
 	if views[key] == nil {
-		views[key] = &view{predicates: observed.Predicates, outcomes: map[string]outcome{}}
+		views[key] = &view{predicates: observed.Predicates, atoms: map[string]bool{}, outcomes: map[string]outcome{}}
 	}
 	v := views[key]
 	if int(v.outcome(sdk.Conclusion{Targets: observed.True})) == len(v.rows) {
@@ -118,8 +120,7 @@ func (v *view) outcome(conclusion sdk.Conclusion) outcome {
 	}
 	var seen strings.Builder
 	for _, atom := range conclusion.Targets {
-		name, _, hasArguments := strings.Cut(atom, "(")
-		if slices.ContainsFunc(v.predicates, func(p sdk.Predicate) bool { return p.Name == name && (p.Arity > 0) == hasArguments }) {
+		if v.sees(atom) {
 			seen.WriteString(atom + " ")
 		}
 	}
@@ -129,6 +130,16 @@ func (v *view) outcome(conclusion sdk.Conclusion) outcome {
 		v.outcomes[seen.String()] = number
 	}
 	return number
+}
+
+func (v *view) sees(text string) bool {
+	seen, known := v.atoms[text]
+	if !known {
+		atom, err := logic.ParseAtom(text)
+		seen = err == nil && slices.Contains(v.predicates, atom.Predicate())
+		v.atoms[text] = seen
+	}
+	return seen
 }
 
 func (v *view) observed(row task.Example) outcome {
