@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -122,6 +123,11 @@ func (a *actor) act(script string) error {
 		case "panic":
 			go panic("in another goroutine")
 			time.Sleep(time.Hour)
+		case "allocate":
+			_ = syscall.Setrlimit(syscall.RLIMIT_AS, &syscall.Rlimit{Cur: 1 << 20, Max: 1 << 20})
+			runtime.KeepAlive(make([]byte, 1<<30))
+		case "threads":
+			return fmt.Errorf("Go has %d, OpenMP %s", runtime.GOMAXPROCS(0), os.Getenv("OMP_NUM_THREADS"))
 		case "freeze":
 			_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP)
 			time.Sleep(time.Hour)

@@ -41,7 +41,7 @@ type Plugin struct {
 }
 
 // launch runs a plugin as far as its description.
-func (s *Supervisor) launch(ctx context.Context, name string) (*Plugin, error) {
+func (s *Supervisor) launch(ctx context.Context, name string, threads int) (*Plugin, error) {
 	location, err := s.Find(name)
 	if err != nil {
 		return nil, err
@@ -55,7 +55,8 @@ func (s *Supervisor) launch(ctx context.Context, name string) (*Plugin, error) {
 		return nil, err
 	}
 	cmd := exec.Command(location.Path, args...)
-	cmd.Env = []string{announcement}
+	// These bound the threads that a backend does not start itself: those of Go's collector, and of BLAS.
+	cmd.Env = []string{announcement, "GOMAXPROCS=" + strconv.Itoa(threads), "OMP_NUM_THREADS=" + strconv.Itoa(threads)}
 	p := &Plugin{Location: location, timeouts: s.Timeouts.withDefaults()}
 	if p.process, err = newProcess(cmd); err != nil {
 		return nil, fmt.Errorf("plugin %s: %w", name, err)

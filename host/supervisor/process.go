@@ -118,6 +118,9 @@ func (p *process) fate() error {
 	if reason := p.reason.Load(); reason != nil {
 		return *reason
 	}
+	if p.output.matches(noMemory) {
+		return errors.New("ran out of memory; allow it more (see ulimit -v), or give it less to do, such as a smaller network or fewer threads")
+	}
 	if p.greeting() == "" {
 		return fmt.Errorf("ended before its handshake (%v)", p.cmd.ProcessState)
 	}

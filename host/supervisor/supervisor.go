@@ -63,7 +63,8 @@ type Spec struct {
 // Start runs a plugin, checks its service and configures it. The plugin outlives ctx: the
 // caller must Stop it.
 func (s *Supervisor) Start(ctx context.Context, spec Spec) (*Plugin, error) {
-	p, err := s.launch(ctx, spec.Name)
+	spec.Config.Threads = max(spec.Config.Threads, 1)
+	p, err := s.launch(ctx, spec.Name, spec.Config.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +85,7 @@ func (p *Plugin) configure(ctx context.Context, spec Spec) error {
 		}
 	}
 	config := spec.Config
-	config.Effort, config.Threads, config.Scratch = cmp.Or(config.Effort, sdk.Default), max(config.Threads, 1), p.process.scratch
+	config.Effort, config.Scratch = cmp.Or(config.Effort, sdk.Default), p.process.scratch
 	if spec.Options != nil {
 		config.Options = spec.Options(p.Description)
 	}
@@ -110,7 +111,7 @@ func (plugins Plugins) Stop() {
 
 // Describe runs a plugin just long enough to ask what it is.
 func (s *Supervisor) Describe(ctx context.Context, name string) (*sdk.Description, error) {
-	p, err := s.launch(ctx, name)
+	p, err := s.launch(ctx, name, 1)
 	if err != nil {
 		return nil, err
 	}

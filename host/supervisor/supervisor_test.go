@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -90,6 +91,21 @@ func TestFailedCalls(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLackOfMemoryIsNamed(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux enforces a cap on address space")
+	}
+	isolate(t)
+	wantError(t, perform(t.Context(), start(t, newSupervisor()), "allocate"), "plugin actor ran out of memory")
+}
+
+func TestThreadsBoundTheRuntimes(t *testing.T) {
+	isolate(t)
+	t.Setenv("OMP_NUM_THREADS", "8")
+	_, err := newSupervisor().Start(t.Context(), Spec{Name: "actor", Config: sdk.Config{Threads: 3, Options: map[string]any{"act": "threads"}}})
+	wantError(t, err, "Go has 3, OpenMP 3")
 }
 
 func TestLongCallIsNotCutShort(t *testing.T) {

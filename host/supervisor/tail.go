@@ -19,6 +19,9 @@ const (
 // goCrash starts the report of a dying Go program, whose stacks come after the cause.
 var goCrash = regexp.MustCompile(`^(panic: |fatal error: |SIG[A-Z]+: )`)
 
+// noMemory is how Go and C++ programs die of a refused allocation.
+var noMemory = regexp.MustCompile(`(?m)^fatal error: .*(out of|cannot allocate) memory|^terminate called .*bad_alloc`)
+
 // A tail keeps the end of what is written to it.
 type tail struct {
 	mutex sync.Mutex
@@ -31,6 +34,12 @@ func (t *tail) Write(more []byte) (int, error) {
 	t.text = append(t.text, more...)
 	t.text = t.text[max(0, len(t.text)-keptBytes):]
 	return len(more), nil
+}
+
+func (t *tail) matches(pattern *regexp.Regexp) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return pattern.Match(t.text)
 }
 
 // quote is the end of a message about the plugin: its last lines, or "" if it wrote none.
