@@ -45,6 +45,8 @@ type backend struct {
 	trusted bool
 	// measured says that a batch with cases was within the limit on grounding. Later ones are much like it.
 	measured atomic.Bool
+	// ambiguous says that a batch had more answer sets than cases.
+	ambiguous atomic.Bool
 }
 
 // New returns the backend named "clingo".

@@ -33,12 +33,7 @@ const mostAnswerSets = 1_000_000
 
 // solve fills in the conclusions of a batch.
 func (b *backend) solve(ctx context.Context, p *program, groups batch, conclusions []sdk.Conclusion) error {
-	// Answer sets that differ only in what is not shown count as one, unless their costs matter.
-	mode := "--project=project"
-	if p.optimises {
-		mode = "--opt-mode=enum," + strconv.Itoa(math.MaxInt32)
-	}
-	result, err := b.run(ctx, p, query{encode(p.Knowledge, groups), len(groups.entries()) + mostAnswerSets, []string{mode}, groups.take})
+	result, err := b.enumerate(ctx, p, groups)
 	if err != nil {
 		return err
 	}
@@ -54,6 +49,23 @@ func (b *backend) solve(ctx context.Context, p *program, groups batch, conclusio
 		}
 	}
 	return p.failure(result)
+}
+
+// enumerate gives a batch's entries their answer sets. It does no harm that they get one twice.
+func (b *backend) enumerate(ctx context.Context, p *program, groups batch) (*process.Result, error) {
+	cases, count := encode(p.Knowledge, groups), len(groups.entries())
+	// Answer sets that differ only in what is not shown count as one, unless their costs matter.
+	mode := "--project=project"
+	if p.optimises {
+		mode = "--opt-mode=enum," + strconv.Itoa(math.MaxInt32)
+	} else if !b.ambiguous.Load() { // projecting can double the time, and most programs have no need of it
+		result, err := b.run(ctx, p, query{cases, count + 1, nil, groups.take})
+		if err != nil || result.Status != unfinished {
+			return result, err
+		}
+		b.ambiguous.Store(true)
+	}
+	return b.run(ctx, p, query{cases, count + mostAnswerSets, []string{mode}, groups.take})
 }
 
 // A query is what one process is asked, beside the program.
