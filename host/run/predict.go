@@ -52,9 +52,13 @@ func (h Host) Predict(ctx context.Context, query *Query, take func(*Predictions)
 	if err := errors.Join(inputErr, err); err != nil {
 		return err
 	}
-	if len(query.Knowledge) > 0 {
+	switch {
+	case input.Alone && len(query.Knowledge)+len(query.Targets) > 0:
+		err = mistake.Errorf("--knowledge and --targets need --table, which says what the slots are")
+	case input.Alone:
+	case len(query.Knowledge) > 0:
 		err = f.checkReuse(knowledge, slices.Concat(input.Slots, f.manifest.Layout.Shape().Slots), input.Examples)
-	} else {
+	default:
 		err = f.checkColumns(query.Table, input)
 	}
 	if err != nil {
@@ -145,12 +149,16 @@ func (h *Host) answer(ctx context.Context, learned *model.Model, input *task.Inp
 	var doubts task.Log
 	first := 0
 	for examples := range model.Batches(input.Examples) {
-		p := &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Named: input.Bags, First: first, Examples: examples}
+		p := &Predictions{Concepts: learned.Knowledge.Concepts, Slots: input.Slots, Named: input.Bags || input.Alone, Alone: input.Alone, First: first, Examples: examples}
 		var err error
 		if p.Perceived, err = learned.Perceive(ctx, examples); err != nil {
 			return err
 		}
-		if p.Answers, err = learned.Conclude(ctx, p.Perceived); err != nil {
+		if input.Alone {
+			for _, seen := range p.Perceived {
+				p.Answers = append(p.Answers, model.Answer{Labels: model.LikeliestLabels(learned.Knowledge, seen.Shape, seen.Beliefs)})
+			}
+		} else if p.Answers, err = learned.Conclude(ctx, p.Perceived); err != nil {
 			return err
 		}
 		noteDoubts(&doubts, examples, p.Answers)

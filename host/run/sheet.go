@@ -20,6 +20,7 @@ type Predictions struct {
 	Perceived []sdk.Example  // for each example
 	Answers   []model.Answer // for each example
 	Named     bool           // a first column, id, says which example a row is
+	Alone     bool           // each example is one image, which has labels but no target
 }
 
 // WriteCSV writes a row for each example, with the columns SLOT.CONCEPT and target, whose names come before the table's first.
@@ -37,7 +38,10 @@ func (p *Predictions) WriteCSV(w io.Writer) error {
 		}
 	}
 	sheet, cells := csv.NewWriter(w), classCells(p.Concepts)
-	row := append(header, "target")
+	row := header
+	if !p.Alone {
+		row = append(header, "target")
+	}
 	if p.First == 0 {
 		_ = sheet.Write(row) // Error reports it below
 	}
@@ -52,7 +56,9 @@ func (p *Predictions) WriteCSV(w io.Writer) error {
 			}
 			labels = labels[len(slot.Concepts):]
 		}
-		row[len(row)-1] = targetCell(answer.Targets)
+		if !p.Alone {
+			row[len(row)-1] = targetCell(answer.Targets)
+		}
 		_ = sheet.Write(row)
 	}
 	sheet.Flush()

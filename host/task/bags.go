@@ -150,7 +150,7 @@ func (l *loader) requestedPart(req *InputRequest) partSpec {
 		}
 	}
 	if part.table.text == "" && (!part.holdsBags() || len(part.items) > 1) {
-		l.Addf("--table", "give the file of examples; only a run that learned from bags can do without")
+		l.Addf("--table", "give the file of examples; only a file of bags, or a folder of images for abl predict, can do without")
 		return partSpec{}
 	}
 	return part

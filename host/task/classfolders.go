@@ -42,7 +42,7 @@ func imagesUnder(folder, subfolder string) (files []string, err error) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && isHidden(entry.Name()):
+		case entry.IsDir() && isHidden(entry.Name()) && file != subfolder:
 			return fs.SkipDir
 		case !entry.IsDir() && !isHidden(entry.Name()) && !isNote(file):
 			files = append(files, file)

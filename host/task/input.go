@@ -17,7 +17,7 @@ const itemsFlag = "--items"
 type InputRequest struct {
 	Knowledge *sdk.Knowledge
 	Items     []string // one path for all kinds, or KIND=PATH for each
-	Table     string   // empty for a file of bags
+	Table     string   // empty for a file of bags, or unless Targets is set for a folder of images
 	Ignore    []string // columns, beside those that the task ignored
 	Targets   bool     // read the table's target columns, if it has any, rather than skip them
 	Scratch   string   // as for Spec.Load
@@ -29,6 +29,7 @@ type Input struct {
 	Slots    []sdk.Slot // in the order of the table's columns
 	Examples []Example
 	Bags     bool // the examples came without a table, so only their IDs tell them apart
+	Alone    bool // they are the images of a folder, each by itself, so no rule is about them
 }
 
 // Read reads new examples.
@@ -43,7 +44,10 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 	defer l.close()
 	l.knowledge, l.vocabulary = req.Knowledge, newVocabulary(req.Knowledge.Concepts, req.Knowledge.Sources)
 	l.skipsTargets, l.interrupted = !req.Targets, ctx.Done()
-	table := l.readPart(l.requestedPart(req))
+	table, alone := l.readAlone(req)
+	if !alone {
+		table = l.readPart(l.requestedPart(req))
+	}
 	all := newCollections(layout.Kinds)
 	all.add(table.examples, nil)
 	if err := l.catalogue.store(ctx, req.Scratch, all); err != nil {
@@ -52,7 +56,7 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 	if err := l.err(); err != nil {
 		return nil, err
 	}
-	return &Input{Kinds: all.kinds(nil), Slots: table.Slots, Examples: table.examples, Bags: table.Bags}, nil
+	return &Input{Kinds: all.kinds(nil), Slots: table.Slots, Examples: table.examples, Bags: table.Bags, Alone: alone}, nil
 }
 
 // Lacking lists the slots of training that the input has no column for. Numbered slots may just be fewer.

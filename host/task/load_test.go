@@ -168,6 +168,26 @@ func TestALayoutReadsNewExamples(t *testing.T) {
 	wantMistakes(t, err, "the run's layout has format 2")
 }
 
+func TestAFolderWithoutATableGivesEachImageAlone(t *testing.T) {
+	loaded := load(t, twoKinds)
+	enter(t, files{"new/b.png": greyPNG(4, 4, 7), "new/sub/a.png": greyPNG(2, 2, 8), "new/.c.png": "", "new/notes.txt": "", "empty/.keep": ""})
+	request := &task.InputRequest{Knowledge: &loaded.Problem.Knowledge, Items: []string{"photo=new"}, Scratch: t.TempDir()}
+	input, err := loaded.Layout.Read(t.Context(), request)
+	must(t, err)
+	values := stored(t, input.Kinds[0].Items)
+	found := map[string]float32{}
+	for _, example := range input.Examples {
+		found[example.ID] = values[example.Items[0].Row][0]
+	}
+	same(t, found, map[string]float32{"b.png": 7, "sub/a.png": 8})
+
+	for items, want := range map[string]string{"new": "--items: ...KIND=new", "photo=empty": "--items: empty has no images"} {
+		request.Items = []string{items}
+		_, err = loaded.Layout.Read(t.Context(), request)
+		wantMistakes(t, err, want)
+	}
+}
+
 func TestTheDigestFollowsContentAndNotPlace(t *testing.T) {
 	digest := func(own files, overrides ...string) string {
 		enter(t, own)

@@ -14,7 +14,7 @@ func (a *app) predictCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "predict RUN --items PATH [--table FILE]",
 		Short:   "Answer a table of examples with a finished run, as CSV",
-		Example: "  abl predict run --items photos --table today.csv > answers.csv",
+		Example: "  abl predict run --items photos --table today.csv > answers.csv\n  abl predict run --items photos > labels.csv",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			query.Run = args[0]
@@ -28,7 +28,7 @@ func (a *app) predictCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&query.Items, "items", nil, "a folder of images or an array file; with several kinds of item, KIND=`PATH` for each")
-	flags.StringVar(&query.Table, "table", "", "the `file` of examples, which needs no target; bags need no table")
+	flags.StringVar(&query.Table, "table", "", "the `file` of examples, which needs no target; without it, each image of a folder is labelled alone")
 	flags.StringSliceVar(&query.Ignore, "ignore", nil, "`COLUMNS` of the table to skip, beside those that the task ignored")
 	flags.StringArrayVar(&query.Knowledge, "knowledge", nil, "a `file` of rules to use in place of the run's; may be repeated")
 	flags.StringSliceVar(&query.Targets, "targets", nil, "the predicates to show in place of the run's, as `NAME/ARITY`,...")
