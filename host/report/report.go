@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"html/template"
 	"math"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -23,6 +24,9 @@ import (
 
 // File is the name of the page in the folder of a run or a comparison.
 const File = "report.html"
+
+// signature is in every page, by page/frame.html.
+const signature = "<footer>Written by abl "
 
 var (
 	//go:embed page/*.html
@@ -51,6 +55,9 @@ func policy() string {
 }
 
 func write(file, name string, page any) error {
+	if old, err := os.ReadFile(file); err == nil && len(old) > 0 && !bytes.Contains(old, []byte(signature)) {
+		return mistake.Errorf("%s exists, and is not an earlier report; name another file with --out", file)
+	}
 	var text bytes.Buffer
 	if err := templates().ExecuteTemplate(&text, name, page); err != nil {
 		return err
