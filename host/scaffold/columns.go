@@ -104,11 +104,11 @@ func (d *Draft) slotColumns(train *task.Sheet, columns []*task.Column) []*task.C
 	}
 	wanted := d.program.slots()
 	named := where(slots, func(column *task.Column) bool { return indexAlike(wanted, column.Header) >= 0 })
-	if len(named) > 0 && len(named) == len(wanted) {
+	if len(named) > 0 && len(named) == len(wanted) && !d.program.readsAnySlot() {
 		return named
 	}
 	slots = where(slots, func(column *task.Column) bool { return !alike(column.Header, "weight") })
-	if meant := where(slots, func(column *task.Column) bool { return !isIncidental(column) }); len(meant) > 0 {
+	if meant := where(slots, func(column *task.Column) bool { return !isIncidental(column) || slices.Contains(named, column) }); len(meant) > 0 {
 		slots = meant
 	}
 	d.guessf("The numbers in %s are those of items.", headers(slots))

@@ -224,3 +224,13 @@ func (p *program) slots() []string {
 	return where(p.namesAt(p.linked(each(p.perceived(), func(concept sdk.Predicate) place { return place{concept, 0} })...)),
 		func(name string) bool { return isInteger(name) || logic.IsIdentifier(name) })
 }
+
+// readsAnySlot reports whether a rule has a variable for a slot, and so may read those that none names.
+func (p *program) readsAnySlot() bool {
+	concepts := p.perceived()
+	return slices.ContainsFunc(p.rules, func(rule logic.Rule) bool {
+		return slices.ContainsFunc(rule.BodyAtoms(), func(atom logic.Atom) bool {
+			return slices.Contains(concepts, atom.Predicate()) && !logic.IsValue(atom.Args[0])
+		})
+	})
+}

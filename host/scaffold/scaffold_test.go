@@ -131,6 +131,11 @@ func TestWhatIsWrittenLoads(t *testing.T) {
 			scaffold.Request{}, files{"t.csv": "Photo B,Photo A,Total\n1.png,2.png,2\n", "r.lp": sum},
 			`[b a] [total/1] [total(2)] [digit[0 1 2]] 0`, nil,
 		},
+		"an array with slots that a variable reads": {
+			scaffold.Request{Items: "rows.csv"},
+			files{"t.csv": "first,second,total\n0,1,2\n", "r.lp": "total(N) :- N = #count { S : digit(S,1) }, digit(first,0)."},
+			"[first second] [total/1] [total(2)] [digit[0 1]] 0", []string{`"second" are those of items`},
+		},
 		"an array with the rules' slots": {
 			scaffold.Request{Items: "rows.csv"}, files{"t.csv": "shelf,a,b,total\n1,0,1,2\n", "r.lp": sum},
 			`[a b] [total/1] [total(2)] [digit[0 1 2]] 0`, []string{`Ignored  "shelf"`},
