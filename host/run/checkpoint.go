@@ -18,6 +18,7 @@ import (
 	"example.com/abl/host/shortcut"
 	"example.com/abl/host/task"
 	"example.com/abl/sdk"
+	"example.com/abl/sdk/mistake"
 )
 
 // A checkpoint is the loop's state, and the name of the models that go with it. New models get a
@@ -49,7 +50,9 @@ func (c *checkpoint) models() string {
 // readCheckpoint returns one without a state if none was stored.
 func (f folder) readCheckpoint() (*checkpoint, error) {
 	last := &checkpoint{}
-	if !f.has(checkpointFile) && !f.has(resultFile) {
+	if !f.has(checkpointFile) && f.has(resultFile) {
+		return nil, mistake.Errorf("%s is %w: it has no %s", f, errDamaged, checkpointFile)
+	} else if !f.has(checkpointFile) {
 		return last, nil
 	}
 	if err := f.readJSON(checkpointFile, last); err != nil {

@@ -143,7 +143,9 @@ func isNamingFailure(warning string) bool { return strings.HasPrefix(warning, na
 // recall returns the result of a run that has finished, after another try at names that it failed to get.
 func (s *sitting) recall(ctx context.Context) (*Result, error) {
 	f, err := s.host.Open(string(s.folder))
-	if err != nil {
+	if errors.Is(err, errDamaged) {
+		return nil, fmt.Errorf("%w; without %s and %s, --resume starts from the beginning", err, checkpointFile, resultFile)
+	} else if err != nil {
 		return nil, err
 	}
 	defer f.Close()
