@@ -71,9 +71,19 @@ func (f *Finished) Close() {
 
 // Read reads new examples, with their targets if they have any.
 func (f *Finished) Read(ctx context.Context, items []string, table string) (*task.Input, error) {
-	return f.manifest.Layout.Read(ctx, &task.InputRequest{
+	input, err := f.manifest.Layout.Read(ctx, &task.InputRequest{
 		Knowledge: &f.State.Knowledge, Items: items, Table: table, Targets: true, Scratch: f.scratch,
 	})
+	if err == nil {
+		f.warnOf(input)
+	}
+	return input, err
+}
+
+func (f *Finished) warnOf(input *task.Input) {
+	for _, warning := range input.Warnings {
+		f.host.log().Warn(warning.String())
+	}
 }
 
 // Problem loads again what the run learned from. It is a mistake if the task has moved or changed.

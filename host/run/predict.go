@@ -64,6 +64,7 @@ func (h Host) Predict(ctx context.Context, query *Query, take func(*Predictions)
 	if err != nil {
 		return err
 	}
+	f.warnOf(input)
 	if f.Shortcuts.Found() {
 		h.log().Warn(f.Shortcuts.Caution())
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/abl/sdk"
 )
@@ -16,7 +17,10 @@ func (l *loader) readAlone(req *InputRequest) (read exampleTable, ok bool) {
 	byKind, isGiven := l.itemsByKind(req.Items), func(spec itemsSpec) bool { return spec.path.text != "" }
 	kind := slices.IndexFunc(byKind, isGiven)
 	spec := byKind[kind]
-	if info, err := os.Stat(spec.path.text); err != nil || !info.IsDir() {
+	if info, err := os.Stat(spec.path.text); err != nil {
+		l.unreadable(itemsFlag, spec.path.text, err)
+		return read, true
+	} else if !info.IsDir() {
 		return read, false
 	}
 	if slices.ContainsFunc(byKind[kind+1:], isGiven) {
@@ -24,6 +28,10 @@ func (l *loader) readAlone(req *InputRequest) (read exampleTable, ok bool) {
 		return read, true
 	}
 	files, err := imagesUnder(spec.path.text, ".")
+	files = slices.DeleteFunc(files, func(file string) bool {
+		subfolder, _, isInOne := strings.Cut(file, "/")
+		return isInOne && isAmong(subfolder, req.Ignore)
+	})
 	if err != nil {
 		l.unreadable(itemsFlag, spec.path.text, err)
 	} else if len(files) == 0 {

@@ -103,7 +103,9 @@ func appendFloat(to []byte, value float64) ([]byte, bool) {
 
 // A sink takes the rows of one array that one collection wants.
 type sink struct {
-	wanted    []*entry // in order of row
+	kind      *KindLayout
+	named     []*entry // in order of row
+	wanted    []*entry // those that are still to come
 	out       *bufio.Writer
 	converter *converter // nil when the items need no converting
 }
@@ -124,6 +126,9 @@ func (a *array) copyTo(ctx context.Context, all collections, sparing bool) error
 		}
 		switch count, err := a.rows.moveTo(ctx, row); {
 		case errors.Is(err, io.EOF):
+			if features, is := a.rows.(*featureReader); is {
+				features.keys.refuseDoubt(features.table, sinks, !sparing)
+			}
 			return a.finish(sinks, count)
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -182,7 +187,7 @@ func (a *array) sinks(all collections) (sinks []*sink) {
 			end++
 		}
 		out := io.NewOffsetWriter(c.file, int64(first)*int64(c.rowBytes()))
-		sinks = append(sinks, &sink{c.entries[first:end], bufio.NewWriterSize(out, streamBuffer), converter})
+		sinks = append(sinks, &sink{c.kind, c.entries[first:end], c.entries[first:end], bufio.NewWriterSize(out, streamBuffer), converter})
 	}
 	return sinks
 }

@@ -2,7 +2,6 @@ package task
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,17 +37,20 @@ func ClassFolders(folder string) (names []string, err error) {
 
 // imagesUnder lists the images at any depth in a subfolder, by their paths in the folder.
 func imagesUnder(folder, subfolder string) (files []string, err error) {
-	err = fs.WalkDir(os.DirFS(folder), subfolder, func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && isHidden(entry.Name()) && file != subfolder:
-			return fs.SkipDir
-		case !entry.IsDir() && !isHidden(entry.Name()) && !isNote(file):
+	entries, err := os.ReadDir(filepath.Join(folder, subfolder))
+	for _, entry := range entries {
+		switch file := path.Join(subfolder, entry.Name()); {
+		case isHidden(entry.Name()):
+		case entry.IsDir():
+			deeper, err := imagesUnder(folder, file)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, deeper...)
+		case !isNote(file):
 			files = append(files, file)
 		}
-		return nil
-	})
+	}
 	return files, err
 }
 

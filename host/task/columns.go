@@ -81,6 +81,7 @@ func (l *loader) findExampleColumns(t *table, sources []*source) (*exampleColumn
 	if len(c.slots) == 0 && len(l.findings) == before {
 		l.Addf(t.header.position, "no column is a slot; add one for each item of an example, such as a and b")
 	}
+	l.refuseStraySlots(c)
 	l.matchFactColumns(c)
 	return c, len(c.slots) > 0
 }

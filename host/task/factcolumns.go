@@ -23,6 +23,9 @@ func (l *loader) addFactColumn(c *exampleColumns, column int) {
 		l.Addf(c.header.position, "the column %q must end in the name of a predicate, which is a lower-case identifier", header)
 		return
 	}
+	if written := c.names; written != nil && slices.ContainsFunc(c.facts, func(other factColumn) bool { return written[other.column] == written[column] }) {
+		l.Addf(c.header.position, "the column %q occurs twice", written[column])
+	}
 	c.facts = append(c.facts, factColumn{name, column})
 }
 
@@ -47,27 +50,9 @@ func (l *loader) matchFactColumns(c *exampleColumns) {
 func (l *loader) contextText(c *exampleColumns, r row) string {
 	text := ""
 	for _, fact := range c.facts {
-		if value, ok := l.factValue(c, r, fact.column); ok {
+		if value, ok := l.factValue(c, r, fact); ok {
 			text += fmt.Sprintf("%s(%s). ", fact.predicate, value)
 		}
 	}
 	return text + r.cell(c.context)
-}
-
-func (l *loader) factValue(c *exampleColumns, r row, column int) (logic.Term, bool) {
-	cell := r.cell(column)
-	if term, known := l.vocabulary.find(cell); known || cell == "" {
-		return term, cell != ""
-	}
-	switch plain := c.plain(cell, r.position); {
-	case isFormatted(cell) && !isSlot(plain):
-		l.Addf(r.position, "%s in the column %s is not an integer; write one without a thousands separator or unit", cell, c.header.cells[column])
-	case isNumber(cell) && !isSlot(plain):
-		l.Addf(r.position, "%s in the column %s is not an integer, and the logic has no other numbers; use a smaller unit", cell, c.header.cells[column])
-	case isMissing(cell):
-		l.Addf(r.position, "the column %s has %q; leave the cell empty where there is no value", c.header.cells[column], cell)
-	default:
-		return logic.TermOfName(plain), true
-	}
-	return nil, false
 }

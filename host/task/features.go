@@ -17,6 +17,7 @@ type featureReader struct {
 	first   *row     // a first row that was no header, until it is read
 	read    int      // rows
 	values  []float64
+	keys    rowKeys
 }
 
 func (a *array) openFeatures(content io.Reader, header *bool, ignored []string) error {
@@ -29,7 +30,7 @@ func (a *array) openFeatures(content io.Reader, header *bool, ignored []string) 
 			return errLogged
 		}
 	}
-	r := &featureReader{table: t}
+	r := &featureReader{table: t, keys: rowKeys{column: -1}}
 	if *header {
 		if !t.expectNames() {
 			return errLogged
@@ -37,7 +38,7 @@ func (a *array) openFeatures(content io.Reader, header *bool, ignored []string) 
 		for column, name := range t.featureColumns(ignored) {
 			r.columns, r.names = append(r.columns, column), append(r.names, name)
 		}
-		a.features = r.names
+		a.features, r.keys.column = r.names, keyColumn(t, r.columns, ignored)
 	} else {
 		r.numberColumns()
 	}
@@ -115,6 +116,7 @@ func (r *featureReader) next() error {
 	if err != nil {
 		return err
 	}
+	r.keys.add(item)
 	r.values = r.values[:0]
 	fits := r.table.fits(item)
 	for i, column := range r.columns {
@@ -154,7 +156,9 @@ func (r *featureReader) nextRow() (row, error) {
 	return row{}, io.EOF
 }
 
-func (r *featureReader) settled() bool { return !r.table.point.inDoubt() && !r.table.comma.inDoubt() }
+func (r *featureReader) settled() bool {
+	return !r.table.point.inDoubt() && !r.table.comma.inDoubt() && r.keys.stray == ""
+}
 
 func (r *featureReader) appendItem(to []byte) ([]byte, bool) {
 	finite := true

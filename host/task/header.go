@@ -67,12 +67,18 @@ func (t *table) judgeRepeat(r row) {
 // featureColumns yields the columns that describe an item, and so not those that number it.
 func (t *table) featureColumns(ignored []string) iter.Seq2[int, string] {
 	ignored = append([]string{idColumn}, ignored...)
-	// pandas' reset_index puts the old row numbers first, under this name.
-	first := slices.IndexFunc(t.header.cells, func(name string) bool { return !isUnnamed(name) })
-	if t.header.cell(first) == "index" && !slices.ContainsFunc(t.sample, func(cells []string) bool { return !digits.MatchString(row{cells: cells}.cell(first)) }) {
-		ignored = append(ignored, "index")
+	if t.isOldIndex(slices.Index(t.header.cells, oldIndex)) {
+		ignored = append(ignored, oldIndex)
 	}
 	return t.columns(ignored)
+}
+
+// oldIndex is the name under which pandas' reset_index puts the old row numbers first.
+const oldIndex = "index"
+
+func (t *table) isOldIndex(column int) bool {
+	return t.header.cell(column) == oldIndex && !slices.ContainsFunc(t.header.cells[:column], func(name string) bool { return !isUnnamed(name) }) &&
+		!slices.ContainsFunc(t.sample, func(cells []string) bool { return !digits.MatchString(row{cells: cells}.cell(column)) })
 }
 
 var digits = regexp.MustCompile(`^[0-9]+$`)

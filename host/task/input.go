@@ -28,6 +28,7 @@ type Input struct {
 	Kinds    []Kind     // a kind without items has no file
 	Slots    []sdk.Slot // in the order of the table's columns
 	Examples []Example
+	Warnings []Finding
 	Bags     bool // the examples came without a table, so only their IDs tell them apart
 	Alone    bool // they are the images of a folder, each by itself, so no rule is about them
 }
@@ -56,7 +57,7 @@ func (layout *Layout) Read(ctx context.Context, req *InputRequest) (*Input, erro
 	if err := l.err(); err != nil {
 		return nil, err
 	}
-	return &Input{Kinds: all.kinds(nil), Slots: table.Slots, Examples: table.examples, Bags: table.Bags, Alone: alone}, nil
+	return &Input{Kinds: all.kinds(nil), Slots: table.Slots, Examples: table.examples, Warnings: l.warnings.Findings(), Bags: table.Bags, Alone: alone}, nil
 }
 
 // Lacking lists the slots of training that the input has no column for. Numbered slots may just be fewer.

@@ -11,12 +11,14 @@ const layoutFormat = 1
 
 // A Layout is what a run must remember of its task to read new examples. It can be stored as JSON.
 type Layout struct {
-	Format  int          `json:"format"`
-	Kinds   []KindLayout `json:"kinds"`
-	Slots   []string     `json:"slots"`           // of the training table
-	Facts   []string     `json:"facts,omitempty"` // the predicates that its columns give
-	Ignore  []string     `json:"ignore,omitempty"`
-	Columns Renaming     `json:"columns,omitempty"`
+	Format int          `json:"format"`
+	Kinds  []KindLayout `json:"kinds"`
+	Slots  []string     `json:"slots"`           // of the training table
+	Facts  []string     `json:"facts,omitempty"` // the predicates that its columns give
+	// OpenFacts are those of Facts whose column had a word that the rules lack.
+	OpenFacts []string `json:"open_facts,omitempty"`
+	Ignore    []string `json:"ignore,omitempty"`
+	Columns   Renaming `json:"columns,omitempty"`
 }
 
 // A KindLayout says which slots hold a kind of item, and in what form its network takes them.
@@ -31,6 +33,8 @@ type KindLayout struct {
 	// Header is the task's setting for a CSV file of features, and Features the names in that header.
 	Header   *bool    `json:"header,omitempty"`
 	Features []string `json:"features,omitempty"`
+	// ByRow is set if that file numbered its rows in its own way, and the tables did not go by that.
+	ByRow bool `json:"by_row,omitempty"`
 	// Bags is set if the training items were a file of bags.
 	Bags *BagColumns `json:"bags,omitempty"`
 

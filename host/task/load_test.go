@@ -181,7 +181,12 @@ func TestAFolderWithoutATableGivesEachImageAlone(t *testing.T) {
 	}
 	same(t, found, map[string]float32{"b.png": 7, "sub/a.png": 8})
 
-	for items, want := range map[string]string{"new": "--items: ...KIND=new", "photo=empty": "--items: empty has no images"} {
+	request.Ignore, request.Scratch = []string{"Sub"}, t.TempDir()
+	input, err = loaded.Layout.Read(t.Context(), request)
+	must(t, err)
+	same(t, len(input.Examples), 1)
+
+	for items, want := range map[string]string{"new": "--items: ...KIND=new", "photo=empty": "--items: empty has no images", "nwe": "--items: cannot read nwe"} {
 		request.Items = []string{items}
 		_, err = loaded.Layout.Read(t.Context(), request)
 		wantMistakes(t, err, want)

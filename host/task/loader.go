@@ -14,6 +14,7 @@ import (
 // A loader reads the tables and items of one task, or of one request to predict.
 type loader struct {
 	Log
+	warnings     Log
 	knowledge    *sdk.Knowledge
 	layout       *Layout
 	define       *DefineSpec     // or nil

@@ -86,10 +86,12 @@ func (r *specReader) rules(n *node) []string {
 type vocabulary struct {
 	names *lexicon
 	terms []logic.Term // for each of the names
+	// arguments has, by a name, the tokens that follow it and a bracket.
+	arguments map[string][]string
 }
 
 func newVocabulary(concepts []sdk.Concept, sources []sdk.Source) *vocabulary {
-	v := &vocabulary{names: newLexicon()}
+	v := &vocabulary{names: newLexicon(), arguments: map[string][]string{}}
 	v.names.fold = foldJoints
 	for _, concept := range concepts {
 		for _, class := range concept.Classes {
@@ -98,8 +100,12 @@ func newVocabulary(concepts []sdk.Concept, sources []sdk.Source) *vocabulary {
 	}
 	for _, source := range sources {
 		for words := logic.NewParser(source.Name, source.Text); !words.Done(); {
-			if word := words.Next(); word.Kind == logic.IdentifierToken || word.Kind == logic.StringToken {
+			word := words.Next()
+			if word.Kind == logic.IdentifierToken || word.Kind == logic.StringToken {
 				v.add(word.Text)
+			}
+			if word.Kind == logic.IdentifierToken && words.Accept("(") {
+				v.arguments[word.Text] = append(v.arguments[word.Text], words.Peek().Text)
 			}
 		}
 	}

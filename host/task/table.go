@@ -269,6 +269,9 @@ func (t *table) readHeader(above int) bool {
 			fullest = next
 		}
 	}
+	if t.header.cell(0) == "#" && t.separator == ' ' && len(t.sample) > 0 && len(t.sample[0]) < len(t.header.cells) {
+		t.header.cells = t.header.cells[1:] // the mark has become a cell
+	}
 	if t.above >= filled(t.header.cells) && len(t.sample) > 0 && resembles(fullest.cells, t.sample[0]) {
 		t.log.Addf(fullest.position, "this row is above the header (%s), but looks like the rows below it; move or remove it", t.header.position)
 	}

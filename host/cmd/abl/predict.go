@@ -29,7 +29,7 @@ func (a *app) predictCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringArrayVar(&query.Items, "items", nil, "a folder of images or an array file; with several kinds of item, KIND=`PATH` for each")
 	flags.StringVar(&query.Table, "table", "", "the `file` of examples, which needs no target; without it, each image of a folder is labelled alone")
-	flags.StringSliceVar(&query.Ignore, "ignore", nil, "`COLUMNS` of the table to skip, beside those that the task ignored")
+	flags.StringSliceVar(&query.Ignore, "ignore", nil, "`COLUMNS` of the table to skip, beside those that the task ignored; without a table, subfolders")
 	flags.StringArrayVar(&query.Knowledge, "knowledge", nil, "a `file` of rules to use in place of the run's; may be repeated")
 	flags.StringSliceVar(&query.Targets, "targets", nil, "the predicates to show in place of the run's, as `NAME/ARITY`,...")
 	flags.BoolVar(&probabilities, "probabilities", false, "print what perception believes of each item, in place of the answers")

@@ -1,0 +1,88 @@
+package task_test
+
+import (
+	"testing"
+
+	"example.com/abl/host/task"
+)
+
+func readNew(t *testing.T, trained *task.Task, table string) (*task.Input, error) {
+	t.Helper()
+	must(t, writeFile("new.csv", table))
+	return trained.Layout.Read(t.Context(), &task.InputRequest{
+		Knowledge: &trained.Problem.Knowledge, Items: []string{"items.csv"}, Table: "new.csv", Scratch: t.TempDir(),
+	})
+}
+
+func TestAStrayColumnOfNumbersIsNoSlot(t *testing.T) {
+	trained := load(t, nil)
+	_, err := readNew(t, trained, "a,b,Till\n0,1,2\n")
+	wantMistakes(t, err, `new.csv:1: the column "Till" is not in the training table`)
+	input, err := readNew(t, trained, "a,b,c\n0,1,2\n")
+	must(t, err)
+	same(t, len(input.Slots), 3)
+
+	trained = load(t, files{"rules.lp": "same :- fruit(_,apple).", "train.csv": "part_1,part_2,target\n0,1,same\n"})
+	input, err = readNew(t, trained, "part_1,part_2,part_10\n0,1,2\n")
+	must(t, err)
+	same(t, len(input.Slots), 3)
+
+	_, err = tryLoad(t, files{"train.csv": "index,a,b,target\n0,0,1,same\n1,2,3,none\n"})
+	wantMistakes(t, err, `train.csv:1: the column "index" looks like a data frame's index`)
+	same(t, load(t, files{"train.csv": "index,target\n0,same\n"}).Layout.Slots, []string{"index"})
+}
+
+func TestFeaturesThatNumberTheirRowsOtherwise(t *testing.T) {
+	const fromOne, shuffled = "id,size\n1,0\n2,10\n3,20\n4,30\n", ",size\n0,0\n2,20\n1,10\n3,30\n"
+	for features, position := range map[string]string{fromOne: "items.csv:2", shuffled: "items.csv:3"} {
+		_, err := tryLoad(t, files{"items.csv": features, "train.csv": "a,b,target\n1,2,same\n"})
+		wantMistakes(t, err, position+": column 1 does not number the rows")
+	}
+	// No row has the id 0, so the table goes by rows.
+	trained := load(t, files{"items.csv": fromOne, "train.csv": "a,b,target\n0,2,same\n"})
+	same(t, stored(t, trained.Problem.Kinds[0].Items), [][]float32{{0}, {20}})
+	input, err := readNew(t, trained, "a,b\n1,2\n")
+	must(t, err)
+	same(t, stored(t, input.Kinds[0].Items), [][]float32{{10}, {20}})
+
+	trained = load(t, files{"items.csv": "size\n0\n10\n20\n30\n"})
+	must(t, writeFile("items.csv", fromOne))
+	_, err = readNew(t, trained, "a,b\n1,2\n")
+	wantMistakes(t, err, "items.csv:2: column 1 does not number the rows")
+
+	trained = load(t, files{"items.csv": fromOne, "train.csv": "a,b,target\n1,2,same\n"}, "ignore=id")
+	same(t, stored(t, trained.Problem.Kinds[0].Items), [][]float32{{10}, {20}})
+}
+
+func TestAHeaderFromSavetxtWithSpaces(t *testing.T) {
+	loaded := load(t, files{"items.csv": "# size mass\n0 0.5\n1 1.5\n2 2.5\n3 3.5\n"})
+	same(t, loaded.Layout.Kinds[0].Features, []string{"size", "mass"})
+	same(t, stored(t, loaded.Problem.Kinds[0].Items)[1], []float32{1, 1.5})
+}
+
+func TestYesAndNoAreSpeltAsInTheRules(t *testing.T) {
+	const table = "a,b,context.member,target\n0,1,WAHR,same\n0,1,False,same\n0,1,Yes,same\n0,1,0,same\n"
+	for rules, want := range map[string]string{
+		"same :- member(true).":        "member(true).member(false).member(true).member(false).",
+		"same :- not member(no).":      "member(yes).member(no).member(yes).member(no).",
+		"same :- member(1).":           "member(1).member(0).member(1).member(0).",
+		"same :- member(M), M = true.": `member(true).member(false).member("Yes").member(0).`,
+	} {
+		contexts := ""
+		for _, example := range load(t, files{"rules.lp": rules, "train.csv": table}).Problem.Train {
+			contexts += example.Shape.Context
+		}
+		same(t, contexts, want)
+	}
+}
+
+func TestAWordThatNothingKnowsIsWarnedOf(t *testing.T) {
+	trained := load(t, files{"rules.lp": "same :- box(large), cook(_).", "train.csv": "a,b,context.box,context.cook,target\n0,1,Large,Ann,same\n"})
+	input, err := readNew(t, trained, "a,b,context.box,context.cook\n0,1,large,Bo\n0,1,Medium,Cy\n")
+	must(t, err)
+	same(t, input.Warnings, []task.Finding{
+		{Position: "new.csv:3", Message: `the column context.box has "Medium", which neither the rules nor the training table have`},
+	})
+	_, err = readNew(t, trained, "a,b,context.box,context.cook,context.box\n0,1,large,Bo,large\n")
+	wantMistakes(t, err, `new.csv:1: the column "context.box" occurs twice`)
+}
