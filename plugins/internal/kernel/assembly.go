@@ -2,16 +2,30 @@
 
 package kernel
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
-// assembly cuts each job into pieces that the generated functions can take. Only the kernels
-// bound by arithmetic have an AVX-512 form; the others are bound by memory, and stay with AVX2.
+// assembly cuts each job into pieces that the generated functions can take. The kernels that
+// take little of a step have no AVX-512 form.
 type assembly struct {
 	Plain        // for kernels that the processor has no function for
 	name         string
 	tiles        []tiling // widest first
 	narrow, wide *sparseKernels
+	rows         []*rowKernels // widest first
 }
+
+// rowKernels take rows whose length is a multiple of their lanes.
+type rowKernels struct {
+	lanes              int
+	moments1, moments2 func(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int) // for one vector, and two
+	mix                func(dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int)
+	transforms         map[string]transformKernel // by the name of the basis
+}
+
+type transformKernel = func(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 // A tiling has the functions for a strip of a product's columns.
 type tiling struct {
@@ -108,8 +122,12 @@ func sweep(kernels []sparseKernel, vectors []int32, filters, image []float32, li
 	}
 }
 
-func (*assembly) Transform(t Transform) {
-	transforms[t.Basis.Name](&t.Dst.Values[0], &t.Src.Values[0], &t.Dst.Places[0], &t.Src.Places[0], len(t.Src.Places),
+func (s *assembly) rowsOf(columns int) *rowKernels {
+	return s.rows[slices.IndexFunc(s.rows, func(k *rowKernels) bool { return columns%k.lanes == 0 })]
+}
+
+func (s *assembly) Transform(t Transform) {
+	s.rowsOf(t.Columns).transforms[t.Basis.Name](&t.Dst.Values[0], &t.Src.Values[0], &t.Dst.Places[0], &t.Src.Places[0], len(t.Src.Places),
 		4*t.Dst.Down, 4*t.Dst.Across, 4*t.Src.Down, 4*t.Src.Across, 4*t.Columns)
 }
 
@@ -117,18 +135,19 @@ func (*assembly) Pool(p Pooling) {
 	pool(&p.Dst[0], &p.Src.Values[0], &p.Floor, &p.Src.Places[0], &p.Winners[0], &p.Labels[0], &p.Places[0], len(p.Places), p.Cells, 4*p.Columns)
 }
 
-func (*assembly) Moments(sums, products []float32, a, b Rows) {
-	for j := 0; j < len(sums); j += 2 * Lanes {
-		moments := moments2
-		if j+Lanes == len(sums) {
-			moments = moments1
+func (s *assembly) Moments(sums, products []float32, a, b Rows) {
+	k := s.rowsOf(len(sums))
+	for j := 0; j < len(sums); j += 2 * k.lanes {
+		moments := k.moments2
+		if j+k.lanes == len(sums) {
+			moments = k.moments1
 		}
 		moments(&sums[j], &products[j], &a.Values[j], &b.Values[j], &a.Places[0], &b.Places[0], len(a.Places))
 	}
 }
 
-func (*assembly) Mix(m Mixture) {
-	mix(&m.Dst.Values[0], &m.A.Values[0], &m.B.Values[0], &m.ByA[0], &m.ByB[0], &m.Offset[0], &m.Floor,
+func (s *assembly) Mix(m Mixture) {
+	s.rowsOf(len(m.Offset)).mix(&m.Dst.Values[0], &m.A.Values[0], &m.B.Values[0], &m.ByA[0], &m.ByB[0], &m.Offset[0], &m.Floor,
 		&m.Dst.Places[0], &m.A.Places[0], &m.B.Places[0], len(m.Dst.Places), len(m.Offset))
 }
 

@@ -94,6 +94,66 @@ var sparseAVX2 = &sparseKernels{
 }
 
 //go:noescape
+func transformIn2AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformFilter2AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformOut2AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformInBack2AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformFilterBack2AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformOutBack2AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformIn4AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformFilter4AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformOut4AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformInBack4AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformFilterBack4AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func transformOutBack4AVX2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+
+//go:noescape
+func moments1AVX2(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
+
+//go:noescape
+func moments2AVX2(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
+
+//go:noescape
+func mixAVX2(dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int)
+
+var rowsAVX2 = &rowKernels{8, moments1AVX2, moments2AVX2, mixAVX2, map[string]transformKernel{
+	"In2":         transformIn2AVX2,
+	"Filter2":     transformFilter2AVX2,
+	"Out2":        transformOut2AVX2,
+	"InBack2":     transformInBack2AVX2,
+	"FilterBack2": transformFilterBack2AVX2,
+	"OutBack2":    transformOutBack2AVX2,
+	"In4":         transformIn4AVX2,
+	"Filter4":     transformFilter4AVX2,
+	"Out4":        transformOut4AVX2,
+	"InBack4":     transformInBack4AVX2,
+	"FilterBack4": transformFilterBack4AVX2,
+	"OutBack4":    transformOutBack4AVX2,
+}}
+
+//go:noescape
 func multiply6x64AVX512(dst, start, a, b *float32, rows, depth *int32, tiles, steps, stride, startStride int)
 
 //go:noescape
@@ -165,70 +225,70 @@ var sparseAVX512 = &sparseKernels{
 }
 
 //go:noescape
-func transformIn2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformIn2AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformFilter2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformFilter2AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOut2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformOut2AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformInBack2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformInBack2AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformFilterBack2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformFilterBack2AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOutBack2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformOutBack2AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformIn4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformIn4AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformFilter4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformFilter4AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOut4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformOut4AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformInBack4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformInBack4AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformFilterBack4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformFilterBack4AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOutBack4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformOutBack4AVX512(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
-var transforms = map[string]func(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int){
-	"In2":         transformIn2,
-	"Filter2":     transformFilter2,
-	"Out2":        transformOut2,
-	"InBack2":     transformInBack2,
-	"FilterBack2": transformFilterBack2,
-	"OutBack2":    transformOutBack2,
-	"In4":         transformIn4,
-	"Filter4":     transformFilter4,
-	"Out4":        transformOut4,
-	"InBack4":     transformInBack4,
-	"FilterBack4": transformFilterBack4,
-	"OutBack4":    transformOutBack4,
-}
+//go:noescape
+func moments1AVX512(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
+
+//go:noescape
+func moments2AVX512(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
+
+//go:noescape
+func mixAVX512(dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int)
+
+var rowsAVX512 = &rowKernels{16, moments1AVX512, moments2AVX512, mixAVX512, map[string]transformKernel{
+	"In2":         transformIn2AVX512,
+	"Filter2":     transformFilter2AVX512,
+	"Out2":        transformOut2AVX512,
+	"InBack2":     transformInBack2AVX512,
+	"FilterBack2": transformFilterBack2AVX512,
+	"OutBack2":    transformOutBack2AVX512,
+	"In4":         transformIn4AVX512,
+	"Filter4":     transformFilter4AVX512,
+	"Out4":        transformOut4AVX512,
+	"InBack4":     transformInBack4AVX512,
+	"FilterBack4": transformFilterBack4AVX512,
+	"OutBack4":    transformOutBack4AVX512,
+}}
 
 //go:noescape
 func pool(dst, src, floor *float32, rows, winners, labels, places *int32, windows, cells, stride int)
 
 //go:noescape
 func collect(entries *entry, gradients, sums *float32, winners, places, ends *int32, windows, first, room int)
-
-//go:noescape
-func moments1(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
-
-//go:noescape
-func moments2(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
-
-//go:noescape
-func mix(dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int)
 
 //go:noescape
 func gate(values, gates *float32, n int)

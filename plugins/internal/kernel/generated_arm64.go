@@ -94,67 +94,67 @@ var sparseNEON = &sparseKernels{
 }
 
 //go:noescape
-func transformIn2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformIn2NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformFilter2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformFilter2NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOut2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformOut2NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformInBack2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformInBack2NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformFilterBack2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformFilterBack2NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOutBack2(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformOutBack2NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformIn4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformIn4NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformFilter4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformFilter4NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOut4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformOut4NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformInBack4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformInBack4NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformFilterBack4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformFilterBack4NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
 //go:noescape
-func transformOutBack4(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
+func transformOutBack4NEON(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int)
 
-var transforms = map[string]func(dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int){
-	"In2":         transformIn2,
-	"Filter2":     transformFilter2,
-	"Out2":        transformOut2,
-	"InBack2":     transformInBack2,
-	"FilterBack2": transformFilterBack2,
-	"OutBack2":    transformOutBack2,
-	"In4":         transformIn4,
-	"Filter4":     transformFilter4,
-	"Out4":        transformOut4,
-	"InBack4":     transformInBack4,
-	"FilterBack4": transformFilterBack4,
-	"OutBack4":    transformOutBack4,
-}
+//go:noescape
+func moments1NEON(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
+
+//go:noescape
+func moments2NEON(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
+
+//go:noescape
+func mixNEON(dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int)
+
+var rowsNEON = &rowKernels{8, moments1NEON, moments2NEON, mixNEON, map[string]transformKernel{
+	"In2":         transformIn2NEON,
+	"Filter2":     transformFilter2NEON,
+	"Out2":        transformOut2NEON,
+	"InBack2":     transformInBack2NEON,
+	"FilterBack2": transformFilterBack2NEON,
+	"OutBack2":    transformOutBack2NEON,
+	"In4":         transformIn4NEON,
+	"Filter4":     transformFilter4NEON,
+	"Out4":        transformOut4NEON,
+	"InBack4":     transformInBack4NEON,
+	"FilterBack4": transformFilterBack4NEON,
+	"OutBack4":    transformOutBack4NEON,
+}}
 
 //go:noescape
 func pool(dst, src, floor *float32, rows, winners, labels, places *int32, windows, cells, stride int)
-
-//go:noescape
-func moments1(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
-
-//go:noescape
-func moments2(sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int)
-
-//go:noescape
-func mix(dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int)
 
 //go:noescape
 func gate(values, gates *float32, n int)

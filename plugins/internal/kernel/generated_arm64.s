@@ -2063,7 +2063,7 @@ next:
 	BNE list
 	RET
 
-TEXT ·transformIn2(SB), NOSPLIT, $0-80
+TEXT ·transformIn2NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -2226,7 +2226,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformFilter2(SB), NOSPLIT, $0-80
+TEXT ·transformFilter2NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -2387,7 +2387,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformOut2(SB), NOSPLIT, $0-80
+TEXT ·transformOut2NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -2496,7 +2496,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformInBack2(SB), NOSPLIT, $0-80
+TEXT ·transformInBack2NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -2699,7 +2699,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformFilterBack2(SB), NOSPLIT, $0-80
+TEXT ·transformFilterBack2NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -2854,7 +2854,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformOutBack2(SB), NOSPLIT, $0-80
+TEXT ·transformOutBack2NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -2969,7 +2969,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformIn4(SB), NOSPLIT, $0-80
+TEXT ·transformIn4NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -3480,7 +3480,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformFilter4(SB), NOSPLIT, $0-80
+TEXT ·transformFilter4NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -3796,7 +3796,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformOut4(SB), NOSPLIT, $0-80
+TEXT ·transformOut4NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -4171,7 +4171,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformInBack4(SB), NOSPLIT, $0-80
+TEXT ·transformInBack4NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -4790,7 +4790,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformFilterBack4(SB), NOSPLIT, $0-80
+TEXT ·transformFilterBack4NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -5094,7 +5094,7 @@ vector:
 	BNE tile
 	RET
 
-TEXT ·transformOutBack4(SB), NOSPLIT, $0-80
+TEXT ·transformOutBack4NEON(SB), NOSPLIT, $0-80
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD dstPlaces+16(FP), R2
@@ -5451,6 +5451,129 @@ vector:
 	BNE vector
 	SUBS $1, R4
 	BNE tile
+	RET
+
+TEXT ·moments1NEON(SB), NOSPLIT, $0-56
+	MOVD sums+0(FP), R0
+	MOVD products+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD b+24(FP), R3
+	MOVD aPlaces+32(FP), R4
+	MOVD bPlaces+40(FP), R5
+	MOVD rows+48(FP), R6
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e251ca5 // eor v5, v5, v5
+row:
+	MOVW.P 4(R4), R24
+	ADD R24<<2, R2, R24
+	VLD1 (R24), [V8.S4, V9.S4]
+	MOVW.P 4(R5), R24
+	ADD R24<<2, R3, R24
+	VLD1 (R24), [V12.S4, V13.S4]
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x4e2ccd04 // fmla v4, v8, v12
+	WORD $0x4e29d421 // fadd v1, v1, v9
+	WORD $0x4e2dcd25 // fmla v5, v9, v13
+	SUBS $1, R6
+	BNE row
+	VLD1 (R0), [V8.S4, V9.S4]
+	VLD1 (R1), [V12.S4, V13.S4]
+	WORD $0x4e20d508 // fadd v8, v8, v0
+	WORD $0x4e24d58c // fadd v12, v12, v4
+	WORD $0x4e21d529 // fadd v9, v9, v1
+	WORD $0x4e25d5ad // fadd v13, v13, v5
+	VST1 [V8.S4, V9.S4], (R0)
+	VST1 [V12.S4, V13.S4], (R1)
+	RET
+
+TEXT ·moments2NEON(SB), NOSPLIT, $0-56
+	MOVD sums+0(FP), R0
+	MOVD products+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD b+24(FP), R3
+	MOVD aPlaces+32(FP), R4
+	MOVD bPlaces+40(FP), R5
+	MOVD rows+48(FP), R6
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e271ce7 // eor v7, v7, v7
+row:
+	MOVW.P 4(R4), R24
+	ADD R24<<2, R2, R24
+	VLD1 (R24), [V8.S4, V9.S4, V10.S4, V11.S4]
+	MOVW.P 4(R5), R24
+	ADD R24<<2, R3, R24
+	VLD1 (R24), [V12.S4, V13.S4, V14.S4, V15.S4]
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x4e2ccd04 // fmla v4, v8, v12
+	WORD $0x4e29d421 // fadd v1, v1, v9
+	WORD $0x4e2dcd25 // fmla v5, v9, v13
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x4e2ecd46 // fmla v6, v10, v14
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x4e2fcd67 // fmla v7, v11, v15
+	SUBS $1, R6
+	BNE row
+	VLD1 (R0), [V8.S4, V9.S4, V10.S4, V11.S4]
+	VLD1 (R1), [V12.S4, V13.S4, V14.S4, V15.S4]
+	WORD $0x4e20d508 // fadd v8, v8, v0
+	WORD $0x4e24d58c // fadd v12, v12, v4
+	WORD $0x4e21d529 // fadd v9, v9, v1
+	WORD $0x4e25d5ad // fadd v13, v13, v5
+	WORD $0x4e22d54a // fadd v10, v10, v2
+	WORD $0x4e26d5ce // fadd v14, v14, v6
+	WORD $0x4e23d56b // fadd v11, v11, v3
+	WORD $0x4e27d5ef // fadd v15, v15, v7
+	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
+	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R1)
+	RET
+
+TEXT ·mixNEON(SB), NOSPLIT, $0-96
+	MOVD dst+0(FP), R0
+	MOVD a+8(FP), R1
+	MOVD b+16(FP), R2
+	MOVD byA+24(FP), R3
+	MOVD byB+32(FP), R4
+	MOVD offset+40(FP), R5
+	MOVD floor+48(FP), R6
+	MOVD dstPlaces+56(FP), R7
+	MOVD aPlaces+64(FP), R8
+	MOVD bPlaces+72(FP), R9
+	MOVD rows+80(FP), R10
+	MOVD n+88(FP), R11
+	VLD1R (R6), [V5.S4]
+row:
+	MOVW.P 4(R7), R17
+	ADD R17<<2, R0, R17
+	MOVW.P 4(R8), R12
+	ADD R12<<2, R1, R12
+	MOVW.P 4(R9), R13
+	ADD R13<<2, R2, R13
+	MOVD R3, R14
+	MOVD R4, R15
+	MOVD R5, R16
+	MOVD R11, R25
+vector:
+	VLD1.P 16(R12), [V0.S4]
+	VLD1.P 16(R13), [V1.S4]
+	VLD1.P 16(R14), [V2.S4]
+	VLD1.P 16(R15), [V3.S4]
+	VLD1.P 16(R16), [V4.S4]
+	WORD $0x4e22cc04 // fmla v4, v0, v2
+	WORD $0x4e23cc24 // fmla v4, v1, v3
+	WORD $0x4e25f484 // fmax v4, v4, v5
+	VST1.P [V4.S4], 16(R17)
+	SUBS $4, R25
+	BNE vector
+	SUBS $1, R10
+	BNE row
 	RET
 
 TEXT ·pool(SB), NOSPLIT, $0-80
@@ -5498,129 +5621,6 @@ cell:
 	MOVD R16, R5
 	SUBS $1, R7
 	BNE window
-	RET
-
-TEXT ·moments1(SB), NOSPLIT, $0-56
-	MOVD sums+0(FP), R0
-	MOVD products+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD b+24(FP), R3
-	MOVD aPlaces+32(FP), R4
-	MOVD bPlaces+40(FP), R5
-	MOVD rows+48(FP), R6
-	WORD $0x6e201c00 // eor v0, v0, v0
-	WORD $0x6e241c84 // eor v4, v4, v4
-	WORD $0x6e211c21 // eor v1, v1, v1
-	WORD $0x6e251ca5 // eor v5, v5, v5
-row:
-	MOVW.P 4(R4), R24
-	ADD R24<<2, R2, R24
-	VLD1 (R24), [V8.S4, V9.S4]
-	MOVW.P 4(R5), R24
-	ADD R24<<2, R3, R24
-	VLD1 (R24), [V12.S4, V13.S4]
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x4e2ccd04 // fmla v4, v8, v12
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	WORD $0x4e2dcd25 // fmla v5, v9, v13
-	SUBS $1, R6
-	BNE row
-	VLD1 (R0), [V8.S4, V9.S4]
-	VLD1 (R1), [V12.S4, V13.S4]
-	WORD $0x4e20d508 // fadd v8, v8, v0
-	WORD $0x4e24d58c // fadd v12, v12, v4
-	WORD $0x4e21d529 // fadd v9, v9, v1
-	WORD $0x4e25d5ad // fadd v13, v13, v5
-	VST1 [V8.S4, V9.S4], (R0)
-	VST1 [V12.S4, V13.S4], (R1)
-	RET
-
-TEXT ·moments2(SB), NOSPLIT, $0-56
-	MOVD sums+0(FP), R0
-	MOVD products+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD b+24(FP), R3
-	MOVD aPlaces+32(FP), R4
-	MOVD bPlaces+40(FP), R5
-	MOVD rows+48(FP), R6
-	WORD $0x6e201c00 // eor v0, v0, v0
-	WORD $0x6e241c84 // eor v4, v4, v4
-	WORD $0x6e211c21 // eor v1, v1, v1
-	WORD $0x6e251ca5 // eor v5, v5, v5
-	WORD $0x6e221c42 // eor v2, v2, v2
-	WORD $0x6e261cc6 // eor v6, v6, v6
-	WORD $0x6e231c63 // eor v3, v3, v3
-	WORD $0x6e271ce7 // eor v7, v7, v7
-row:
-	MOVW.P 4(R4), R24
-	ADD R24<<2, R2, R24
-	VLD1 (R24), [V8.S4, V9.S4, V10.S4, V11.S4]
-	MOVW.P 4(R5), R24
-	ADD R24<<2, R3, R24
-	VLD1 (R24), [V12.S4, V13.S4, V14.S4, V15.S4]
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x4e2ccd04 // fmla v4, v8, v12
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	WORD $0x4e2dcd25 // fmla v5, v9, v13
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2ecd46 // fmla v6, v10, v14
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x4e2fcd67 // fmla v7, v11, v15
-	SUBS $1, R6
-	BNE row
-	VLD1 (R0), [V8.S4, V9.S4, V10.S4, V11.S4]
-	VLD1 (R1), [V12.S4, V13.S4, V14.S4, V15.S4]
-	WORD $0x4e20d508 // fadd v8, v8, v0
-	WORD $0x4e24d58c // fadd v12, v12, v4
-	WORD $0x4e21d529 // fadd v9, v9, v1
-	WORD $0x4e25d5ad // fadd v13, v13, v5
-	WORD $0x4e22d54a // fadd v10, v10, v2
-	WORD $0x4e26d5ce // fadd v14, v14, v6
-	WORD $0x4e23d56b // fadd v11, v11, v3
-	WORD $0x4e27d5ef // fadd v15, v15, v7
-	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
-	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R1)
-	RET
-
-TEXT ·mix(SB), NOSPLIT, $0-96
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD byA+24(FP), R3
-	MOVD byB+32(FP), R4
-	MOVD offset+40(FP), R5
-	MOVD floor+48(FP), R6
-	MOVD dstPlaces+56(FP), R7
-	MOVD aPlaces+64(FP), R8
-	MOVD bPlaces+72(FP), R9
-	MOVD rows+80(FP), R10
-	MOVD n+88(FP), R11
-	VLD1R (R6), [V5.S4]
-row:
-	MOVW.P 4(R7), R17
-	ADD R17<<2, R0, R17
-	MOVW.P 4(R8), R12
-	ADD R12<<2, R1, R12
-	MOVW.P 4(R9), R13
-	ADD R13<<2, R2, R13
-	MOVD R3, R14
-	MOVD R4, R15
-	MOVD R5, R16
-	MOVD R11, R25
-vector:
-	VLD1.P 16(R12), [V0.S4]
-	VLD1.P 16(R13), [V1.S4]
-	VLD1.P 16(R14), [V2.S4]
-	VLD1.P 16(R15), [V3.S4]
-	VLD1.P 16(R16), [V4.S4]
-	WORD $0x4e22cc04 // fmla v4, v0, v2
-	WORD $0x4e23cc24 // fmla v4, v1, v3
-	WORD $0x4e25f484 // fmax v4, v4, v5
-	VST1.P [V4.S4], 16(R17)
-	SUBS $4, R25
-	BNE vector
-	SUBS $1, R10
-	BNE row
 	RET
 
 TEXT ·gate(SB), NOSPLIT, $0-24

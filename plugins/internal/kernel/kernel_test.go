@@ -112,8 +112,8 @@ func (d dice) rows(n, columns int) Rows { return Rows{d.floats(n * columns), d.p
 func (d dice) floor() float32 { return []float32{0, NoFloor}[d.IntN(2)] }
 
 func TestMoments(t *testing.T) {
-	compare(t, 20, func(set Set, d dice) []float32 {
-		rows, columns := 1+d.IntN(20), Lanes*(1+d.IntN(4))
+	compare(t, 60, func(set Set, d dice) []float32 {
+		rows, columns := 1+d.IntN(20), Lanes*(1+d.IntN(8))
 		sums, products := d.floats(columns), d.floats(columns)
 		set.Moments(sums[:columns], products, d.rows(rows, columns), d.rows(rows, columns+3))
 		return slices.Concat(sums, products)
@@ -121,8 +121,8 @@ func TestMoments(t *testing.T) {
 }
 
 func TestMix(t *testing.T) {
-	compare(t, 20, func(set Set, d dice) []float32 {
-		rows, columns := 1+d.IntN(20), Lanes*(1+d.IntN(4))
+	compare(t, 60, func(set Set, d dice) []float32 {
+		rows, columns := 1+d.IntN(20), Lanes*(1+d.IntN(8))
 		m := Mixture{
 			Dst: d.rows(rows, columns+1), A: d.rows(rows, columns), B: d.rows(rows, columns),
 			ByA: d.floats(columns), ByB: d.floats(columns), Offset: d.floats(columns)[:columns], Floor: d.floor(),
@@ -178,7 +178,7 @@ func TestGate(t *testing.T) {
 }
 
 func TestTranspose(t *testing.T) {
-	compare(t, 20, func(set Set, d dice) []float32 {
+	compare(t, 60, func(set Set, d dice) []float32 {
 		rows, columns := Lanes*(1+d.IntN(4)), Lanes*(1+d.IntN(4))
 		dst := d.floats(rows * columns)
 		set.Transpose(dst, d.floats(rows*columns), rows, columns)

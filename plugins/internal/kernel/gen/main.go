@@ -44,6 +44,9 @@ var (
 
 func (e extension) register(i int) string { return fmt.Sprint(e.prefix, i) }
 
+// zero goes through the narrower register, whose instruction needs no more than AVX-512F and clears the rest.
+func (w *writer) zero(i int) { w.op("VXORPS", avx2.register(i), avx2.register(i), avx2.register(i)) }
+
 // at is the address of the i-th vector after a pointer.
 func (e extension) at(i int, pointer string) string {
 	return fmt.Sprintf("%d(%s)", 4*e.lanes*i, pointer)
@@ -71,13 +74,10 @@ func (w *writer) amd64() {
 	for _, e := range []extension{avx2, avx512} {
 		w.products(e, tile.write)
 		w.sparse(e, piece.gather, piece.scatter)
+		w.rows(e, transform.write, func(vectors int) { w.moments(e, vectors) }, func() { w.mix(e) })
 	}
-	w.winograd(transform.write)
 	w.pool()
 	w.collect()
-	w.moments(1)
-	w.moments(2)
-	w.mix()
 	w.gate()
 	w.transpose()
 	w.adam()

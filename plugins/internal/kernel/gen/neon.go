@@ -14,12 +14,8 @@ func (w *writer) arm64() {
 	e := extension{name: "NEON", lanes: avx2.lanes, strips: avx2.strips}
 	w.products(e, n.tile)
 	w.sparse(e, n.gather, n.scatter)
-	w.winograd(n.transform)
+	w.rows(e, n.transform, func(vectors int) { n.moments(2 * vectors) }, n.mix)
 	w.function("pool", poolParameters, n.pool)
-	for vectors := 1; vectors <= 2; vectors++ {
-		w.function(fmt.Sprint("moments", vectors), momentsParameters, func() { n.moments(2 * vectors) })
-	}
-	w.function("mix", mixParameters, n.mix)
 	w.function("gate", gateParameters, n.gate)
 	w.function("adam", adamParameters, n.adam)
 }

@@ -4,11 +4,9 @@ package main
 
 // The parameters of the functions that both processors have.
 const (
-	poolParameters    = "dst, src, floor *float32, rows, winners, labels, places *int32, windows, cells, stride int"
-	gateParameters    = "values, gates *float32, n int"
-	adamParameters    = "weights, mean, square, gradients, floor *float32, step *AdamStep, n int"
-	mixParameters     = "dst, a, b, byA, byB, offset, floor *float32, dstPlaces, aPlaces, bPlaces *int32, rows, n int"
-	momentsParameters = "sums, products, a, b *float32, aPlaces, bPlaces *int32, rows int"
+	poolParameters = "dst, src, floor *float32, rows, winners, labels, places *int32, windows, cells, stride int"
+	gateParameters = "values, gates *float32, n int"
+	adamParameters = "weights, mean, square, gradients, floor *float32, step *AdamStep, n int"
 )
 
 var adamFields = []string{"Beta1", "Gain1", "Beta2", "Gain2", "Keep", "Rate", "Epsilon"}
@@ -21,12 +19,12 @@ const (
 	greater        = "$14"
 )
 
-// stream runs a body for AX = 0, 8, ... up to the parameter n.
-func (w *writer) stream(body func()) {
+// stream runs a body for AX at each vector, up to the parameter n.
+func (w *writer) stream(e extension, body func()) {
 	w.op("XORQ", "AX", "AX")
 	w.label("vector")
 	body()
-	w.op("ADDQ", "$8", "AX")
+	w.op("ADDQ", constant(e.lanes), "AX")
 	w.op("CMPQ", "AX", w.arg("n"))
 	w.op("JLT", "vector")
 }
@@ -86,7 +84,7 @@ func (w *writer) gate() {
 	w.function("gate", gateParameters, func() {
 		w.load("values", "DI", "gates", "SI")
 		w.op("VXORPS", "Y0", "Y0", "Y0")
-		w.stream(func() {
+		w.stream(avx2, func() {
 			w.op("VMOVUPS", "(SI)(AX*4)", "Y1")
 			w.op("VCMPPS", notLessOrEqual, "Y0", "Y1", "Y1")
 			w.op("VANDPS", "(DI)(AX*4)", "Y1", "Y1")
@@ -132,7 +130,7 @@ func (w *writer) adam() {
 		w.op("VBROADCASTSS", "(AX)", "Y7")
 		w.op("VPCMPEQD", "Y6", "Y6", "Y6")
 		w.op("VPSRLD", "$1", "Y6", "Y6") // all but the sign
-		w.stream(func() {
+		w.stream(avx2, func() {
 			w.op("VMOVUPS", "(SI)(AX*4)", "Y0")
 			w.op("VMULPS", mean, step["Beta1"], "Y1")
 			w.op("VFMADD231PS", "Y0", step["Gain1"], "Y1")
@@ -160,7 +158,7 @@ func (w *writer) widen() {
 		w.load("dst", "DI", "src", "SI", "scale", "AX", "offset", "BX")
 		w.op("VBROADCASTSS", "(AX)", "Y1")
 		w.op("VBROADCASTSS", "(BX)", "Y2")
-		w.stream(func() {
+		w.stream(avx2, func() {
 			w.op("VPMOVZXBD", "(SI)(AX*1)", "Y0")
 			w.op("VCVTDQ2PS", "Y0", "Y0")
 			w.op("VFMADD213PS", "Y2", "Y1", "Y0")
@@ -174,7 +172,7 @@ func (w *writer) warp() {
 		m := w.broadcast("m", "Affine", "XX", "XY", "X", "YX", "YY", "Y", "MaxX", "MaxY")
 		w.load("dst", "DI", "src", "SI", "xs", "R8", "ys", "R9", "width", "BX")
 		w.op("LEAQ", "(SI)(BX*4)", "DX")
-		w.stream(func() {
+		w.stream(avx2, func() {
 			w.coordinate(m["XX"], m["XY"], m["X"], m["MaxX"], "Y0", "Y2")
 			w.coordinate(m["YX"], m["YY"], m["Y"], m["MaxY"], "Y1", "Y3")
 			w.op("VMOVD", "BX", "X4")

@@ -8,20 +8,10 @@ import (
 	"example.com/abl/plugins/internal/kernel/basis"
 )
 
-// winograd writes a function for each basis, and the table of them.
-func (w *writer) winograd(write func(transform)) {
-	const parameters = "dst, src *float32, dstPlaces, srcPlaces *int32, tiles, dstDown, dstAcross, srcDown, srcAcross, length int"
-	table := ""
-	for _, b := range basis.All {
-		w.function("transform"+b.Name, parameters, func() { write(transform{w, b, map[float32]string{}}) })
-		table += fmt.Sprintf("%q: transform%[1]s,\n", b.Name)
-	}
-	w.declare("var transforms = map[string]func(%s){\n%s}", parameters, table)
-}
-
 // A transform applies a basis down each tile and then across it. Strides are in bytes.
 type transform struct {
 	*writer
+	extension
 	*basis.Basis
 	factors map[float32]string // the register that holds each magnitude in the matrix
 }
@@ -46,9 +36,9 @@ func (t transform) write() {
 		t.label("vector")
 		t.vector(rows)
 		for _, pointer := range append([]string{"DI"}, rows...) {
-			t.op("ADDQ", "$32", pointer)
+			t.op("ADDQ", constant(4*t.lanes), pointer)
 		}
-		t.op("SUBQ", "$32", "CX")
+		t.op("SUBQ", constant(4*t.lanes), "CX")
 		t.op("JNE", "vector")
 	})
 }
@@ -56,7 +46,7 @@ func (t transform) write() {
 func (t transform) loadFactors() {
 	for _, factor := range slices.Concat(t.Matrix...) {
 		if size := max(factor, -factor); size != 0 && size != 1 && t.factors[size] == "" {
-			t.factors[size] = avx2.register(8 + len(t.factors))
+			t.factors[size] = t.register(8 + len(t.factors))
 			t.op("MOVL", fmt.Sprintf("$%#x", math.Float32bits(size)), "AX")
 			t.op("VMOVD", "AX", "X0")
 			t.op("VBROADCASTSS", "X0", t.factors[size])
@@ -77,15 +67,15 @@ func (t transform) vector(rows []string) {
 	t.op("MOVQ", "DI", "BX")
 	for _, down := range t.Matrix {
 		for x := range rows {
-			t.combine(down, avx2.register(x), func(y int) string { return "(" + rows[y] + ")" + srcAcross[x] })
+			t.combine(down, x, func(y int) string { return "(" + rows[y] + ")" + srcAcross[x] })
 		}
 		t.op("MOVQ", "BX", "DX")
 		for _, across := range t.Matrix {
-			t.combine(across, "Y7", avx2.register)
+			t.combine(across, 7, t.register)
 			if t.Adds {
-				t.op("VADDPS", "(DX)", "Y7", "Y7")
+				t.op("VADDPS", "(DX)", t.register(7), t.register(7))
 			}
-			t.op("VMOVUPS", "Y7", "(DX)")
+			t.op("VMOVUPS", t.register(7), "(DX)")
 			t.op("ADDQ", "AX", "DX")
 		}
 		t.op("ADDQ", t.arg("dstDown"), "BX")
@@ -106,9 +96,10 @@ func terms(factors []float32) (order []int) {
 }
 
 // combine makes a weighted sum.
-func (t transform) combine(factors []float32, result string, value func(int) string) {
+func (t transform) combine(factors []float32, into int, value func(int) string) {
+	result := t.register(into)
 	if !slices.Contains(factors, 1) {
-		t.op("VXORPS", result, result, result)
+		t.zero(into)
 	}
 	for term, i := range terms(factors) {
 		switch factor := factors[i]; {
