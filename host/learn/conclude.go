@@ -45,7 +45,7 @@ func (s *session) conclude(ctx context.Context, j *judge, response *sdk.InduceRe
 	}
 	found := j.solves(best) && (len(best.rules) > 0 || best.uncovered() == 0 || len(scores) > 0 && !j.Symbolic.PreferExact)
 	j.verify(response, scores, rival, found, result)
-	if !found && len(best.rules) == 0 && best.broken > 0 && response.Err() == nil && !response.TimedOut {
+	if !found && len(best.rules) == 0 && (best.broken > 0 || j.Symbolic.PreferExact) && response.Err() == nil && !response.TimedOut {
 		best = s.nearest(ctx, j, best)
 	}
 	result.Status, result.Failure = response.Status(), response.Failure
@@ -121,7 +121,7 @@ func (j *judge) verify(response *sdk.InduceResponse, scores []*score, rival *sco
 	}
 }
 
-// nearest searches again with the hard examples softened, to find which of them are in the way.
+// nearest searches again with the hard examples softened, or a Popper folder's made dear, to find which of them are in the way.
 func (s *session) nearest(ctx context.Context, j *judge, otherwise *score) *score {
 	if !s.plugin.Description.Can(sdk.Weights) {
 		return otherwise
@@ -129,8 +129,11 @@ func (s *session) nearest(ctx context.Context, j *judge, otherwise *score) *scor
 	soft, modes := *s.task, *s.task.Bias
 	modes.MaxPenalty, soft.Bias, soft.Symbolic.Examples = 0, &modes, slices.Clone(soft.Symbolic.Examples)
 	for i := range soft.Symbolic.Examples {
-		soft.Symbolic.Examples[i].Weight = cmp.Or(soft.Symbolic.Examples[i].Weight, softWeight)
+		if example := &soft.Symbolic.Examples[i]; example.Hard() || soft.Symbolic.PreferExact {
+			example.Weight = softWeight
+		}
 	}
+	soft.Symbolic.PreferExact = false
 	response, err := s.induce(ctx, soft.Request(), min(cmp.Or(s.timeout, nearestTime), nearestTime), "nearest")
 	if err != nil {
 		return otherwise // the answer stands without this help

@@ -85,27 +85,34 @@ func (j *judge) cautions(s *score) (notes []string) {
 	return notes
 }
 
-// undefined notes the predicates that a Popper folder uses without defining, which are often misspelt.
+// undefined notes the predicates that a task uses without defining, which are often misspelt.
 func (j *judge) undefined() []string {
-	if j.Knowledge.Dialect != sdk.Prolog || j.needsProlog != nil {
+	if j.needsProlog != nil {
 		return nil
 	}
-	var used []logic.Atom
+	used, defined := slices.Clone(j.observed), map[sdk.Predicate]bool{}
 	for _, mode := range j.Bias.Bodies {
-		used = append(used, mode.Formula.(logic.Atom))
+		if atom, is := mode.Formula.(logic.Atom); is {
+			used = append(used, atom.Predicate())
+		}
 	}
-	defined := map[sdk.Predicate]bool{}
 	for _, predicate := range j.Bias.Defines() {
 		defined[predicate] = true
 	}
 	for _, rule := range j.background {
-		defined[rule.Head.Predicate()], used = true, append(used, rule.BodyAtoms()...)
+		if rule.Head != nil {
+			defined[rule.Head.Predicate()] = true
+		}
+		for _, atom := range rule.BodyAtoms() {
+			used = append(used, atom.Predicate())
+		}
 	}
 	var names []string
-	for _, atom := range used {
-		if !defined[atom.Predicate()] {
-			defined[atom.Predicate()], names = true, append(names, atom.Predicate().String())
+	for _, predicate := range used {
+		if !defined[predicate] && !slices.ContainsFunc(j.contexts, func(context string) bool { return strings.Contains(context, predicate.Name) }) {
+			names = append(names, predicate.String())
 		}
+		defined[predicate] = true
 	}
 	if len(names) == 0 {
 		return nil
