@@ -41,11 +41,11 @@ func (f folder) path(names ...string) string {
 func claim(out string) (f folder, release func(), err error) {
 	f = folder(absolute(out))
 	entries, _ := os.ReadDir(out) // making it says what is wrong
-	if len(entries) > 0 && !exists(f.path(lockFile)) && !exists(f.path(results.File)) {
-		return "", nil, mistake.Errorf("%s is not empty, and holds no comparison: give a new or empty folder as --out", out)
-	}
-	if _, err := results.Read(out); errors.Is(err, results.ErrNewer) { // damage is mended by writing it again
+	switch stored, err := results.Read(out); {
+	case errors.Is(err, results.ErrNewer):
 		return "", nil, err
+	case stored == nil && len(entries) > 0 && !exists(f.path(lockFile)): // with the lock, damage is mended by writing it again
+		return "", nil, mistake.Errorf("%s is not empty, and holds no comparison: give a new or empty folder as --out", out)
 	}
 	if err := links.RefuseOutward(out); err != nil {
 		return "", nil, err
