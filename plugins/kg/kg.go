@@ -141,7 +141,7 @@ func (n *namer) withSources(ctx context.Context, req *sdk.NameRequest, use func(
 	for _, name := range req.Start {
 		found := subgraph.Find(sources, name)
 		if len(found) == 0 {
-			return mistake.Errorf("the start entity %q is not in %s; give a label, or the last segment of an IRI%s",
+			return mistake.Errorf("the start entity %q is not in %s; give a label or the last segment of an IRI, and see that a table has subject, relation and object in that order%s",
 				name, strings.Join(req.Files, " or "), mistake.Suggest(name, subgraph.Hubs(sources)))
 		}
 		start = append(start, found...)

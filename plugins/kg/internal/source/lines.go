@@ -13,7 +13,7 @@ import (
 const (
 	mostLineBytes = 64 << 20
 	mostRowBytes  = 1 << 20 // of a table, where each byte can be a cell
-	cutOff        = "the file is cut off; download or copy it again"
+	cutOff        = "the file is cut off; finish its last line, or download or copy it again"
 	notUTF8       = "the text is not UTF-8; save the file as UTF-8"
 )
 
