@@ -1,6 +1,8 @@
 package task_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"example.com/abl/host/task"
@@ -16,16 +18,18 @@ func readNew(t *testing.T, trained *task.Task, table string) (*task.Input, error
 
 func TestAStrayColumnOfNumbersIsNoSlot(t *testing.T) {
 	trained := load(t, nil)
-	_, err := readNew(t, trained, "a,b,Till\n0,1,2\n")
-	wantMistakes(t, err, `new.csv:1: the column "Till" is not in the training table`)
+	for _, stray := range []string{"Till", "same", "y"} {
+		_, err := readNew(t, trained, "a,b,"+stray+"\n0,1,2\n")
+		wantMistakes(t, err, `new.csv:1: the column "`+stray+`" is not in the training table`)
+	}
 	input, err := readNew(t, trained, "a,b,c\n0,1,2\n")
 	must(t, err)
 	same(t, len(input.Slots), 3)
 
-	trained = load(t, files{"rules.lp": "same :- fruit(_,apple).", "train.csv": "part_1,part_2,target\n0,1,same\n"})
-	input, err = readNew(t, trained, "part_1,part_2,part_10\n0,1,2\n")
+	trained = load(t, files{"rules.lp": "same :- fruit(_,apple).", "train.csv": "part_1,img_a,target\n0,1,same\n"})
+	input, err = readNew(t, trained, "part_1,img_a,part_10,img_b,7\n0,1,2,3,4\n")
 	must(t, err)
-	same(t, len(input.Slots), 3)
+	same(t, len(input.Slots), 5)
 
 	_, err = tryLoad(t, files{"train.csv": "index,a,b,target\n0,0,1,same\n1,2,3,none\n"})
 	wantMistakes(t, err, `train.csv:1: the column "index" looks like a data frame's index`)
@@ -34,10 +38,17 @@ func TestAStrayColumnOfNumbersIsNoSlot(t *testing.T) {
 
 func TestFeaturesThatNumberTheirRowsOtherwise(t *testing.T) {
 	const fromOne, shuffled = "id,size\n1,0\n2,10\n3,20\n4,30\n", ",size\n0,0\n2,20\n1,10\n3,30\n"
-	for features, position := range map[string]string{fromOne: "items.csv:2", shuffled: "items.csv:3"} {
+	for features, position := range map[string]string{fromOne: "items.csv:2", shuffled: "items.csv:3", "Sample_" + fromOne: "items.csv:2"} {
 		_, err := tryLoad(t, files{"items.csv": features, "train.csv": "a,b,target\n1,2,same\n"})
 		wantMistakes(t, err, position+": column 1 does not number the rows")
 	}
+	features, table := "id,size\n", "a,b,target\n"
+	for id := 1; id < 30; id++ {
+		features, table = features+fmt.Sprintln(id+id/15, ",1"), table+fmt.Sprintln(min(id, 20), ",1,same")
+	}
+	_, err := tryLoad(t, files{"items.csv": features, "train.csv": table})
+	wantMistakes(t, err, "items.csv:2: column 1 does not number the rows") // though the id 15 is missing
+
 	// No row has the id 0, so the table goes by rows.
 	trained := load(t, files{"items.csv": fromOne, "train.csv": "a,b,target\n0,2,same\n"})
 	same(t, stored(t, trained.Problem.Kinds[0].Items), [][]float32{{0}, {20}})
@@ -61,18 +72,28 @@ func TestAHeaderFromSavetxtWithSpaces(t *testing.T) {
 }
 
 func TestYesAndNoAreSpeltAsInTheRules(t *testing.T) {
-	const table = "a,b,context.member,target\n0,1,WAHR,same\n0,1,False,same\n0,1,Yes,same\n0,1,0,same\n"
-	for rules, want := range map[string]string{
-		"same :- member(true).":        "member(true).member(false).member(true).member(false).",
-		"same :- not member(no).":      "member(yes).member(no).member(yes).member(no).",
-		"same :- member(1).":           "member(1).member(0).member(1).member(0).",
-		"same :- member(M), M = true.": `member(true).member(false).member("Yes").member(0).`,
-	} {
-		contexts := ""
-		for _, example := range load(t, files{"rules.lp": rules, "train.csv": table}).Problem.Train {
-			contexts += example.Shape.Context
+	table := func(cells string) string {
+		return "a,b,target,context.m\n0,1,same," + strings.ReplaceAll(cells, " ", "\n0,1,same,") + "\n"
+	}
+	contexts := func(examples []task.Example) (all string) {
+		for _, example := range examples {
+			all += example.Shape.Context
 		}
-		same(t, contexts, want)
+		return all
+	}
+	for _, c := range []struct{ rules, cells, trained, predicted string }{
+		{"same :- m(true).", "WAHR FALSCH", "m(true).m(false).", "m(true).m(false).m(true).m(false)."},
+		{"same :- not m(no). :- not m(_).", "1 0", "m(yes).m(no).", "m(yes).m(no).m(yes).m(no)."},
+		{"same :- m(1).", "Yes No", "m(1).m(0).", "m(1).m(0).m(1).m(0)."},
+		{"same :- m(M), off(M). off(yes).", "TRUE FALSE", "m(yes).m(no).", "m(yes).m(no).m(yes).m(no)."},
+		{"same :- m(N), N > 0, not m(no).", "1 0", "m(1).m(0).", "m(1).m(0).m(1).m(0)."},
+		{"same :- m(no).", "no 0 1", "m(no).m(0).m(1).", `m(true).m(false).m("Yes").m(0).`},
+	} {
+		trained := load(t, files{"rules.lp": c.rules, "train.csv": table(c.cells)})
+		same(t, contexts(trained.Problem.Train), c.trained)
+		input, err := readNew(t, trained, table("VRAI False Yes 0"))
+		must(t, err)
+		same(t, contexts(input.Examples), c.predicted)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 type factColumn struct {
 	predicate string
 	column    int
+	truths    []string // its no and its yes, or nil
 }
 
 func isFactColumn(name string) bool { return strings.HasPrefix(fold(name), contextColumn+".") }
@@ -26,7 +27,9 @@ func (l *loader) addFactColumn(c *exampleColumns, column int) {
 	if written := c.names; written != nil && slices.ContainsFunc(c.facts, func(other factColumn) bool { return written[other.column] == written[column] }) {
 		l.Addf(c.header.position, "the column %q occurs twice", written[column])
 	}
-	c.facts = append(c.facts, factColumn{name, column})
+	fact := factColumn{predicate: name, column: column}
+	fact.truths = l.truthsOf(c, fact)
+	c.facts = append(c.facts, fact)
 }
 
 // matchFactColumns notes those of the training table. In another that lacked one, rules would quietly fail to apply.

@@ -2,13 +2,9 @@ package task
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/abl/sdk/logic"
 )
-
-// truthSpellings are the pairs, for no and for yes, that both rules and spreadsheets write.
-var truthSpellings = [][]string{{"false", "true"}, {"no", "yes"}, {"0", "1"}}
 
 // factValue returns the term that a cell of a column of facts stands for.
 func (l *loader) factValue(c *exampleColumns, r row, fact factColumn) (logic.Term, bool) {
@@ -16,8 +12,11 @@ func (l *loader) factValue(c *exampleColumns, r row, fact factColumn) (logic.Ter
 	if cell == "" {
 		return nil, false
 	}
-	if term, is := l.vocabulary.truth(fact.predicate, c.plain(cell, r.position)); is {
-		return term, true
+	pair, value := truthSpelling(c.plain(cell, r.position))
+	if _, known := l.vocabulary.find(cell); pair != nil && fact.truths != nil {
+		cell = fact.truths[value]
+	} else if !known && asNumber(cell) != cell {
+		cell = pair[value] // a spreadsheet's TRUE, in any language
 	}
 	if term, known := l.vocabulary.find(cell); known {
 		return term, true
@@ -30,36 +29,12 @@ func (l *loader) factValue(c *exampleColumns, r row, fact factColumn) (logic.Ter
 	case isMissing(cell):
 		l.Addf(r.position, "the column %s has %q; leave the cell empty where there is no value", header, cell)
 	default:
-		if !isNumber(cell) {
+		if !isNumber(cell) && (pair == nil || fact.truths == nil) {
 			l.noteUnknownWord(fact.predicate, header, cell, r.position)
 		}
 		return logic.TermOfName(plain), true
 	}
 	return nil, false
-}
-
-// truth spells a yes or a no as the rules do for a predicate. Failing that, a spreadsheet's TRUE is true, in any language.
-func (v *vocabulary) truth(predicate, cell string) (logic.Term, bool) {
-	value, word := -1, strings.ToLower(asNumber(cell))
-	for _, pair := range truthSpellings {
-		value = max(value, slices.Index(pair, word))
-	}
-	if value < 0 {
-		return nil, false
-	}
-	for _, pair := range truthSpellings {
-		if used := v.arguments[predicate]; len(used) > 0 && !slices.ContainsFunc(used, func(word string) bool { return !slices.Contains(pair, word) }) {
-			return logic.TermOfName(pair[value]), true
-		}
-	}
-	if _, known := v.find(cell); known || asNumber(cell) == cell {
-		return nil, false
-	}
-	english := truthSpellings[0][value]
-	if term, known := v.find(english); known {
-		return term, true
-	}
-	return logic.TermOfName(english), true
 }
 
 // noteUnknownWord warns of a word that the rules lack, unless training had such words in that column too.

@@ -17,8 +17,15 @@ type Layout struct {
 	Facts  []string     `json:"facts,omitempty"` // the predicates that its columns give
 	// OpenFacts are those of Facts whose column had a word that the rules lack.
 	OpenFacts []string `json:"open_facts,omitempty"`
+	Truths    []Truths `json:"truths,omitempty"`
 	Ignore    []string `json:"ignore,omitempty"`
 	Columns   Renaming `json:"columns,omitempty"`
+}
+
+// Truths says how training wrote no and yes, in a column of facts that had nothing else.
+type Truths struct {
+	Predicate string    `json:"predicate"`
+	Words     [2]string `json:"words"`
 }
 
 // A KindLayout says which slots hold a kind of item, and in what form its network takes them.

@@ -1,6 +1,9 @@
 package task
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+)
 
 // rowKeys are the numbers that a file of features gives its own rows. Tables count rows from 0, but
 // one that was written beside such a file may well go by these.
@@ -10,11 +13,13 @@ type rowKeys struct {
 	stray  string // the position of the first row whose key is not its number
 }
 
-// keyColumn finds a column that is left out of the features, though the task does not ignore it.
+var keyName = regexp.MustCompile(`^(item|row|.*[_ .]id)$`)
+
+// keyColumn finds a column that is named like a key, or is left out of the features, though the task does not ignore it.
 func keyColumn(t *table, features []int, ignored []string) int {
 	found := -1
 	for column, name := range t.header.cells {
-		isKey := !slices.Contains(features, column) && !isAmong(name, ignored) && t.hasOnlyNumbers(column)
+		isKey := (keyName.MatchString(fold(name)) || !slices.Contains(features, column)) && !isAmong(name, ignored) && t.hasOnlyNumbers(column)
 		if isKey && (found < 0 || fold(name) == idColumn) {
 			found = column
 		}
@@ -37,26 +42,33 @@ func (k *rowKeys) add(item row) {
 	k.keys = append(k.keys, int(key))
 }
 
-// refuseDoubt does so if all the numbers that tables name are keys, and would then be other rows.
-// Training remembers if they are not, so that a short table to predict is read in the same way.
+// refuseDoubt does so if the numbers that tables name could be keys, and would then be other rows.
+// Training remembers if they could not, so that a short table to predict is read in the same way.
 func (k *rowKeys) refuseDoubt(t *table, sinks []*sink, training bool) {
+	const slips = 0.1 // the share of numbers that may be missing from the keys, as after dropping rows
 	if k.stray == "" {
 		return
 	}
-	sorted, differs := slices.Sorted(slices.Values(k.keys)), false
+	sorted := slices.Compact(slices.Sorted(slices.Values(k.keys)))
+	var named, missing float64
+	byRow, differs := len(sorted) < len(k.keys), false
 	for _, s := range sinks {
 		for _, item := range s.named {
-			if _, isKey := slices.BinarySearch(sorted, item.row); !isKey || s.kind.ByRow {
-				if training {
-					s.kind.ByRow = true
-				}
-				return
+			if _, isKey := slices.BinarySearch(sorted, item.row); !isKey {
+				missing++
+				byRow = byRow || item.row == 0
 			}
 			differs = differs || item.row >= len(k.keys) || k.keys[item.row] != item.row
 		}
+		named, byRow = named+float64(len(s.named)), byRow || s.kind.ByRow
 	}
-	if differs {
+	switch byRow = byRow || missing > slips*named; {
+	case byRow && training:
+		for _, s := range sinks {
+			s.kind.ByRow = true
+		}
+	case !byRow && differs:
 		t.log.Addf(k.stray, "column %d does not number the rows 0, 1, 2, ..., so it is unclear whether the tables name items by it or by their row from 0; "+
-			"if by row, remove the column, and otherwise give the tables the row numbers too", k.column+1)
+			"give the tables row numbers if they lack them, and remove the column or list its name in ignore", k.column+1)
 	}
 }

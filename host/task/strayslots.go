@@ -12,16 +12,15 @@ func (l *loader) refuseStraySlots(c *exampleColumns) {
 	extendsTraining := slices.ContainsFunc(c.slots, isTrained)
 	for _, slot := range c.slots {
 		_, isListed := c.knownSlots.find(slot.Name)
-		_, isInRules := l.vocabulary.find(slot.Name)
-		if isListed || isInRules || len(c.slots) == 1 || !c.hasOnlyNumbers(slot.column) {
+		if isListed || isNumber(slot.Name) || l.vocabulary.isFirstArgument(slot.Name) || len(c.slots) == 1 || !c.hasOnlyNumbers(slot.column) {
 			continue
 		}
 		const doubt = "the column %q %s, and its numbers may not be those of items; remove it, list it in ignore (for abl predict, --ignore), " +
-			"or if it is a slot head it like the others"
+			"or if it is a slot head it with a number"
 		switch header := c.header.cells[slot.column]; {
 		case c.isOldIndex(slot.column):
 			l.Addf(c.header.position, doubt, header, "looks like a data frame's index")
-		case extendsTraining && !slices.ContainsFunc(l.layout.Slots, func(name string) bool { return seriesOf(name) == seriesOf(slot.Name) }):
+		case extendsTraining && !l.continuesSeries(slot.Name, c.slots):
 			l.Addf(c.header.position, doubt, header, "is not in the training table")
 		}
 	}
@@ -34,10 +33,21 @@ func (t *table) hasOnlyNumbers(column int) bool {
 	})
 }
 
-// seriesOf is the same for slots such as a and b, or part_1 and part_2, to which a table may add the next.
-func seriesOf(slot string) string {
-	if len(slot) == 1 && !isNumber(slot) {
-		return "a letter"
+// isFirstArgument reports whether the rules have a name where a concept has its slot.
+func (v *vocabulary) isFirstArgument(name string) bool {
+	for _, words := range v.arguments {
+		if slices.Contains(words, name) {
+			return true
+		}
 	}
-	return strings.Join(strings.FieldsFunc(slot, unicode.IsDigit), "")
+	return false
+}
+
+// continuesSeries holds for part_3 after part_1, and for c after b or img_c after img_b.
+func (l *loader) continuesSeries(name string, beside []slotColumn) bool {
+	unnumbered := func(name string) string { return strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "") }
+	stem, letter := name[:len(name)-1], name[len(name)-1]
+	return slices.ContainsFunc(l.layout.Slots, func(trained string) bool { return unnumbered(trained) == unnumbered(name) }) ||
+		(stem == "" || strings.HasSuffix(stem, "_")) &&
+			slices.ContainsFunc(beside, func(other slotColumn) bool { return other.Name == stem+string(letter-1) })
 }
