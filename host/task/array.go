@@ -179,6 +179,9 @@ func (a *array) sinks(all collections) (sinks []*sink) {
 			continue
 		}
 		converter, ok := a.converterTo(c.kind)
+		if features, is := a.rows.(*featureReader); is && len(sinks) == 0 { // a later sink cannot have another order
+			a.features = features.arrange(a.features, c.kind.Features)
+		}
 		if !ok || !a.hasFeaturesOf(c.kind) {
 			continue
 		}

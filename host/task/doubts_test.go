@@ -107,3 +107,11 @@ func TestAWordThatNothingKnowsIsWarnedOf(t *testing.T) {
 	_, err = readNew(t, trained, "a,b,context.box,context.cook,context.box\n0,1,large,Bo,large\n")
 	wantMistakes(t, err, `new.csv:1: the column "context.box" occurs twice`)
 }
+
+func TestFeaturesMayComeInAnotherOrder(t *testing.T) {
+	trained := load(t, nil)
+	must(t, writeFile("items.csv", "id,Mass,size\n0,8,9\n"))
+	input, err := readNew(t, trained, "a,b\n0,0\n")
+	must(t, err)
+	same(t, stored(t, input.Kinds[0].Items), [][]float32{{9, 8}})
+}

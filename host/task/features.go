@@ -102,6 +102,22 @@ func (r *featureReader) numberColumns() {
 	}
 }
 
+// arrange takes the named columns in a wanted order, if they are those and no others, and returns the order taken.
+func (r *featureReader) arrange(names, wanted []string) []string {
+	own, taken := newLexicon(names...), make([]bool, len(names))
+	var columns []int
+	for _, name := range wanted {
+		if i, has := own.find(name); has && !taken[i] {
+			columns, taken[i] = append(columns, r.columns[i]), true
+		}
+	}
+	if len(wanted) == 0 || len(columns) != len(wanted) || len(columns) != len(names) {
+		return names
+	}
+	r.columns, r.names = columns, wanted
+	return wanted
+}
+
 func (r *featureReader) moveTo(ctx context.Context, row int) (_ int, err error) {
 	for ; r.read <= row && ctx.Err() == nil; r.read++ {
 		if err = r.next(); err != nil {

@@ -55,7 +55,7 @@ func TestTheTestSetStaysOutOfTheProblem(t *testing.T) {
 
 func TestTestItemsMustMatchTheTrainingItems(t *testing.T) {
 	for content, want := range map[string]string{
-		"mass,size\n1,2\n3,4\n": `has the feature "mass" where`,
+		"mass,span\n1,2\n3,4\n": `has the feature "mass" where`,
 		twoByTwo:                "but the training items are vectors of 2 features",
 	} {
 		_, err := tryLoad(t, files{"other": content, "test.csv": bothItems}, "data.test={items: other, table: test.csv}")
