@@ -120,12 +120,17 @@ func (h *Host) nameConcepts(ctx context.Context, job namingJob, result *Result) 
 	return nil
 }
 
-// record adds the settings and versions that naming used to those of a result.
+// record adds the settings and versions that naming used to those of a result. Its paths are
+// absolute, since a later sitting finds the same files from another folder.
 func (g *runningGraph) record(spec *task.GraphSpec, result *Result) {
 	used := optionsUsed(spec.Section, g.Plugins[0].Description)
-	used["path"], used["start"] = spec.Files, spec.Start
+	var files []string
+	for _, file := range spec.Files {
+		files = append(files, task.Absolute(file))
+	}
+	used["path"], used["start"] = files, spec.Start
 	if spec.Triples != "" {
-		used["triples"] = spec.Triples
+		used["triples"] = task.Absolute(spec.Triples)
 	}
 	if spec.Encoder != nil {
 		used["encoder"] = optionsUsed(*spec.Encoder, g.Plugins[1].Description)

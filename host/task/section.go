@@ -66,6 +66,11 @@ func (s *Section) absolute(path string, option Option) string {
 	if option.FromFile {
 		path = besideGridOrTask(option.Grid, s.folder, path)
 	}
+	return Absolute(path)
+}
+
+// Absolute is the absolute path, or the path itself if the working folder is unknown.
+func Absolute(path string) string {
 	absolute, _ := filepath.Abs(path)
 	return cmp.Or(absolute, path)
 }
