@@ -39,7 +39,7 @@ func (f folder) path(names ...string) string {
 
 // claim locks a folder that is new, empty or a comparison's. If nothing comes of it, release leaves no trace.
 func claim(out string) (f folder, release func(), err error) {
-	f = folder(absolute(out))
+	f = folder(task.Absolute(out))
 	entries, _ := os.ReadDir(out) // making it says what is wrong
 	switch stored, err := results.Read(out); {
 	case errors.Is(err, results.ErrNewer):

@@ -159,7 +159,7 @@ func findings(err error) task.Mistakes {
 // digestInputs is digestFiles for those that must not change while the comparison is at work.
 func (k *identifier) digestInputs(id *identity, paths ...string) string {
 	for _, path := range paths {
-		id.Inputs[absolute(path)] = k.read(path)
+		id.Inputs[task.Absolute(path)] = k.read(path)
 	}
 	return k.digestFiles(paths...)
 }
@@ -173,7 +173,7 @@ func (k *identifier) digestFiles(paths ...string) string {
 }
 
 func (k *identifier) read(path string) input {
-	path = absolute(path)
+	path = task.Absolute(path)
 	read, _ := k.inputs.get(path, func() (input, error) { return readInput(path, k.out), nil })
 	return read
 }

@@ -99,7 +99,7 @@ func (c *Comparer) plan(ctx context.Context, grid *task.Grid, req *Request, f fo
 	if !slices.ContainsFunc(p.pairings, func(paired *pairing) bool { return paired.has(grid.Baseline) }) {
 		return nil, mistake.Errorf("%s excludes every run of its baseline; choose another, or none", grid.File)
 	}
-	known := &identifier{Comparer: c, folder: f, out: absolute(req.Out), overrides: req.Overrides}
+	known := &identifier{Comparer: c, folder: f, out: task.Absolute(req.Out), overrides: req.Overrides}
 	err := c.eachPairing(req, p.pairings, func(paired *pairing) (err error) {
 		if paired.identity, err = known.identify(ctx, paired); mistake.Is(err) {
 			paired.refusal, err = err, nil

@@ -43,12 +43,7 @@ func locate(t task.GridTask, base string) (*source, error) {
 	return s, nil
 }
 
-func (s *source) inBase(path string) string { return absolute(task.InFolder(s.base, path)) }
-
-func absolute(path string) string {
-	whole, _ := filepath.Abs(path)
-	return cmp.Or(whole, path)
-}
+func (s *source) inBase(path string) string { return task.Absolute(task.InFolder(s.base, path)) }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
@@ -62,7 +57,7 @@ func isFile(path string) bool {
 
 // found makes a word absolute if it is a path of the right sort. The example says what any other means.
 func (s *source) found(word string, is func(path string) bool) (text string, isPath bool) {
-	for _, path := range []string{s.inBase(word), absolute(word)} {
+	for _, path := range []string{s.inBase(word), task.Absolute(word)} {
 		if word != "" && is(path) {
 			return path, true
 		}

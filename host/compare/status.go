@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/abl/host/compare/results"
+	"example.com/abl/host/task"
 )
 
 // Status is the comparison in a folder, with the runs that have ended since its tables were written.
@@ -16,7 +17,7 @@ func Status(ctx context.Context, out string) (*results.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := folder(absolute(out))
+	f := folder(task.Absolute(out))
 	queued := f.queuedIfAny(ctx)
 	for i := range c.Runs {
 		run, name := &c.Runs[i], path.Base(c.Runs[i].Folder)
@@ -56,7 +57,7 @@ func Cancel(ctx context.Context, out string) error {
 	if _, err := results.Read(out); err != nil {
 		return err
 	}
-	f := folder(absolute(out))
+	f := folder(task.Absolute(out))
 	if err := f.write(filepath.Join(slurmFolder, cancelledFile), nil); err != nil {
 		return err
 	}
